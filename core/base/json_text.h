@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QString>
+
+// JSON is handled as text here: a parser would round long numbers and reorder members.
+namespace ledgerdesk {
+
+/// The position just past the token (string, number, word, punctuation or white space) that begins at `start`.
+qsizetype jsonTokenEnd(QStringView json, qsizetype start);
+
+/// Whether the text begins as an object or array does.
+bool looksLikeJson(QStringView text);
+
+/// An object or array, indented. Any other text comes back as it is.
+QString indentedJson(const QString& text);
+
+} // namespace ledgerdesk

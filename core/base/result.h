@@ -1,0 +1,68 @@
+#pragma once
+
+#include <QString>
+#include <tl/expected.hpp>
+
+namespace ledgerdesk {
+
+struct Error {
+    enum class Kind {
+        Failed,
+        Usage,        ///< The request itself is malformed.
+        Password,     ///< The server wants a password, or another one.
+        Unreachable,  ///< No connection, or it was lost.
+        ChooseTable,  ///< The database holds no single obvious ledger.
+        Missing,      ///< A table does not exist.
+        Denied,       ///< The role lacks a privilege, or the database is read-only.
+        Busy,         ///< Someone else held a lock for too long.
+        Rejected,     ///< A constraint, a trigger or one of our own checks rejected a change.
+        Refused,      ///< No repair may be made on this ledger as things stand.
+        Unanswered, ///< No repair may be made until the operator has answered a question.
+        CommitUnknown,
+        Cancelled,
+    };
+    Kind kind = Kind::Failed;
+    QString message; ///< Complete sentences for the operator. Never holds a password.
+};
+
+template <class T = void>
+using Result = tl::expected<T, Error>;
+
+inline tl::unexpected<Error> fail(Error::Kind kind, QString message)
+{
+    return tl::unexpected(Error{kind, std::move(message)});
+}
+
+inline tl::unexpected<Error> fail(QString message)
+{
+    return fail(Error::Kind::Failed, std::move(message));
+}
+
+inline tl::unexpected<Error> fail(Error error)
+{
+    return tl::unexpected(std::move(error));
+}
+
+template <class T>
+T takeValue(Result<T>& result)
+{
+    if constexpr (!std::is_void_v<T>)
+        return std::move(*result);
+}
+
+} // namespace ledgerdesk
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `name` is a declarator
+#define LEDGERDESK_TRY_AS(name, ...)                                                                                   \
+    __extension__({                                                                                                    \
+        auto name = (__VA_ARGS__);                                                                                     \
+        if (!name)                                                                                                     \
+            return ::ledgerdesk::fail(std::move(name.error()));                                                        \
+        ::ledgerdesk::takeValue(name);                                                                                 \
+    })
+// NOLINTEND(bugprone-macro-parentheses)
+#define LEDGERDESK_JOIN(a, b) a##b
+#define LEDGERDESK_TRY_NUMBERED(number, ...) LEDGERDESK_TRY_AS(LEDGERDESK_JOIN(tried, number), __VA_ARGS__)
+
+/// The value of a Result; on an error, returns that error from the enclosing function.
+#define TRY(...) LEDGERDESK_TRY_NUMBERED(__COUNTER__, __VA_ARGS__)

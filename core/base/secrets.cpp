@@ -1,0 +1,173 @@
+#include "core/base/secrets.h"
+
+#include "core/base/json_text.h"
+#include "core/base/words.h"
+
+#include <QHash>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QRegularExpression>
+
+namespace ledgerdesk {
+
+namespace {
+
+bool judgeName(QStringView name)
+{
+    // Matched against the name's words, joined by spaces.
+    static const QRegularExpression secret(
+        R"((pass ?(word|wd|phrase)|\bpwd\b|^pass$|\bpass$|secret|token\b|^tokens$|(access|refresh|auth|api) tokens|authori[sz]ation|)"
+        R"(^auth$|credential|cookie|\bjwt\b|\bbearer\b|(api|private|access|signing|encryption|license) ?keys?\b|)"
+        R"((card|cc) ?(number|num|no)\b|credit ?card|^pan$|\bcv[vc]2?\b))");
+    return secret.match(wordsOf(name).join(' ')).hasMatch();
+}
+
+/// A quick test that spares nearly every value the patterns below.
+bool mayHoldSecret(QStringView text)
+{
+    for (qsizetype i = 1; i < text.size(); ++i) {
+        const char16_t c = text[i].unicode();
+        if (c == '=' || (c == ':' && !text[i - 1].isDigit()) || c == '@' || (c == ' ' && text[i - 1].toLower() == 'r'))
+            return true;
+    }
+    return false;
+}
+
+QString maskProse(QString text)
+{
+    static const QRegularExpression urlPassword(R"((://[^\s:/@]{0,200}+:)[^\s/]{1,500}(?=@))");
+    static const QRegularExpression scheme(R"((\bbearer\s+|authorization\W{1,6}(?:basic|digest|token)\s+)[\w.~+/=-]{4,})",
+                                           QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression name(R"((?<![\w-])([A-Za-z][\w-]{1,60}+)\\*+["']?\s?[=:]\s*+)");
+    static const QRegularExpression value(R"(\\+"[^"\\]*+\\*"?|"(?:[^"\\]++|\\.)*+"?|'[^']*+'?|)"
+                                          R"((?:(?i)bearer |basic |digest |token )?[^\s&,;"'})]++)");
+    text.replace(urlPassword, "\\1" + secretMask());
+    text.replace(scheme, "\\1" + secretMask());
+
+    QString masked;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : name.globalMatch(text)) {
+        if (match.capturedStart() < done || !namesSecret(match.capturedView(1)))
+            continue;
+        const qsizetype start = match.capturedEnd();
+        masked += QStringView(text).sliced(done, start - done);
+        if (start < text.size() && (text[start] == '{' || text[start] == '['))
+            return masked + secretMask(); // Where such a value ends cannot be told in prose.
+        const QRegularExpressionMatch found = value.match(
+            text, start, QRegularExpression::NormalMatch,
+            QRegularExpression::AnchorAtOffsetMatchOption | QRegularExpression::DontCheckSubjectStringMatchOption);
+        done = start + found.capturedLength();
+        if (found.hasMatch())
+            masked += secretMask();
+    }
+    return masked + text.sliced(done);
+}
+
+QString unquoted(QStringView token)
+{
+    if (!token.contains('\\') && token.size() >= 2 && token.endsWith('"'))
+        return token.sliced(1, token.size() - 2).toString();
+    const QJsonValue parsed = QJsonDocument::fromJson('[' + token.toUtf8() + ']').array().at(0);
+    return parsed.isString() ? parsed.toString() : token.sliced(1).toString();
+}
+
+QString quoted(const QString& text)
+{
+    return QString::fromUtf8(QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact)).sliced(1).chopped(1);
+}
+
+qsizetype skipSpace(QStringView json, qsizetype at)
+{
+    while (at < json.size() && json[at].isSpace())
+        ++at;
+    return at;
+}
+
+qsizetype valueEnd(QStringView json, qsizetype at)
+{
+    for (int depth = 0; at < json.size();) {
+        depth += (json[at] == '{' || json[at] == '[' ? 1 : 0) - (json[at] == '}' || json[at] == ']' ? 1 : 0);
+        at = jsonTokenEnd(json, at);
+        if (depth <= 0)
+            break;
+    }
+    return at;
+}
+
+/// Returns nothing if the text turns out not to be JSON. Text that was cut short still counts.
+std::optional<QString> maskJson(const QString& text)
+{
+    const QStringView json(text);
+    QString masked;
+    qsizetype done = 0;
+    const auto replace = [&](qsizetype start, qsizetype end, const QString& token) {
+        masked += json.sliced(done, start - done);
+        masked += token;
+        done = end;
+    };
+    QStringView member;
+    bool pairNamesSecret = false; // As in {"name": "Authorization", "value": "..."}, which is how n8n writes headers.
+    for (qsizetype start = 0, end = 0; start < json.size(); start = end) {
+        end = jsonTokenEnd(json, start);
+        const QStringView token = json.sliced(start, end - start);
+        if (token[0] == '}' || token[0] == '{')
+            pairNamesSecret = false;
+        if (token[0] == '\'' || token[0] == '\\' ||
+            (token[0].isLetter() && token != u"true" && token != u"false" && token != u"null"))
+            return std::nullopt;
+        if (token[0] != '"')
+            continue;
+        const qsizetype next = skipSpace(json, end);
+        if (next < json.size() && json[next] == ':') {
+            member = token;
+            const qsizetype value = skipSpace(json, next + 1);
+            const bool secret = token.contains('\\') ? namesSecret(unquoted(token)) : namesSecret(token);
+            if ((secret || (pairNamesSecret && token == u"\"value\"")) && !json.sliced(value).startsWith(u"null")) {
+                end = valueEnd(json, value);
+                replace(value, end, quoted(secretMask()));
+            }
+            continue;
+        }
+        if (member == u"\"name\"" || member == u"\"key\"")
+            pairNamesSecret = namesSecret(token);
+        if (token.contains('\\') || mayHoldSecret(token)) {
+            const QString inner = unquoted(token);
+            if (const QString hidden = maskSecrets(inner); hidden != inner)
+                replace(start, end, quoted(hidden));
+        }
+    }
+    return done == 0 ? text : masked + text.sliced(done);
+}
+
+} // namespace
+
+bool namesSecret(QStringView name)
+{
+    constexpr qsizetype longestName = 100;
+    constexpr qsizetype mostRemembered = 10'000;
+    if (name.size() > longestName)
+        return false;
+    thread_local QHash<QString, bool> remembered;
+    const auto found = remembered.constFind(QString::fromRawData(name.data(), name.size()));
+    if (found != remembered.cend())
+        return *found;
+    if (remembered.size() >= mostRemembered)
+        remembered.clear();
+    return *remembered.insert(name.toString(), judgeName(name));
+}
+
+QString maskSecrets(const QString& text)
+{
+    if (looksLikeJson(text) || text.startsWith('"')) {
+        if (std::optional<QString> masked = maskJson(text))
+            return *std::move(masked);
+    }
+    return mayHoldSecret(text) ? maskProse(text) : text;
+}
+
+QString secretMask()
+{
+    return QStringLiteral("[masked]");
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,19 @@
+#pragma once
+
+#include <QString>
+
+namespace ledgerdesk {
+
+enum class Secrets { Masked, Revealed };
+
+/// Whether a column or JSON member of this name holds a password, token, API key, card number or the like.
+bool namesSecret(QStringView name);
+
+/// The text with its secrets masked: values under secret names at any depth of JSON (JSON inside strings too),
+/// `name=value` pairs, bearer tokens and passwords in URLs. Everything else stays as it is, to the character.
+QString maskSecrets(const QString& text);
+
+/// What stands in for a secret.
+QString secretMask();
+
+} // namespace ledgerdesk

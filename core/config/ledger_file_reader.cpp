@@ -1,0 +1,290 @@
+#include "core/base/text.h"
+#include "core/config/ledger_file.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QTextStream>
+
+#include <toml++/toml.h>
+
+namespace ledgerdesk {
+
+namespace {
+
+QString lineError(const QString& origin, const toml::source_region& where, const QString& message)
+{
+    return tr("%1, line %2: %3").arg(origin, QString::number(std::max(where.begin.line, 1U)), message);
+}
+
+/// Reads typed settings from one TOML table. The first mistake is kept, and reading goes on with defaults.
+class Section {
+public:
+    Section(const toml::table& table, Definition& definition, std::optional<Error>& error) : m_table(table), m_definition(definition), m_error(error) {}
+
+    Section child(const toml::table& table) const { return {table, m_definition, m_error}; }
+
+    void complain(const toml::node& node, const QString& message) const
+    {
+        if (!m_error)
+            m_error = Error{Error::Kind::Failed, lineError(m_definition.file, node.source(), message)};
+    }
+
+    void complain(const QString& name, const QString& message) const
+    {
+        const toml::node* node = m_table.get(name.toStdString());
+        complain(node ? *node : m_table, message);
+    }
+
+    bool has(const QString& name) const { return m_table.contains(name.toStdString()); }
+
+    const toml::node* take(const QString& name)
+    {
+        m_known << name;
+        return m_table.get(name.toStdString());
+    }
+
+    QString scalar(const toml::node& node, const QString& name) const
+    {
+        if (const auto* text = node.as_string())
+            return QString::fromStdString(text->get());
+        if (const auto* integer = node.as_integer())
+            return QString::number(integer->get());
+        if (const auto* real = node.as_floating_point())
+            return QString::number(real->get(), 'f', QLocale::FloatingPointShortest);
+        if (const auto* flag = node.as_boolean())
+            return flag->get() ? "true" : "false";
+        complain(node, tr("%1 must be text in quotes.").arg(name));
+        return {};
+    }
+
+    QString text(const QString& name)
+    {
+        const toml::node* node = take(name);
+        return node ? scalar(*node, name) : QString();
+    }
+
+    /// A list, or one value by itself.
+    QStringList texts(const QString& name)
+    {
+        const toml::node* node = take(name);
+        if (node && node->is_array())
+            return textsOf(*node->as_array(), [&](const toml::node& item) { return scalar(item, name); });
+        return node ? QStringList(scalar(*node, name)) : QStringList();
+    }
+
+    QStringList columns(const QString& name)
+    {
+        const QStringList found = texts(name);
+        for (const QString& column : found)
+            noteColumn(column, *take(name));
+        return found;
+    }
+
+    QString column(const QString& name)
+    {
+        const QStringList found = columns(name);
+        if (found.size() > 1)
+            complain(name, tr("%1 must be one column.").arg(name));
+        return found.value(0);
+    }
+
+    void noteColumn(const QString& column, const toml::node& node) const
+    {
+        int& line = m_definition.columnLines[column];
+        const auto here = static_cast<int>(node.source().begin.line);
+        line = line == 0 ? here : std::min(line, here);
+    }
+
+    bool flag(const QString& name, bool otherwise)
+    {
+        const toml::node* node = take(name);
+        if (node && !node->is_boolean())
+            complain(*node, tr("%1 must be true or false, without quotes.").arg(name));
+        return node ? node->value_or(otherwise) : otherwise;
+    }
+
+    template <class Enum>
+    std::optional<Enum> choice(const QString& name, bool required = false)
+    {
+        const std::optional<Enum> value = fromName<Enum>(text(name).trimmed().toLower());
+        if (!value && (required || has(name)))
+            complain(name, tr("%1 must be one of: %2.").arg(name, allNames<Enum>().join(", ")));
+        return value;
+    }
+
+    /// Reads a [table], or each of a [[list]] of them.
+    void each(const QString& name, const std::function<void(Section&)>& read)
+    {
+        const auto one = [&](const toml::node& node) {
+            if (!node.is_table())
+                return complain(node, tr("%1 must be a section.").arg(name));
+            Section section = child(*node.as_table());
+            read(section);
+            section.rejectUnknown();
+        };
+        const toml::node* node = take(name);
+        if (node && node->is_array())
+            std::ranges::for_each(*node->as_array(), one);
+        else if (node)
+            one(*node);
+    }
+
+    /// The names in it, in the order in which they were written.
+    QStringList keys() const
+    {
+        std::map<toml::source_position, QString> ordered;
+        for (const auto& [key, node] : m_table)
+            ordered[node.source().begin] = QString::fromStdString(std::string(key.str()));
+        return textsOf(ordered, [](const auto& entry) { return entry.second; });
+    }
+
+    /// A misspelt allow_repairs must not pass unnoticed.
+    void rejectUnknown() const
+    {
+        QStringList known = m_known;
+        known.removeDuplicates();
+        for (const QString& key : keys()) {
+            if (!known.contains(key))
+                complain(key, tr("\"%1\" is not a setting here. These are: %2.").arg(key, known.join(", ")));
+        }
+    }
+
+private:
+    const toml::table& m_table;
+    Definition& m_definition;
+    std::optional<Error>& m_error;
+    QStringList m_known;
+};
+
+QList<Assignment> readAssignments(Section& section)
+{
+    QList<Assignment> assignments;
+    for (const QString& column : section.keys()) {
+        const toml::node& node = *section.take(column);
+        section.noteColumn(column, node);
+        if (!node.is_table()) {
+            assignments << Assignment{column, Assignment::Kind::Value, section.scalar(node, column)};
+            continue;
+        }
+        Section special = section.child(*node.as_table());
+        const bool now = special.flag("now", false);
+        if (now == special.flag("null", false))
+            section.complain(node, tr("%1 must be a value, { now = true } or { null = true }.").arg(column));
+        special.rejectUnknown();
+        assignments << Assignment{column, now ? Assignment::Kind::Now : Assignment::Kind::Null};
+    }
+    return assignments;
+}
+
+Mapping readMapping(Section& root)
+{
+    Mapping mapping;
+    root.each("columns", [&](Section& columns) {
+        mapping.key = columns.columns("key");
+        for (const Field field : valuesOf<Field>()) {
+            if (const QString column = columns.column(nameOf(field)); !column.isEmpty())
+                mapping.fields[field] = column;
+        }
+    });
+    root.each("time", [&](Section& time) {
+        mapping.times << TimeColumn{time.column("column"), time.choice<TimeRole>("means", true).value_or(TimeRole::Other),
+                                    time.choice<TimeFormat>("stored_as", true).value_or(TimeFormat::Zoned)};
+        if (!time.has("column"))
+            time.complain("column", tr("A time needs its column."));
+    });
+    root.each("state", [&](Section& rule) {
+        const Test usual = rule.has("column") || rule.has("values") ? Test::In : Test::Always;
+        mapping.states << StateRule{rule.choice<State>("is", true).value_or(State::Other), rule.choice<Test>("test").value_or(usual),
+                                    rule.column("column"), rule.texts("values")};
+        if (mapping.states.last().test != Test::Always && !rule.has("column"))
+            rule.complain("column", tr("This rule needs a column."));
+    });
+    root.each("duplicates", [&](Section& duplicates) {
+        mapping.duplicates = {duplicates.choice<DuplicateSource>("source", true).value_or(DuplicateSource::None), duplicates.column("counter"),
+                              duplicates.flag("counts_first", false), {duplicates.text("log_schema"), duplicates.text("log_table")},
+                              duplicates.texts("log_key")};
+    });
+    root.each("set", [&](Section& set) {
+        for (const Rewrite rewrite : valuesOf<Rewrite>())
+            set.each(nameOf(rewrite), [&](Section& section) { mapping.rewrites[rewrite] = readAssignments(section); });
+    });
+    return mapping;
+}
+
+void readAnswers(Section& root, Answers& answers)
+{
+    answers.releaseBy = root.choice<ReleaseBy>("release_by");
+    if (const QString zone = root.text("stored_zone"); root.has("stored_zone")) {
+        const Result<Zone> named = Zone::named(zone);
+        if (named)
+            answers.storedZone = *named;
+        else
+            root.complain("stored_zone", named.error().message);
+    }
+    answers.stuckAfter = parseDuration(root.text("stuck_after"));
+    if (root.has("stuck_after") && !answers.stuckAfter)
+        root.complain("stuck_after", tr("stuck_after must be a span in quotes, such as \"15m\" or \"2h\"."));
+}
+
+} // namespace
+
+Result<Definition> parseLedgerFile(const QString& text, const QString& origin, const QString& folder)
+{
+    toml::table document;
+    try {
+        document = toml::parse(text.toStdString());
+    } catch (const toml::parse_error& error) {
+        return fail(lineError(origin, error.source(), QString::fromStdString(std::string(error.description())) + '.'));
+    }
+    Definition definition{.file = origin};
+    std::optional<Error> error;
+    Section root(document, definition, error);
+    if (const QString format = root.text("format"); format != QString::number(ledgerFileFormat))
+        root.complain("format", format.toInt() > ledgerFileFormat ? tr("This file is from a newer ledgerdesk. Upgrade to open it.")
+                                                                  : tr("A ledger file must begin with format = %1.").arg(ledgerFileFormat));
+    definition.name = root.text("name");
+    definition.environment = root.choice<Environment>("environment").value_or(Environment::Unspecified);
+    if (const QString address = root.text("address"); root.has("address")) {
+        const Result<Address> parsed = parseAddress(address, folder);
+        if (!parsed)
+            root.complain("address", parsed.error().message);
+        else if (!parsed->password.isEmpty())
+            root.complain("address", tr("A ledger file is for sharing, and may not hold a password. Take it out of the address."));
+        definition.address = parsed.value_or(Address());
+    }
+    definition.table = {root.text("schema"), root.text("table")};
+    definition.allowRepairs = root.flag("allow_repairs", true);
+    readAnswers(root, definition.answers);
+    const Mapping mapping = readMapping(root);
+    root.rejectUnknown();
+    for (const QString section : {"columns", "time", "state", "duplicates", "set"}) {
+        if (root.has(section) && mapping.key.isEmpty())
+            root.complain(section, tr("A file that maps any column must name the key, under [columns]."));
+    }
+    if (error)
+        return fail(*error);
+    if (!mapping.key.isEmpty())
+        definition.mapping = mapping;
+    return definition;
+}
+
+Result<Definition> readLedgerFile(const QString& path)
+{
+    constexpr qint64 largest = 1'000'000;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return fail(tr("Cannot read %1: %2.").arg(path, file.errorString()));
+    const QString text = QTextStream(&file).read(largest + 1);
+    if (text.size() > largest)
+        return fail(tr("%1 is too large to be a ledger file: the limit is a million characters.").arg(path));
+    if (const qsizetype bad = text.indexOf(QChar::ReplacementCharacter); bad >= 0)
+        return fail(tr("%1, line %2: This is not UTF-8 text. Save the file as UTF-8.").arg(path, QString::number(text.first(bad).count('\n') + 1)));
+    Definition definition = TRY(parseLedgerFile(text, path, QFileInfo(path).absolutePath()));
+    if (definition.address == Address())
+        return fail(tr("%1 has no address. Add one, such as address = \"postgresql://user@host/database\".").arg(path));
+    if (definition.name.isEmpty())
+        definition.name = QFileInfo(path).completeBaseName();
+    return definition;
+}
+
+} // namespace ledgerdesk

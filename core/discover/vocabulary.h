@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QString>
+
+namespace ledgerdesk {
+
+/// What a name or a stored word can suggest. Discovery knows no tables, only these.
+enum class Sense {
+    // Tables.
+    LedgerTable, DuplicateLog, DeliveryLog,
+    // Columns that could be the key, best first.
+    DedupKey, AnyKey, EventId,
+    // Other columns.
+    StateColumn, StepColumn, Workflow, LooseWorkflow, Holder, LockHolder, Attempts, MaxAttempts, Result, Error, Value,
+    DuplicateCounter, DeliveryCounter, BusyFlag, DoneFlag, SuccessFlag, FailedFlag,
+    // Times.
+    AnyTime, Milliseconds, LastSeenTime, LockTime, LeaseTime, ExpiryTime, PlannedTime, HeartbeatTime, ClaimTime, FailTime, EndTime, FinishTime,
+    UpdateTime, FirstTime,
+    // State words.
+    DoneWord, FailedWord, ClaimWord, WaitingWord, QueuedWord, DuplicateWord, AbandonedWord,
+};
+
+/// Whether a name, in any casing or style, suggests that sense.
+bool suggests(const QString& name, Sense sense);
+
+} // namespace ledgerdesk

@@ -1,0 +1,43 @@
+#include "core/export/csv.h"
+
+#include <QStringEncoder>
+
+namespace ledgerdesk {
+
+bool readsAsFormula(QStringView text)
+{
+    if (text.startsWith('\t') || text.startsWith('\r'))
+        return true;
+    text = text.trimmed();
+    if (text.isEmpty() || !QStringView(u"=+-@").contains(text[0]))
+        return false;
+    const bool negativeNumber = text[0] == '-' && text.size() > 1 &&
+                                std::ranges::all_of(text.sliced(1), [](QChar c) { return (c >= '0' && c <= '9') || c == '.'; });
+    return !negativeNumber;
+}
+
+void appendField(QByteArray& out, QStringView text, char separator)
+{
+    // Semicolons too: where they are the separator, what follows one would begin a cell.
+    const bool quoted = std::ranges::any_of(text, [&](QChar c) {
+        return c == separator || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
+    });
+    if (quoted)
+        out += '"';
+    if (readsAsFormula(text))
+        out += '\'';
+    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
+    const qsizetype start = out.size();
+    out.resize(start + encoder.requiredSpace(text.size()));
+    char* end = out.data() + start;
+    for (qsizetype quote = quoted ? text.indexOf('"') : -1; quote >= 0; quote = text.indexOf('"')) {
+        end = encoder.appendToBuffer(end, text.first(quote + 1));
+        *end++ = '"';
+        text = text.sliced(quote + 1);
+    }
+    out.resize(encoder.appendToBuffer(end, text) - out.constData());
+    if (quoted)
+        out += '"';
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <QByteArray>
+#include <QStringView>
+
+namespace ledgerdesk {
+
+/// Whether a spreadsheet would take this text for a formula.
+bool readsAsFormula(QStringView text);
+
+/// Appends one field as UTF-8: quoted where it must be, and with an apostrophe before anything that would be a formula.
+void appendField(QByteArray& out, QStringView text, char separator = ',');
+
+} // namespace ledgerdesk

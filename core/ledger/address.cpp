@@ -1,0 +1,163 @@
+#include "core/ledger/address.h"
+
+#include "core/base/text.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QUrl>
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Error::Kind;
+
+QString decoded(const QString& text)
+{
+    // A password that was pasted without encoding may hold a lone percent sign.
+    static const QRegularExpression lonePercent("%(?![0-9A-Fa-f]{2})");
+    return QUrl::fromPercentEncoding(QString(text).replace(lonePercent, "%25").toUtf8());
+}
+
+QString encoded(const QString& text, const QByteArray& kept = {})
+{
+    return QString::fromLatin1(QUrl::toPercentEncoding(text, kept));
+}
+
+Address fileAddress(const QString& path, const QString& folder)
+{
+    const QString expanded = path.startsWith("~/") ? QDir::homePath() + path.sliced(1) : path;
+    return {.database = QDir::cleanPath(QDir(folder).absoluteFilePath(expanded))};
+}
+
+Result<> readHosts(Address& address, const QString& text)
+{
+    static const QRegularExpression one(R"(^(?:\[([0-9A-Za-z:.%]+)\]|([^:\[\]\s]*))(?::([0-9]{1,5})?)?$)");
+    QStringList hosts;
+    QStringList ports;
+    for (const QString& part : text.split(',')) {
+        const QRegularExpressionMatch match = one.match(part);
+        if (!match.hasMatch() || match.capturedView(3).toInt() > 65535)
+            return fail(Kind::Usage, tr("The URL's host and port cannot be read. They look like db.example.com:5432, or [::1]:5432."));
+        hosts << decoded(match.captured(1) + match.captured(2));
+        ports << match.captured(3);
+    }
+    address.host = hosts.join(',');
+    address.port = ports.join("").isEmpty() ? QString() : ports.join(',');
+    return {};
+}
+
+Result<> readMysqlTls(Address& address, const QString& value)
+{
+    const QString mode = value.toLower().replace('-', '_');
+    if (QStringList{"disabled", "disable", "false", "0", "off"}.contains(mode))
+        address.options["ssl-mode"] = "DISABLED";
+    else if (mode == "verify_ca")
+        address.options["ssl-mode"] = "VERIFY_CA";
+    else if (mode == "verify_identity" || mode == "verify_full" || mode == "strict" || mode.contains("unauthorized\":true"))
+        return fail(Kind::Usage, tr("Qt's MySQL driver cannot check the server's host name, which this URL asks for. "
+                                    "Use ssl-mode=VERIFY_CA with ssl-ca=FILE, or a tunnel."));
+    else if (mode != "preferred" && mode != "prefer")
+        address.options["ssl-mode"] = "REQUIRED";
+    return {};
+}
+
+Result<> readOption(Address& address, const QString& name, const QString& value)
+{
+    // Settings of the user's own client library, which mean nothing to the server.
+    static const QStringList ignored{"pgbouncer", "schema", "currentschema", "connectionlimit", "pooltimeout", "poolmode",
+                                     "supa", "statementcachesize", "uselibpqcompat", "charset", "parsetime", "loc",
+                                     "timezone", "servertimezone", "reconnect", "allowpublickeyretrieval", "workaround"};
+    static const QStringList postgres{"sslmode", "sslrootcert", "sslcert", "sslkey", "sslcrl", "sslsni", "channel_binding",
+                                      "gssencmode", "connect_timeout", "application_name", "options", "service",
+                                      "passfile", "target_session_attrs"};
+    static const QStringList mysql{"ssl-ca", "ssl-capath", "ssl-cert", "ssl-key", "socket", "connect_timeout"};
+    const auto plain = [](QString spelled) { return spelled.remove('-').remove('_').toLower(); };
+    const QString option = plain(name);
+    const QMap<QString, QString*> parts{{"host", &address.host}, {"port", &address.port}, {"user", &address.user},
+                                        {"password", &address.password}, {"dbname", &address.database}};
+    if (QString* part = parts.value(option)) {
+        *part = value;
+        return {};
+    }
+    if (address.engine == Engine::Mysql && QStringList{"ssl", "sslmode", "usessl", "tls", "sslaccept"}.contains(option))
+        return readMysqlTls(address, value);
+    if (option == "ssl")
+        return readOption(address, "sslmode", value == "false" || value == "0" ? "disable" : "require");
+    for (const QString& known : address.engine == Engine::Postgres ? postgres : mysql) {
+        if (plain(known) != option)
+            continue;
+        if (value.contains(';')) // Qt splits its options there.
+            return fail(Kind::Usage, tr("The URL's option %1 cannot hold a semicolon.").arg(known));
+        address.options[known] = known == "sslmode" && value == "no-verify" ? "require" : value;
+        return {};
+    }
+    if (ignored.contains(option))
+        return {};
+    return fail(Kind::Usage, tr("The URL has an option that ledgerdesk does not know: %1.").arg(printable(name)));
+}
+
+// Not QUrl: it rejects the unencoded passwords that people paste, and lists of hosts.
+Result<Address> serverAddress(Engine engine, QString rest)
+{
+    static const QRegularExpression queryStart(R"(\?(?=[A-Za-z_-]+=(?![^@&]*@[^@&]*[:/])[^?]*$))");
+    Address address{.engine = engine};
+    QString query;
+    if (const qsizetype mark = rest.indexOf(queryStart); mark >= 0) {
+        query = rest.sliced(mark + 1);
+        rest.truncate(mark);
+    }
+    if (const qsizetype at = rest.lastIndexOf('@'); at >= 0) {
+        address.user = decoded(rest.left(at).section(':', 0, 0));
+        address.password = decoded(rest.left(at).section(':', 1));
+        rest = rest.sliced(at + 1);
+    }
+    TRY(readHosts(address, rest.section('/', 0, 0)));
+    address.database = decoded(rest.section('/', 1));
+    for (const QString& option : query.split('&', Qt::SkipEmptyParts))
+        TRY(readOption(address, decoded(option.section('=', 0, 0)), decoded(option.section('=', 1))));
+    if (engine == Engine::Mysql && address.database.isEmpty())
+        return fail(Kind::Usage, tr("The URL names no database. It looks like mysql://user@host/database."));
+    return address;
+}
+
+} // namespace
+
+QString Address::text() const
+{
+    if (isFile())
+        return database;
+    const QStringList hosts = host.split(',');
+    const QStringList ports = port.split(',');
+    QStringList places;
+    for (qsizetype i = 0; i < hosts.size(); ++i) {
+        const QString name = hosts[i].contains(':') ? '[' + encoded(hosts[i], ":") + ']' : encoded(hosts[i]);
+        places << name + (ports.value(i).isEmpty() ? QString() : ':' + ports[i]);
+    }
+    const QStringList query = textsOf(options.keys(), [&](const QString& name) { return name + '=' + encoded(options[name], "/"); });
+    return (engine == Engine::Postgres ? "postgresql://" : "mysql://") + (user.isEmpty() ? QString() : encoded(user) + '@') +
+           places.join(',') + '/' + encoded(database) + (query.isEmpty() ? QString() : '?' + query.join('&'));
+}
+
+Result<Address> parseAddress(const QString& text, const QString& folder)
+{
+    static const QRegularExpression url(
+        R"(^\s*(?:psql\s+|(?:export\s+)?\w+\s*=\s*)?(["']?)(?:jdbc:)?([A-Za-z][A-Za-z0-9]*)(?:\+\w+)?://(.*?)\1;?(?:\s+#.*)?\s*$)");
+    const QRegularExpressionMatch match = url.match(text);
+    if (!match.hasMatch()) {
+        if (text.trimmed().isEmpty() || text.contains("://") || text.contains("password=", Qt::CaseInsensitive))
+            return fail(Kind::Usage, tr("That is neither a file nor a URL such as postgresql://user@host/database."));
+        return fileAddress(text, folder);
+    }
+    const QString scheme = match.captured(2).toLower();
+    const QString rest = match.captured(3);
+    if (scheme == "postgres" || scheme == "postgresql")
+        return serverAddress(Engine::Postgres, rest);
+    if (scheme == "mysql" || scheme == "mysql2" || scheme == "mariadb")
+        return serverAddress(Engine::Mysql, rest);
+    if (scheme == "sqlite" || scheme == "file")
+        return fileAddress(decoded(rest.section('?', 0, 0)), folder);
+    return fail(Kind::Usage, tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql:// and SQLite files.").arg(scheme));
+}
+
+} // namespace ledgerdesk

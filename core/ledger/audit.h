@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/ledger/cell.h"
+#include "core/ledger/state.h"
+
+#include <QMap>
+
+namespace ledgerdesk {
+
+/// A whole row, by column name, so that it outlasts changes to the table.
+using Image = QMap<QString, Cell>;
+
+/// What all the entries of one repair share.
+struct RepairHeader {
+    QString id;
+    Action action = Action::Release;
+    std::optional<ReleaseBy> releaseBy;
+    QString reason;
+    QString who;     ///< The login on the operator's computer.
+    QString origin;  ///< That computer's name.
+    QString account; ///< The database role.
+    bool forced = false;
+    Duration threshold{};
+    QString undoes; ///< The repair that this one takes back.
+};
+
+/// One changed run.
+struct AuditEntry {
+    RepairHeader repair;
+    qint64 number = 0;       ///< Within its repair.
+    qint64 undoesNumber = 0; ///< Within the repair that is taken back.
+    Instant at;
+    QString key;
+    QString bareKey;
+    QString workflow;
+    std::optional<Image> before; ///< Absent where there was no row.
+    std::optional<Image> after;
+    QString undoneBy; ///< The repair that took this entry back.
+};
+
+using AuditEntries = QList<AuditEntry>;
+
+/// Which entries, newest first.
+struct AuditQuery {
+    QString repair;
+    QStringList keys; ///< Bare, or whole as they are shown.
+    QString search; ///< In the key, reason, operator, workflow or repair id.
+    bool withImages = true;
+    qint64 limit = 500;
+    std::optional<AuditEntry> after; ///< The last entry of the previous page.
+};
+
+} // namespace ledgerdesk

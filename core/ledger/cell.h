@@ -1,0 +1,31 @@
+#pragma once
+
+#include <QList>
+#include <QString>
+
+namespace ledgerdesk {
+
+/// One stored value as the server's own text, so that it can be compared and written back exactly.
+struct Cell {
+    /// Number is for engines that type each value and not each column. Bytes are held as hex digits.
+    enum class Kind : quint8 { Null, Text, Number, Bytes };
+    Kind kind = Kind::Null;
+    QString text;
+
+    static Cell ofText(QString text) { return {Kind::Text, std::move(text)}; }
+    static Cell ofInteger(qint64 number) { return {Kind::Number, QString::number(number)}; }
+
+    bool isNull() const { return kind == Kind::Null; }
+    qint64 integer() const { return text.toLongLong(); }
+    bool isTrue() const { return text == u"1" || text == u"true"; }
+    bool operator==(const Cell&) const = default;
+};
+
+inline size_t qHash(const Cell& cell, size_t seed = 0)
+{
+    return qHashMulti(seed, static_cast<int>(cell.kind), cell.text);
+}
+
+using Row = QList<Cell>;
+
+} // namespace ledgerdesk

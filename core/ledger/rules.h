@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/ledger/threshold.h"
+
+namespace ledgerdesk {
+
+enum class Permission { Allowed, ForcedOnly, Refused };
+
+/// Why a run may not be repaired, or was not.
+enum class Reason {
+    None,
+    // From the rules.
+    TooYoung,
+    LeaseRunning,
+    HolderAlive,
+    AgeUnknown,
+    ThresholdTooLow,
+    NoStates,
+    AlreadyDone,
+    AlreadyFailed,
+    FailedIsFree,
+    NotClaimed,
+    UnknownState,
+    KeyDoneElsewhere,
+    KeyLiveElsewhere,
+    // From the table and the plan.
+    WouldCascade,
+    Indistinguishable,
+    KeyNotFound,
+    // Found at apply time.
+    Moved,
+    Gone,
+    Locked,
+    Rejected,
+    // From undo.
+    AlreadyUndone,
+    KeyTaken,
+    IdReused,
+    ColumnsChanged,
+};
+
+struct Verdict {
+    Permission permission = Permission::Allowed;
+    Reason reason = Reason::None;
+
+    bool permits(bool forced) const
+    {
+        return permission == Permission::Allowed || (forced && permission == Permission::ForcedOnly);
+    }
+    bool operator==(const Verdict&) const = default;
+};
+
+/// What the rules need to know beyond the run itself.
+struct Circumstances {
+    Instant now;
+    Threshold threshold;
+    ReleaseBy releaseBy = ReleaseBy::Delete;
+    bool hasStates = true;
+};
+
+/// The one place that decides whether a run may be released, marked done or marked failed.
+/// `siblings` are the other rows with the same key.
+Verdict judge(Action action, const Run& run, const Runs& siblings, const Circumstances& circumstances);
+
+/// Says why, and what would work.
+QString explain(Reason reason);
+
+} // namespace ledgerdesk

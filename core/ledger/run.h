@@ -1,0 +1,76 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/ledger/cell.h"
+#include "core/ledger/state.h"
+
+#include <QStringList>
+
+namespace ledgerdesk {
+
+/// What a row says about whether its worker is still there.
+struct Signs {
+    std::optional<Instant> lastSign; ///< The latest time that the worker wrote. Absent if the claim has no start time.
+    std::optional<Instant> leaseEnd;
+    bool unreadable = false;  ///< One of those times is there but cannot be read.
+    bool holderAlive = false; ///< Something other than the ledger shows that the holder, or a retry of it, is at work.
+
+    bool operator==(const Signs&) const = default;
+};
+
+/// A place in the newest-first order, just after some run.
+struct Position {
+    Row values;
+    Instant bucket = Instant::min(); ///< The quarter of an hour that it lies in, if its time can be read.
+    int equals = 0; ///< How many rows with these very values have been passed; above 1 only with no unique key.
+
+    bool operator==(const Position&) const = default;
+};
+
+/// One record of a ledger.
+struct Run {
+    Row row; ///< By the table's columns. What a brief read leaves out is NULL.
+    Row identity;
+    Row keyCells;
+    Position position;
+    qint64 id = 0; ///< Its value of the range column, if the table has one.
+
+    State state = State::Other;
+    QString storedState;
+    QString workflow;
+    
+    std::optional<Instant> firstSeen;
+    std::optional<Instant> claimed;
+    std::optional<Instant> finished;
+    std::optional<qint64> duplicates;
+    Signs signs;
+    bool attemptsUsedUp = false;
+
+    /// The key proper, without the columns that say whose it is.
+    QString bareKey() const { return keyCells.isEmpty() ? QString() : keyCells.last().text; }
+    QString key() const;
+    /// A claim is as old as its last sign of life.
+    std::optional<Instant> ageFrom() const { return state == State::Pending ? signs.lastSign : firstSeen; }
+
+    bool operator==(const Run&) const = default;
+};
+
+inline constexpr QStringView keySeparator = u" / ";
+
+/// A composite key's parts, joined as they are shown and typed.
+inline QString joinKey(const Row& cells)
+{
+    QString text;
+    for (qsizetype i = 0; i < cells.size(); ++i)
+        text = i == 0 ? cells[i].text : text + keySeparator.toString() + cells[i].text;
+    return text;
+}
+
+inline QString Run::key() const
+{
+    return joinKey(keyCells);
+}
+
+using Runs = QList<Run>;
+
+} // namespace ledgerdesk

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <QStringList>
+
+namespace ledgerdesk {
+
+enum class ColumnType { Text, Enum, Integer, Decimal, Float, Boolean, Json, Bytes, Uuid, ZonedTime, NaiveTime, Other };
+
+struct Column {
+    QString name;
+    ColumnType type = ColumnType::Other;
+    bool nullable = true;
+    QString defaultSql;
+    QStringList labels;     ///< An enum's values.
+    bool generated = false; ///< Computed by the server, and never written.
+    bool burnsIds = false;  ///< Filled from a counter of step one, which an insert that loses also advances.
+    bool textIsUtc = false; ///< The engine's own "now", written as text, is always in UTC.
+    bool hidden = false;    ///< The engine's own row number, which the user never declared.
+
+    bool operator==(const Column&) const = default;
+};
+
+struct TableName {
+    QString schema; ///< Empty where the engine has none.
+    QString name;
+
+    QString text() const { return schema.isEmpty() ? name : schema + '.' + name; }
+    bool operator==(const TableName&) const = default;
+};
+
+/// What the catalogue says about a table or view.
+struct Table {
+    TableName name;
+    QList<Column> columns;
+    QList<QStringList> uniqueKeys; ///< The primary key, if there is one, comes first.
+    QStringList checks;            ///< The text of its check constraints.
+    bool isView = false;
+    bool hidesRows = false; ///< Row-level security applies to this role.
+
+    qsizetype indexOf(const QString& column) const;
+    const Column* find(const QString& column) const;
+    /// The columns that tell any two rows apart; empty if none do.
+    QStringList identity() const;
+    /// An indexed integer column that is unique, by which the table can be read in ranges; or empty.
+    QString rangeColumn() const;
+    bool isUnique(const QStringList& among) const;
+};
+
+/// The start of the name of everything that ledgerdesk creates.
+inline constexpr QStringView ownPrefix = u"ledgerdesk_";
+
+/// The name of a table that ledgerdesk keeps beside a ledger, within every engine's limit on length.
+TableName companionOf(const TableName& ledger, const QString& purpose);
+
+} // namespace ledgerdesk

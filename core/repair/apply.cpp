@@ -1,0 +1,258 @@
+#include "core/repair/apply.h"
+
+#include "core/base/text.h"
+#include "core/repair/undo.h"
+
+#include <QElapsedTimer>
+#include <QRandomGenerator>
+#include <QSysInfo>
+#include <thread>
+
+#include <pwd.h>
+#include <unistd.h>
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Outcome::Kind;
+
+Result<RepairHeader> newHeader(Action action, const QString& reason)
+{
+    constexpr qsizetype longestReason = 2000;
+    if (reason.trimmed().isEmpty())
+        return fail(Error::Kind::Usage, tr("A repair needs a reason, for the audit."));
+    if (reason.size() > longestReason || reason.contains(QChar::Null))
+        return fail(Error::Kind::Usage, tr("The reason must be text of at most 2,000 characters."));
+    const passwd* user = getpwuid(geteuid());
+    QString who = user ? QString::fromLocal8Bit(user->pw_name) : QString::number(geteuid());
+    if (const QString behindSudo = qEnvironmentVariable("SUDO_USER"); !behindSudo.isEmpty() && behindSudo != who)
+        who = QString("%1 (as %2)").arg(behindSudo, who);
+    const quint64 number = QRandomGenerator::system()->generate64() >> 16U;
+    return RepairHeader{.id = 'r' + QString::number(number, 16).rightJustified(12, '0'), .action = action, .reason = reason.trimmed(),
+                        .who = who, .origin = QSysInfo::machineHostName()};
+}
+
+class Applier {
+public:
+    Applier(Store& store, const Plan& plan, RepairHeader header, Report& report)
+        : m_store(store), m_ledger(store.ledger()), m_plan(plan), m_header(std::move(header)), m_report(report),
+          m_versionColumns(m_ledger.mapping.versionColumns())
+    {
+    }
+
+    /// A batch that is rejected, or meets a lock, is halved until the runs at fault stand alone.
+    Result<> apply(const QList<qsizetype>& steps)
+    {
+        QList<Outcome> outcomes(steps.size());
+        Result<> changed = m_store.change(batchOf(steps, outcomes));
+        const Error::Kind kind = changed ? Error::Kind::Failed : changed.error().kind;
+        if (!changed && kind == Error::Kind::CommitUnknown)
+            return settleLostCommit(steps, outcomes, changed.error());
+        // With no verdicts, it was the ledger as a whole that could not be had.
+        const bool judged = outcomes.first().kind != Kind::NotTried;
+        if (!changed && (!judged || (kind != Error::Kind::Rejected && kind != Error::Kind::Busy)))
+            return changed;
+        if (!changed && steps.size() > 1 && (kind == Error::Kind::Rejected || ++m_waits <= mostWaits)) {
+            TRY(apply(steps.first(steps.size() / 2)));
+            return apply(steps.sliced(steps.size() / 2));
+        }
+        if (!changed && steps.size() > 1)
+            return changed;
+        if (!changed)
+            outcomes = {{Kind::Skipped, kind == Error::Kind::Busy ? Reason::Locked : Reason::Rejected, maskSecrets(changed.error().message)}};
+        record(steps, outcomes);
+        return {};
+    }
+
+private:
+    static constexpr int mostWaits = 12;
+
+    void record(const QList<qsizetype>& steps, const QList<Outcome>& outcomes)
+    {
+        for (qsizetype i = 0; i < steps.size(); ++i)
+            m_report.outcomes[steps[i]] = outcomes[i];
+    }
+
+    Batch batchOf(const QList<qsizetype>& steps, QList<Outcome>& outcomes) const
+    {
+        Batch batch{m_header};
+        for (const qsizetype index : steps)
+            batch.targets << m_plan.steps[index].run;
+        batch.decide = [&](const QList<Standing>& standings, Instant now) {
+            QList<Edit> edits;
+            for (qsizetype i = 0; i < steps.size(); ++i) {
+                const Step& step = m_plan.steps[steps[i]];
+                const Verdict verdict = judgeAgain(step, standings[i], now);
+                outcomes[i] = verdict.permits(m_plan.forced) ? Outcome{Kind::Changed} : Outcome{Kind::Skipped, verdict.reason};
+                if (outcomes[i].kind != Kind::Changed)
+                    continue;
+                edits << Edit{i, steps[i] + 1};
+                if (step.undoes) {
+                    edits.last().undoesNumber = step.undoes->number;
+                    edits.last().restore = imageToRestore(m_ledger, *step.undoes);
+                }
+            }
+            return edits;
+        };
+        batch.verify = [&](const Edit& edit, const std::optional<Run>& after, Instant now) -> Result<> {
+            if (!edit.restore)
+                return after ? checkEffect(*after, now) : Result<>();
+            if (const QStringList rewritten = differences(m_ledger, *edit.restore, after->row); !rewritten.isEmpty())
+                outcomes[edit.target].detail = tr("Restored, but the server rewrote: %1.").arg(rewritten.join(", "));
+            return {};
+        };
+        return batch;
+    }
+
+    Verdict judgeAgain(const Step& step, const Standing& standing, Instant now) const
+    {
+        if (standing.locked)
+            return {Permission::Refused, Reason::Locked};
+        if (step.undoes)
+            return judgeUndo(m_ledger, *step.undoes, standing);
+        const bool replaced = standing.matches.isEmpty() && !standing.siblings.isEmpty() && m_ledger.table.isUnique(m_ledger.mapping.key);
+        if (replaced || (standing.matches.size() == 1 && m_ledger.cells(standing.matches.first().row, m_versionColumns) != step.version))
+            return {Permission::Refused, Reason::Moved};
+        Circumstances circumstances = m_ledger.circumstances(now);
+        circumstances.threshold = m_plan.threshold;
+        return judgeStanding(m_plan.action, standing, circumstances);
+    }
+
+    /// A mapping can be wrong about what its assignments do. The row itself says.
+    Result<> checkEffect(const Run& after, Instant now) const
+    {
+        bool achieved = false;
+        switch (*rewriteFor(m_plan.action, m_plan.releaseBy.value_or(ReleaseBy::Delete))) {
+        case Rewrite::Done: achieved = after.state == State::Done; break;
+        case Rewrite::Failed: achieved = after.state == State::Failed; break;
+        case Rewrite::Queued: achieved = after.state == State::Queued; break;
+        case Rewrite::Unlock: achieved = after.state != State::Done; break;
+        case Rewrite::Expire: achieved = after.state != State::Done && after.signs.leaseEnd <= now; break;
+        }
+        if (!achieved)
+            return fail(Error::Kind::Rejected, tr("It would have left the run %1. Check what the mapping sets for this repair.").arg(nameOf(after.state)));
+        return {};
+    }
+
+    /// The audit rows commit with the changes, so they say what happened: once the lost transaction has let go of its rows.
+    Result<> settleLostCommit(const QList<qsizetype>& steps, QList<Outcome> outcomes, const Error& error)
+    {
+        const auto firstChanged = std::ranges::find(outcomes, Kind::Changed, &Outcome::kind);
+        const qsizetype witness = firstChanged == outcomes.end() ? -1 : steps[firstChanged - outcomes.begin()];
+        std::optional<bool> committed = witness < 0 ? std::optional(true) : std::nullopt;
+        m_store.setStop({});
+        constexpr int attempts = 6;
+        for (int attempt = 0; attempt < attempts && !committed; ++attempt) {
+            std::this_thread::sleep_for(attempt * 200ms);
+            committed = wasCommitted(witness);
+        }
+        for (Outcome& outcome : outcomes) {
+            if (outcome.kind == Kind::Changed && committed != true)
+                outcome = {committed ? Kind::NotTried : Kind::Unknown};
+        }
+        record(steps, outcomes);
+        return committed == true ? Result<>() : fail(error);
+    }
+
+    std::optional<bool> wasCommitted(qsizetype index)
+    {
+        const Step& step = m_plan.steps[index];
+        // A row that was being put back cannot be seen to be held, so for it only a yes is certain.
+        bool held = step.undoes && !step.undoes->after;
+        const Batch probe{m_header, {step.run}, [&](const QList<Standing>& standings, Instant) {
+                              held |= standings.first().locked;
+                              return QList<Edit>();
+                          }};
+        const bool probed = m_store.change(probe).has_value();
+        const Result<AuditEntries> entries = m_store.audit({.repair = m_header.id, .keys = {step.run.keyCells.last().text}, .withImages = false});
+        if (entries && std::ranges::find(*entries, index + 1, &AuditEntry::number) != entries->end())
+            return true;
+        return entries && probed && !held ? std::optional(false) : std::nullopt;
+    }
+
+    Store& m_store;
+    const Ledger& m_ledger;
+    const Plan& m_plan;
+    RepairHeader m_header;
+    Report& m_report;
+    QStringList m_versionColumns;
+    int m_waits = 0;
+};
+
+} // namespace
+
+QString Outcome::why() const
+{
+    if (kind == Kind::NotTried)
+        return tr("Not changed: the repair stopped before this run.");
+    if (kind == Kind::Unknown)
+        return tr("Unknown: the connection was lost while committing. It changed if and only if the audit lists it.");
+    return (explain(reason) + ' ' + detail).trimmed();
+}
+
+qint64 Report::count(Outcome::Kind kind) const
+{
+    return std::ranges::count(outcomes, kind, &Outcome::kind);
+}
+
+Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, const std::stop_token& stop, const ApplyProgress& progress)
+{
+    TRY(checkAnswers(store.ledger(), plan.action));
+    RepairHeader header = TRY(newHeader(plan.action, reason));
+    header.releaseBy = plan.action == Action::Release ? plan.releaseBy : std::nullopt;
+    header.forced = plan.forced;
+    header.threshold = plan.threshold.value();
+    header.undoes = plan.undoes;
+
+    Report report{header.id, QList<Outcome>(plan.steps.size())};
+    QList<qsizetype> wanted;
+    for (qsizetype index = 0; index < plan.steps.size(); ++index) {
+        if (plan.changes(plan.steps[index]))
+            wanted << index;
+        else
+            report.outcomes[index] = {Kind::Refused, plan.steps[index].verdict.reason};
+    }
+
+    // Workers wait for the rows that a batch holds, so its size follows how long the last one took.
+    constexpr qsizetype largestBatch = 1000;
+    constexpr qint64 patienceMillis = 200;
+    Applier applier(store, plan, header, report);
+    for (qsizetype done = 0, size = 100; done < wanted.size() && !stop.stop_requested();) {
+        QElapsedTimer timer;
+        timer.start();
+        const QList<qsizetype> batch = wanted.mid(done, size);
+        if (const Result<> applied = applier.apply(batch); !applied) {
+            if (applied.error().kind != Error::Kind::Cancelled)
+                report.stoppedBy = applied.error();
+            break;
+        }
+        done += batch.size();
+        size = timer.elapsed() < patienceMillis ? std::min(size * 2, largestBatch) : std::max<qsizetype>(size / 2, 50);
+        if (progress)
+            progress(done, wanted.size());
+        // A worker that polls for a whole-file lock would otherwise never find it free.
+        if (store.ledger().definition.address.isFile() && done < wanted.size())
+            std::this_thread::sleep_for(Duration(timer.elapsed() / 4));
+    }
+    return report;
+}
+
+Result<> changeTrigger(Store& store, Action action, Instant cutoff, const QString& reason)
+{
+    TRY(checkAnswers(store.ledger(), action));
+    return store.changeTrigger(TRY(newHeader(action, reason)), cutoff);
+}
+
+QString triggerAdvice(Action action, bool byHandOnly)
+{
+    if (action == Action::PruneLog)
+        return tr("Duplicates of runs older than what is kept will show as not recorded.");
+    if (action == Action::RemoveTrigger)
+        return tr("This removes the trigger and its log. Duplicates will show as not recorded.");
+    const QString advice = tr("The trigger logs every attempt to insert a key. It counts rightly only if your workers claim by insert-and-ignore.");
+    return !byHandOnly ? advice
+                       : advice + tr(" Have an administrator run this, with the workers' own account for WORKERS_ACCOUNT: a trigger whose definer is dropped fails every claim.");
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,200 @@
+#include "core/repair/plan.h"
+
+#include "core/base/text.h"
+#include "core/discover/open.h"
+
+#include <QSet>
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Error::Kind;
+
+QString whatHappensNext(Action action, std::optional<ReleaseBy> method)
+{
+    if (action == Action::MarkDone)
+        return tr("Later deliveries of these keys will be dropped as duplicates. Mark a run done only if its work really happened.");
+    if (action == Action::MarkFailed)
+        return method == ReleaseBy::Failed ? tr("In this ledger a failed key is free: its next delivery will run. ledgerdesk does not resend anything.")
+                                           : tr("These keys stay in the ledger as failed. If your workflow retries failed keys, they will run again.");
+    if (method == ReleaseBy::Queued)
+        return tr("A worker will pick these runs up again by itself.");
+    return tr("The next delivery of these keys will run; ledgerdesk does not resend them.");
+}
+
+/// A plan is only as good as its mapping, and a sample can miss the one rare word that changes what "pending" means.
+Result<> confirmWords(const Ledger& ledger)
+{
+    if (ledger.sawAllWords)
+        return {};
+    if (TRY(openLedger(ledger.definition, {.allWords = true})).mapping.states != ledger.mapping.states)
+        return fail(Kind::Refused, tr("The table has state words that its newest rows did not show. Wait until it has been counted, and try again."));
+    return {};
+}
+
+Result<Plan> beginPlan(Store& store, Action action)
+{
+    const Ledger& ledger = store.ledger();
+    TRY(checkAnswers(ledger, action));
+    TRY(confirmWords(ledger));
+    Plan plan{.action = action, .releaseBy = ledger.definition.answers.releaseBy};
+    plan.threshold = TRY(measureThreshold(store));
+    plan.madeAt = TRY(store.now());
+    return plan;
+}
+
+Step missingStep(const RunRef& run, Reason reason)
+{
+    return {.run = run, .verdict = {Permission::Refused, reason}};
+}
+
+Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs)
+{
+    const Ledger& ledger = store.ledger();
+    const QStringList versionColumns = ledger.mapping.versionColumns();
+    Circumstances circumstances = ledger.circumstances(plan.madeAt);
+    circumstances.threshold = plan.threshold;
+    const bool deletes = plan.action == Action::Release && plan.releaseBy == ReleaseBy::Delete;
+    const QSet<Row> planned = [&] {
+        QSet<Row> identities;
+        for (const RunRef& run : runs)
+            identities << run.identity;
+        return identities;
+    }();
+
+    QList<Step> steps;
+    QList<RunRef> examples;
+    qint64 usedUp = 0;
+    qint64 stillBlocked = 0;
+    constexpr qsizetype atOnce = 10'000;
+    for (qsizetype first = 0; first < runs.size(); first += atOnce) {
+        const QList<Standing> standings = TRY(store.standings(runs.mid(first, atOnce), Detail::Brief, deletes));
+        for (qsizetype i = 0; i < standings.size(); ++i) {
+            const Standing& standing = standings[i];
+            if (standing.matches.isEmpty()) {
+                steps << missingStep(runs[first + i], Reason::Gone);
+                continue;
+            }
+            const Run& run = standing.matches.first();
+            // A row number can pass to another key between the list and the plan.
+            const Verdict verdict = run.keyCells == runs[first + i].keyCells ? judgeStanding(plan.action, standing, circumstances)
+                                                                             : Verdict{Permission::Refused, Reason::Gone};
+            steps << Step{runs[first + i], run.id, run.workflow, run.state, run.signs.lastSign, ledger.cells(run.row, versionColumns), verdict};
+            if (!verdict.permits(runs.size() == 1))
+                continue;
+            if (examples.size() < 3)
+                examples << refOf(run);
+            usedUp += run.attemptsUsedUp ? 1 : 0;
+            stillBlocked += std::ranges::any_of(standing.siblings, [&](const Run& other) { return !planned.contains(other.identity); }) ? 1 : 0;
+        }
+    }
+    plan.steps = steps + plan.steps;
+
+    const Readiness readiness = TRY(store.readiness({.action = plan.action, .releaseBy = plan.releaseBy}, examples));
+    plan.statement = readiness.statement;
+    if (plan.changeCount() > examples.size() && !examples.isEmpty())
+        plan.statement += tr("\n-- and likewise for %1 more").arg(formatCount(plan.changeCount() - examples.size()));
+    plan.notes << whatHappensNext(plan.action, plan.releaseBy);
+    if (plan.action != Action::MarkDone)
+        plan.notes << tr("The ledger cannot show whether the work already happened. If it did, running it again repeats it.");
+    if (usedUp > 0 && plan.action == Action::Release && !deletes)
+        plan.notes << tr("For %1, attempts are used up, so this frees nothing.").arg(countedRuns(usedUp));
+    if (stillBlocked > 0 && plan.action == Action::Release)
+        plan.notes << tr("For %1, other rows have the same key and may still block it.").arg(countedRuns(stillBlocked));
+    if (readiness.hasTriggers)
+        plan.notes << tr("The table has triggers. What they do elsewhere is neither audited nor undone.");
+    return plan;
+}
+
+} // namespace
+
+qint64 Plan::changeCount() const
+{
+    return std::ranges::count_if(steps, [&](const Step& step) { return changes(step); });
+}
+
+QString Plan::headline(const Ledger& ledger) const
+{
+    if (action == Action::Undo)
+        return tr("Undo of repair %1 in %2.").arg(undoes, ledger.title());
+    const QString what = action == Action::Release ? tr("In %1 a release %2.").arg(ledger.title(), effectOf(*releaseBy))
+                                                   : tr("%1, in %2.").arg(labelOf(action), ledger.title());
+    return tr("%1 A claim is stuck after %2.").arg(what, threshold.describe());
+}
+
+QList<StepGroup> Plan::groups() const
+{
+    QMap<Reason, StepGroup> byReason;
+    for (qsizetype index = 0; index < steps.size(); ++index) {
+        const Reason reason = changes(steps[index]) ? Reason::None : steps[index].verdict.reason;
+        byReason[reason].reason = reason;
+        byReason[reason].steps << index;
+    }
+    return byReason.values();
+}
+
+bool Plan::needsForce() const
+{
+    return steps.size() == 1 && steps.first().verdict.permission == Permission::ForcedOnly;
+}
+
+bool Plan::force(const QString& typedKey)
+{
+    forced = needsForce() && (typedKey == steps.first().key() || typedKey == steps.first().run.keyCells.last().text);
+    return forced;
+}
+
+Result<> checkAnswers(const Ledger& ledger, Action action)
+{
+    if (!ledger.definition.allowRepairs)
+        return fail(Kind::Refused, tr("This ledger's file forbids repairs (allow_repairs = false)."));
+    if (action != Action::Release && action != Action::MarkDone && action != Action::MarkFailed)
+        return {};
+    const std::optional<ReleaseBy> method = ledger.definition.answers.releaseBy;
+    if (action != Action::MarkDone && !method)
+        return fail(Kind::Unanswered, tr("ledgerdesk must first know what frees a key in this ledger, since the wrong release loses a job or repeats a charge."));
+    if (ledger.zoneIsGuessed())
+        return fail(Kind::Unanswered, tr("ledgerdesk must first know in which zone this table's times are, since the wrong zone makes a live claim look stuck."));
+    const std::optional<Rewrite> rewrite = rewriteFor(action, method.value_or(ReleaseBy::Delete));
+    if (rewrite && ledger.mapping.rewrites.value(*rewrite).isEmpty())
+        return fail(Kind::Refused, tr("The mapping does not say what to write for \"%1\", and this table offers nothing obvious. "
+                                      "Set it in the mapping, or under [set.%1] in a ledger file.").arg(nameOf(*rewrite)));
+    return {};
+}
+
+Verdict judgeStanding(Action action, const Standing& standing, const Circumstances& circumstances)
+{
+    if (standing.matches.size() != 1)
+        return {Permission::Refused, standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable};
+    const Verdict verdict = judge(action, standing.matches.first(), standing.siblings, circumstances);
+    return verdict.permission != Permission::Refused && standing.hasDependents ? Verdict{Permission::Refused, Reason::WouldCascade} : verdict;
+}
+
+Result<Plan> planRepair(Store& store, Action action, const Filter& filter)
+{
+    Plan plan = TRY(beginPlan(store, action));
+    QList<RunRef> refs;
+    QSet<QString> found;
+    const Runs runs = TRY(store.page({.filter = filter, .limit = mostRunsInPlan + 1, .withDuplicates = false}));
+    if (runs.size() > mostRunsInPlan)
+        return fail(Kind::Refused, tr("More than %1 match. Narrow the filter, and repair them in parts.").arg(countedRuns(mostRunsInPlan)));
+    for (const Run& run : runs) {
+        refs << refOf(run);
+        if (!filter.keys.isEmpty())
+            found << run.key() << run.bareKey();
+    }
+    for (const QString& key : filter.keys) {
+        if (!found.contains(key))
+            plan.steps << missingStep({{}, {Cell::ofText(key)}}, Reason::KeyNotFound);
+        found << key;
+    }
+    return finishPlan(store, std::move(plan), refs);
+}
+
+Result<Plan> planRepair(Store& store, Action action, const QList<RunRef>& selection)
+{
+    return finishPlan(store, TRY(beginPlan(store, action)), selection);
+}
+
+} // namespace ledgerdesk

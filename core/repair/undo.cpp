@@ -1,0 +1,133 @@
+#include "core/repair/undo.h"
+
+#include "core/base/text.h"
+
+#include <QSet>
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Error::Kind;
+
+Image withoutTicking(const Ledger& ledger, Image image)
+{
+    for (const QString& column : ledger.mapping.tickingColumns())
+        image.remove(column);
+    return image;
+}
+
+QString whatHappensNext(const RepairHeader& repair)
+{
+    if (repair.action == Action::MarkDone)
+        return tr("These runs go back to pending or failed. Their keys become claimable again wherever your workflow retakes such rows.");
+    if (repair.action == Action::Release && repair.releaseBy == ReleaseBy::Delete)
+        return tr("The deleted rows come back, and block their keys again.");
+    return tr("The rows go back to what they were. A key becomes claimable again if its lease has ended, or if your workflow retakes such rows.");
+}
+
+/// When each key was last repaired by something other than this repair, and not taken back.
+Result<QHash<QString, Instant>> otherRepairs(Store& store, const QString& repair, const QStringList& bareKeys)
+{
+    QHash<QString, Instant> latest;
+    TRY(eachAuditEntry(store, {.keys = bareKeys, .withImages = false}, [&](const AuditEntries& entries) {
+        for (const AuditEntry& entry : entries) {
+            if (entry.repair.id != repair && entry.repair.action != Action::Undo && entry.undoneBy.isEmpty())
+                latest[entry.key] = std::max(latest.value(entry.key), entry.at);
+        }
+        return Result<>();
+    }));
+    return latest;
+}
+
+} // namespace
+
+QStringList differences(const Ledger& ledger, const Image& image, const Row& row)
+{
+    QStringList columns;
+    for (qsizetype index = 0; index < row.size(); ++index) {
+        const Column& column = ledger.table.columns[index];
+        if (!column.generated && image.contains(column.name) && image[column.name] != row[index])
+            columns << column.name;
+    }
+    return columns;
+}
+
+Image imageToRestore(const Ledger& ledger, const AuditEntry& entry)
+{
+    return entry.after ? withoutTicking(ledger, *entry.before) : *entry.before;
+}
+
+Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing& standing)
+{
+    const auto refused = [](Reason reason) { return Verdict{Permission::Refused, reason}; };
+    if (!entry.undoneBy.isEmpty())
+        return refused(Reason::AlreadyUndone);
+    if (!std::ranges::all_of(entry.before->keys(), [&](const QString& column) { return ledger.table.find(column); }))
+        return refused(Reason::ColumnsChanged);
+    if (entry.after) {
+        if (standing.matches.size() != 1)
+            return refused(standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable);
+        if (!differences(ledger, withoutTicking(ledger, *entry.after), standing.matches.first().row).isEmpty())
+            return refused(Reason::Moved);
+        return {};
+    }
+    if (!standing.matches.isEmpty())
+        return refused(standing.matches.first().keyCells == refOf(ledger, *entry.before).keyCells ? Reason::KeyTaken : Reason::IdReused);
+    // Where a key may have several rows, those that were there before the release do not count.
+    const bool unique = ledger.table.isUnique(ledger.mapping.key);
+    const bool taken = std::ranges::any_of(standing.siblings, [&](const Run& other) {
+        const std::optional<Instant> seen = std::max(other.signs.lastSign, other.firstSeen);
+        return other.state != State::Duplicate && (unique || !seen || *seen > entry.at - 1s);
+    });
+    return taken ? refused(Reason::KeyTaken) : Verdict();
+}
+
+Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys)
+{
+    const Ledger& ledger = store.ledger();
+    TRY(checkAnswers(ledger, Action::Undo));
+    Plan plan{.action = Action::Undo, .undoes = repair, .threshold = ledger.threshold};
+    plan.madeAt = TRY(store.now());
+    const AuditEntry newest = TRY(store.audit({.repair = repair, .withImages = false, .limit = 1})).value(0);
+    if (repair.isEmpty() || newest.repair.id.isEmpty())
+        return fail(tr("%1 has no repair \"%2\" in its audit.").arg(ledger.title(), repair));
+    if (newest.repair.action != Action::Release && newest.repair.action != Action::MarkDone && newest.repair.action != Action::MarkFailed)
+        return fail(Kind::Refused, tr("Only a release or a mark can be undone. To take back an undo, make the repair again."));
+    TRY(store.readiness({.action = Action::Undo}, {}));
+
+    const QSet<QString> wanted(keys.begin(), keys.end());
+    QSet<QString> found;
+    TRY(eachAuditEntry(store, {.repair = repair}, [&](AuditEntries entries) -> Result<> {
+        entries.removeIf([&](const AuditEntry& entry) {
+            return !entry.before || (!keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey));
+        });
+        if (entries.isEmpty())
+            return {};
+        QList<RunRef> refs;
+        for (const AuditEntry& entry : entries)
+            refs << refOf(ledger, *entry.before);
+        const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole));
+        const auto later = TRY(otherRepairs(store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
+        for (qsizetype i = 0; i < entries.size(); ++i) {
+            const AuditEntry& entry = entries[i];
+            Verdict verdict = judgeUndo(ledger, entry, standings[i]);
+            if (verdict.permits(false) && later.value(entry.key) > entry.at)
+                verdict = {Permission::Refused, Reason::Moved};
+            plan.steps << Step{.run = refs[i], .id = entry.before->value(ledger.table.rangeColumn()).integer(), .workflow = entry.workflow,
+                               .verdict = verdict, .undoes = std::make_shared<AuditEntry>(entry)};
+            found << entry.key << entry.bareKey;
+        }
+        return {};
+    }));
+    std::ranges::reverse(plan.steps);
+    for (const QString& key : wanted - found)
+        plan.steps << Step{.run = {{}, {Cell::ofText(key)}}, .verdict = {Permission::Refused, Reason::KeyNotFound}};
+    plan.notes << whatHappensNext(newest.repair);
+    plan.statement = newest.repair.action == Action::Release && newest.repair.releaseBy == ReleaseBy::Delete
+                         ? tr("-- One INSERT for each run, with every value from the audit's copy of the row.")
+                         : tr("-- One UPDATE for each run, with the values from the audit's copy of the row.");
+    return plan;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,142 @@
+#include "core/session/session.h"
+
+#include "core/base/text.h"
+#include "core/discover/open.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+View viewOf(const Summary& summary, const Summary& whole, const Filter& filter, const Zone& zone)
+{
+    View view{.filter = filter, .workflows = whole.workflows(), .complete = summary.isComplete()};
+    const Filter all{.workflow = filter.workflow, .since = filter.since, .until = filter.until};
+    Filter matching = all;
+    matching.states = filter.states;
+    matching.stuck = filter.stuck;
+    view.all = figuresOf(summary, all, zone);
+    matching = withoutHidingIncident(matching);
+    const bool sameRange = matching.since == all.since && matching.until == all.until;
+    view.matching = matching == all ? view.all : figuresOf(summary, matching, zone, sameRange ? std::optional(view.all.unit) : std::nullopt);
+    whole.each({.stuck = true}, [&](const Slice&, const Tally& tally) { view.stuckInLedger += tally.rows; });
+    summary.each({.stuck = true, .workflow = filter.workflow}, [&](const Slice&, const Tally& tally) { view.stuck += tally.rows; });
+    return view;
+}
+
+} // namespace
+
+Session::Session(const Ledger& ledger, Zone zone) : m_ledger(ledger), m_zone(std::move(zone))
+{
+    m_whole = startSummary({});
+}
+
+std::unique_ptr<LiveSummary> Session::startSummary(const Filter& scope)
+{
+    auto summary = std::make_unique<LiveSummary>(m_ledger, scope, grainFor(m_zone, m_ledger.naiveZone));
+    summary->setSlowdown(m_slowdown);
+    connect(summary.get(), &LiveSummary::changed, this, &Session::onSummary);
+    return summary;
+}
+
+Instant Session::now() const
+{
+    return localNow() + m_clockOffset;
+}
+
+void Session::setZone(const Zone& zone)
+{
+    m_zone = zone;
+    if (grainFor(m_zone, m_ledger.naiveZone) < m_whole->summary().grain) {
+        m_narrowed.reset();
+        m_whole = startSummary({});
+    }
+    emit zoneChanged();
+    computeView();
+}
+
+void Session::setFilter(Filter filter)
+{
+    const Duration grain = m_whole->summary().grain;
+    if (filter.since)
+        *filter.since -= filter.since->time_since_epoch() % grain;
+    if (filter.until)
+        *filter.until += (grain - filter.until->time_since_epoch() % grain) % grain;
+    if (filter == m_filter)
+        return;
+    m_filter = std::move(filter);
+    computeView();
+    emit filterChanged();
+}
+
+void Session::setSlowdown(int slowdown)
+{
+    m_slowdown = slowdown;
+    m_whole->setSlowdown(slowdown);
+    if (m_narrowed)
+        m_narrowed->setSlowdown(slowdown);
+}
+
+void Session::recount()
+{
+    m_whole->countAll();
+    if (m_narrowed)
+        m_narrowed->countAll();
+    emit rowsChanged();
+}
+
+void Session::onSummary()
+{
+    const Summary& summary = m_whole->summary();
+    if (summary.now != m_clockRead && !summary.slices.isEmpty()) {
+        // Each reading is already old when it arrives, the more so after a long count, so a sudden drop is not believed.
+        const Duration offset = summary.now - localNow();
+        m_clockOffset = m_clockRead == Instant() ? offset : std::max(offset, m_clockOffset - 1s);
+        m_clockRead = summary.now;
+    }
+    computeView();
+    emit summaryChanged();
+    if (const QStringList words = summary.stateWords(); missedWords(m_ledger, words))
+        emit wordsMissed(words);
+}
+
+void Session::computeView()
+{
+    if (m_narrowed && m_narrowed->summary().scope.workflow != m_filter.workflow)
+        m_narrowed.reset();
+    if (!m_narrowed && !m_whole->summary().answers(m_filter))
+        m_narrowed = startSummary({.workflow = m_filter.workflow});
+    if (live().summary().slices.isEmpty())
+        return m_computing.drop();
+    m_computing.replace(
+        this, [summary = live().summary(), whole = m_whole->summary(), filter = m_filter, zone = m_zone](Job&) { return viewOf(summary, whole, filter, zone); },
+        [this](View view) {
+            m_view = std::move(view);
+            emit viewChanged();
+        });
+}
+
+void Session::apply(Lane& lane, const Plan& plan, const QString& reason, QObject* receiver, const ApplyProgress& progress,
+                    const std::function<void(Result<Report>)>& done)
+{
+    if (!m_lock.use())
+        return done(fail(Error::Kind::Refused, tr("The ledger is read-only. Unlock it to make repairs.")));
+    lane.enqueue(
+        receiver,
+        [plan, reason, progress](Job& job) {
+            return applyPlan(job.store(), plan, reason, job.stop(), [&](qint64 applied, qint64 total) { job.post([=] { progress(applied, total); }); });
+        },
+        [session = QPointer(this), plan, done](const Result<Report>& report) {
+            if (session) {
+                QList<qint64> ids;
+                for (const Step& step : plan.steps)
+                    ids << step.id;
+                session->m_whole->noteChanged(ids);
+                if (session->m_narrowed)
+                    session->m_narrowed->noteChanged(ids);
+                emit session->rowsChanged();
+            }
+            done(report);
+        });
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/repair/apply.h"
+#include "core/session/live_summary.h"
+#include "core/session/repair_lock.h"
+#include "core/summary/figures.h"
+
+namespace ledgerdesk {
+
+/// The figures for one filter.
+struct View {
+    Filter filter;
+    Figures all;      ///< For its range and workflow, in every state.
+    Figures matching; ///< For its states too. Its keys and search are left to the table.
+    qint64 stuck = 0; ///< For its workflow, over all time.
+    qint64 stuckInLedger = 0;
+    QStringList workflows;
+    bool complete = false;
+};
+
+/// One open ledger in the window: its threads, its live figures and its lock. Lives on the main thread and never waits.
+class Session : public QObject {
+    Q_OBJECT
+public:
+    Session(const Ledger& ledger, Zone zone);
+
+    const Ledger& ledger() const { return m_ledger; }
+    /// The database's clock, as last read and run on since.
+    Instant now() const;
+
+    const Zone& zone() const { return m_zone; }
+    void setZone(const Zone& zone);
+    const Filter& filter() const { return m_filter; }
+    /// Its time range is widened to the summary's grain.
+    void setFilter(Filter filter);
+
+    /// The summary that can answer the filter.
+    LiveSummary& live() const { return m_narrowed ? *m_narrowed : *m_whole; }
+    /// Absent until the first rows have been counted.
+    const std::optional<View>& view() const { return m_view; }
+
+    /// How many times less often than usual it refreshes; 0 if it does not.
+    int slowdown() const { return m_slowdown; }
+    void setSlowdown(int slowdown);
+    void recount();
+
+    RepairLock& lock() { return m_lock; }
+    /// Refuses unless the ledger is unlocked.
+    void apply(Lane& lane, const Plan& plan, const QString& reason, QObject* receiver, const ApplyProgress& progress,
+               const std::function<void(Result<Report>)>& done);
+
+signals:
+    void filterChanged();
+    void zoneChanged();
+    void viewChanged();
+    /// Counting has moved on, ended or failed.
+    void summaryChanged();
+    /// Rows may have changed: by a repair, or unseen until the operator asked for a recount.
+    void rowsChanged();
+    /// The count met state words that the proposed mapping did not know of.
+    void wordsMissed(const QStringList& words);
+
+private:
+    std::unique_ptr<LiveSummary> startSummary(const Filter& scope);
+    void onSummary();
+    void computeView();
+
+    Ledger m_ledger;
+    Zone m_zone;
+    Filter m_filter;
+    int m_slowdown = 1;
+    Duration m_clockOffset{};
+    Instant m_clockRead;
+    std::unique_ptr<LiveSummary> m_whole;
+    std::unique_ptr<LiveSummary> m_narrowed; ///< For one workflow, where there are too many to keep apart.
+    std::optional<View> m_view;
+    Lane m_computing;
+    RepairLock m_lock;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,39 @@
+#include "core/sql/catalogue.h"
+
+#include "core/base/text.h"
+#include "core/sql/connection.h"
+
+namespace ledgerdesk {
+
+QString Catalogue::possibleNames(Connection& connection, const QString& name)
+{
+    QStringList literals;
+    for (int dots = 0; dots <= name.count('.'); ++dots)
+        literals << "lower(" + connection.dialect().text(name.section('.', dots)) + ')';
+    return literals.join(", ");
+}
+
+QString Catalogue::columnList(const OwnTable& own, const QStringList& types)
+{
+    const QStringList columns = textsOf(own.fields, [&](const OwnTable::Field& field) {
+        return field.name + ' ' + types.at(static_cast<int>(field.type));
+    });
+    return "\n  " + (columns + own.constraints).join(",\n  ");
+}
+
+Result<bool> Catalogue::anyRow(Connection& connection, const QString& query)
+{
+    return !TRY(connection.query(query)).isEmpty();
+}
+
+void Catalogue::addReference(WriteRights& rights, bool startsKey, const Dependent& part)
+{
+    if (startsKey) {
+        rights.dependents << part;
+        return;
+    }
+    rights.dependents.last().columns << part.columns;
+    rights.dependents.last().referenced << part.referenced;
+}
+
+} // namespace ledgerdesk

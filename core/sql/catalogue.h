@@ -1,0 +1,89 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/ledger/table.h"
+
+namespace ledgerdesk {
+
+class Connection;
+
+/// A foreign key through which deleting a ledger's row would change another table.
+struct Dependent {
+    TableName table;
+    QStringList columns;
+    QStringList referenced;
+    bool hidesRows = false; ///< So that finding no rows there proves nothing.
+};
+
+/// Whether and how this role can change a table.
+struct WriteRights {
+    QString obstacle; ///< Why nothing can be changed at all; empty if something can.
+    bool mayUpdate = true;
+    bool mayDelete = true;
+    bool mayInsert = true;
+    bool hasTriggers = false;
+    QList<Dependent> dependents;
+    QString account;
+};
+
+/// A table that ledgerdesk creates.
+struct OwnTable {
+    enum class Type { Name, Text, Integer };
+    struct Field {
+        QString name;
+        Type type = Type::Text;
+    };
+    TableName name;
+    QList<Field> fields;
+    QStringList constraints;
+    QString indexed;    ///< A text column that is looked up by equality.
+    QString privileges; ///< What the roles that may change the ledger get.
+};
+
+/// SQL to run in order. Failures among `optional` are passed over.
+struct Script {
+    QStringList required;
+    QStringList optional;
+};
+
+/// A trigger that writes the key of every attempted insert, and the time, to a log table.
+struct DeliveryTrigger {
+    QStringList install;
+    QStringList remove;
+    bool byHandOnly = false;
+};
+
+/// What one engine says about its tables, and how it makes new ones.
+class Catalogue {
+public:
+    virtual ~Catalogue() = default;
+
+    /// The tables and views that `name` could mean, in any case and with or without its schema; all of them if it is empty.
+    virtual Result<QList<Table>> tables(Connection& connection, const QString& name) const = 0;
+    virtual Result<bool> exists(Connection& connection, const TableName& name) const = 0;
+    virtual Result<WriteRights> writeRights(Connection& connection, const Table& table) const = 0;
+    /// The zone in which the server's own now() fills a naive column; empty if it has no name.
+    virtual Result<QString> serverZone(Connection& connection) const = 0;
+
+    /// Creates a table that only the roles which may change `ledger` can use.
+    virtual Result<Script> createPrivate(Connection& connection, const Table& ledger, const OwnTable& own) const = 0;
+    /// `key` are the ledger's columns and `logKey` the log's, which also has `logged_at`. The trigger is named after the log.
+    virtual DeliveryTrigger deliveryTrigger(const Table& ledger, const QStringList& key, const TableName& log,
+                                            const QStringList& logKey) const = 0;
+    virtual Result<bool> hasTrigger(Connection& connection, const Table& ledger, const QString& name) const = 0;
+
+protected:
+    /// The name, and what follows each of its dots, as a list of lower-cased literals.
+    static QString possibleNames(Connection& connection, const QString& name);
+    /// `types` are the engine's names for each OwnTable::Type, in order.
+    static QString columnList(const OwnTable& own, const QStringList& types);
+    static Result<bool> anyRow(Connection& connection, const QString& query);
+    /// Builds up foreign keys from rows that name one column each.
+    static void addReference(WriteRights& rights, bool startsKey, const Dependent& part);
+};
+
+const Catalogue& sqliteCatalogue();
+const Catalogue& postgresCatalogue();
+const Catalogue& mysqlCatalogue();
+
+} // namespace ledgerdesk

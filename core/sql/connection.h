@@ -1,0 +1,62 @@
+#pragma once
+
+#include "core/sql/catalogue.h"
+#include "core/sql/dialect.h"
+#include "core/sql/driver.h"
+
+#include <memory>
+#include <stop_token>
+
+class QSqlQuery;
+
+namespace ledgerdesk {
+
+/// One connection, opened on first use and again after it is lost. It belongs to the thread that first uses it.
+class Connection {
+public:
+    Connection(Address address, Access access);
+    ~Connection();
+    Q_DISABLE_COPY_MOVE(Connection)
+
+    const Address& address() const { return m_address; }
+    const Dialect& dialect() const { return m_dialect; }
+    const Catalogue& catalogue() const { return m_catalogue; }
+    Result<Link> link();
+    void close();
+
+    /// Once a stop is requested, the running statement is interrupted on the server and later ones fail at once.
+    /// The request may block, so it must not come from the GUI thread.
+    void setStop(std::stop_token stop) { m_stop = std::move(stop); }
+
+    /// Reads a whole result, which must be of bounded size.
+    Result<QList<Row>> query(const QString& sql);
+    /// Hands over one row at a time. `bounded` promises that the result would fit in memory, which may be quicker.
+    Result<> each(const QString& sql, bool bounded, const std::function<Result<>(Row&)>& take);
+    /// Returns how many rows the statement matched.
+    Result<qint64> exec(const QString& sql);
+    Result<> execAll(const QStringList& statements);
+
+    /// Commits if `work` succeeds, and otherwise rolls back. On a reading connection it is a snapshot.
+    /// The error is CommitUnknown if the connection was lost while committing.
+    Result<> transaction(const std::function<Result<>()>& work);
+
+private:
+    using Reader = std::function<Result<>(QSqlQuery&)>;
+    Result<> open();
+    Result<> run(const QString& sql, bool forwardOnly, const Reader& read);
+    Result<> runOnce(const QString& sql, bool forwardOnly, const Reader& read, bool& began);
+
+    Address m_address;
+    Access m_access;
+    const Driver& m_driver;
+    const Dialect& m_dialect;
+    const Catalogue& m_catalogue;
+    QString m_name;
+    std::unique_ptr<QSqlDatabase> m_database;
+    Link m_link;
+    std::stop_token m_stop;
+    bool m_inTransaction = false;
+    bool m_starting = false;
+};
+
+} // namespace ledgerdesk

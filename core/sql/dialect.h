@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/ledger/cell.h"
+#include "core/ledger/table.h"
+
+namespace ledgerdesk {
+
+/// A SQL expression, and the type that decides how it is read and compared.
+struct Term {
+    QString sql;
+    ColumnType type = ColumnType::Other;
+    bool nullable = true;
+};
+
+/// How rows are grouped by time.
+struct BucketSql {
+    QString group;
+    QString startSeconds; ///< Built from `group` alone, so that it is computed once for each group.
+};
+
+/// How one engine spells SQL. No statement is prepared (that breaks behind poolers), so every name and value that
+/// reaches SQL passes through quote() or literal().
+class Dialect {
+public:
+    virtual ~Dialect() = default;
+
+    virtual QString quote(const QString& name) const = 0;
+    QString table(const TableName& name) const;
+    QString quoteAll(const QStringList& names) const;
+    /// A role as GRANT names it.
+    virtual QString account(const QString& name) const { return quote(name); }
+    Term term(const Column& column) const { return {quote(column.name), column.type, column.nullable}; }
+
+    virtual QString text(const QString& value) const = 0;
+    virtual QString literal(ColumnType type, const Cell& cell) const;
+    /// The literal for a value that someone typed; empty if the type can hold no such value.
+    virtual QStringList typed(const Term& term, const QString& value) const;
+    /// True where the term is exactly one of the values, whatever its collation. Uses an index where there is one.
+    QString isOneOf(const Term& term, const QStringList& values) const;
+    /// True where the terms equal one of the rows, NULLs included.
+    QString isAmong(const QList<Term>& terms, const QList<Row>& rows) const;
+
+    /// Selects a value so that literal() writes the very same value back.
+    virtual QString read(const Term& term) const = 0;
+    /// Gives what read() returned the kind that literal() needs.
+    virtual void settle(ColumnType type, Cell& cell) const;
+    virtual QString asText(const Term& term) const = 0;
+    /// As text that groups and compares character by character.
+    virtual QString exact(const Term& term) const = 0;
+    /// Without padding.
+    virtual QString trimmed(const QString& text) const = 0;
+    virtual QString contains(const Term& term, const QString& part) const = 0;
+    /// As a number; NULL if it is none.
+    virtual QString number(const Term& term) const = 0;
+
+    virtual QString nowMillis() const = 0;
+    /// ISO 8601 text as milliseconds since 1970, less any offset that it names; NULL if it cannot be read.
+    virtual QString textMillis(const Term& term) const = 0;
+    virtual BucketSql textBucket(const Term& term, qint64 seconds) const;
+    /// For a column of a time type.
+    virtual BucketSql timeBucket(const Term& term, qint64 seconds) const;
+    virtual BucketSql numberBucket(const QString& number, qint64 seconds, qint64 unitsPerSecond) const;
+    virtual Cell timeValue(ColumnType type, WallTime wall) const;
+
+    virtual QString descending(const Term& term) const { return term.sql + " DESC"; } ///< With NULLs last.
+    /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them all.
+    virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }
+    /// Lets an INSERT give values for columns that the server would fill.
+    virtual QString overridingClause() const { return {}; }
+
+protected:
+    static bool isNumber(const QString& text);
+    /// A LIKE pattern for ESCAPE '!'.
+    QString containsPattern(const QString& part) const;
+    /// A regular expression for the dates and times that exist, so that casting one never fails.
+    static QString isoTimePattern();
+};
+
+const Dialect& sqliteDialect();
+const Dialect& postgresDialect();
+const Dialect& mysqlDialect();
+
+/// Joins conditions, each in parentheses. Empty ones are left out.
+QString allOf(QStringList conditions);
+QString anyOf(QStringList conditions);
+
+} // namespace ledgerdesk

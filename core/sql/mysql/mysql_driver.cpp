@@ -1,0 +1,109 @@
+#include "core/base/text.h"
+#include "core/sql/connection.h"
+
+#include <QFileInfo>
+#include <QSqlDatabase>
+#include <QSqlError>
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Error::Kind;
+
+bool wantsTls(const Address& address)
+{
+    if (address.options.contains("ssl-mode"))
+        return address.options["ssl-mode"] != "DISABLED";
+    const bool local = address.options.contains("socket") || QStringList{"", "localhost", "127.0.0.1", "::1"}.contains(address.host);
+    return !local || address.options.contains("ssl-ca") || address.options.contains("ssl-cert");
+}
+
+class MysqlDriver : public Driver {
+public:
+    QString plugin() const override { return "QMYSQL"; }
+
+    Result<> configure(QSqlDatabase& database, const Address& address) const override
+    {
+        // With CLIENT_FOUND_ROWS an UPDATE counts the rows it matched, as on the other engines.
+        QStringList options{"CLIENT_FOUND_ROWS=1", "MYSQL_OPT_CONNECT_TIMEOUT=" + address.options.value("connect_timeout", "10")};
+        if (address.options.contains("socket"))
+            options << "UNIX_SOCKET=" + address.options["socket"];
+        if (wantsTls(address)) {
+            if (address.options.value("ssl-mode") == "VERIFY_CA" && !address.options.contains("ssl-ca") && !address.options.contains("ssl-capath"))
+                return fail(Kind::Usage, tr("ssl-mode=VERIFY_CA needs the authority's certificate: add ssl-ca=FILE."));
+            options << "SSL_CIPHER=HIGH"; // Naming any cipher is what makes the client offer TLS.
+            for (const QString name : {"ssl-ca", "ssl-capath", "ssl-cert", "ssl-key"}) {
+                if (!address.options.contains(name))
+                    continue;
+                if (!QFileInfo::exists(address.options[name]))
+                    return fail(tr("The URL's %1 names %2, which does not exist.").arg(name, address.options[name]));
+                options << name.toUpper().replace('-', '_') + '=' + address.options[name];
+            }
+        }
+        // To the client library "localhost" means the default socket, whatever the port.
+        const bool portMeansTcp = address.host == "localhost" && !address.port.isEmpty() && !address.options.contains("socket");
+        database.setHostName(portMeansTcp ? "127.0.0.1" : address.host);
+        if (!address.port.isEmpty())
+            database.setPort(address.port.toInt());
+        database.setDatabaseName(address.database);
+        database.setUserName(address.user);
+        database.setPassword(address.password.isEmpty() ? qEnvironmentVariable("MYSQL_PWD") : address.password);
+        database.setConnectOptions(options.join(';'));
+        return {};
+    }
+
+    Result<Link> start(Connection& connection, const QSqlDatabase& /*database*/, Access access) const override
+    {
+        Link link;
+        link.encrypted = !TRY(connection.query("SHOW SESSION STATUS LIKE 'Ssl_cipher'")).value(0).value(1).text.isEmpty();
+        if (wantsTls(connection.address()) && !link.encrypted)
+            return fail(tr("MySQL at %1 does not offer TLS, so ledgerdesk hung up. To use it unencrypted, add ?ssl-mode=DISABLED to the URL.")
+                            .arg(connection.address().host));
+        // READ COMMITTED keeps a repair from locking the gaps into which workers insert.
+        TRY(connection.exec(QString("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', autocommit = 1, "
+                                    "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
+                            (access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED")));
+        const qint64 id = TRY(connection.query("SELECT CONNECTION_ID()")).first().first().integer();
+        link.interrupt = [address = connection.address(), id] {
+            // If this fails the statement runs to its end, and its result is dropped.
+            (void)Connection(address, Access::Read).exec("KILL QUERY " + QString::number(id));
+        };
+        return link;
+    }
+
+    Error explain(const QSqlError& error, const Address& address) const override
+    {
+        const QString place = tr("MySQL at %1").arg(address.port.isEmpty() ? address.host : address.host + ':' + address.port);
+        const QString said = tr("MySQL says: %1.").arg(error.databaseText());
+        const auto among = [code = error.nativeErrorCode().toInt()](std::initializer_list<int> codes) {
+            return std::ranges::find(codes, code) != codes.end();
+        };
+        if (among({1045, 1698}))
+            return {Kind::Password, address.password.isEmpty() ? tr("%1 wants a password.").arg(place)
+                                                               : tr("%1 rejected the password, or the user name.").arg(place)};
+        if (among({2002, 2003}))
+            return {Kind::Unreachable, tr("%1 is not running, or is not listening there. %2").arg(place, said)};
+        if (among({1053, 1927, 2005, 2006, 2013, 2026, 2055, 4031}))
+            return {Kind::Unreachable, tr("No connection to %1. %2").arg(place, said)};
+        if (among({1044, 1142, 1143, 1227, 1290, 1792, 1836}))
+            return {Kind::Denied, said};
+        if (among({1205, 1213}))
+            return {Kind::Busy, said};
+        if (among({1048, 1062, 1264, 1265, 1292, 1364, 1366, 1406, 1451, 1452, 1644, 3819, 4025}))
+            return {Kind::Rejected, said};
+        return {among({1146}) ? Kind::Missing : Kind::Failed, said};
+    }
+
+    QString begin(Access /*access*/) const override { return "START TRANSACTION"; }
+};
+
+} // namespace
+
+const Driver& mysqlDriver()
+{
+    static const MysqlDriver driver;
+    return driver;
+}
+
+} // namespace ledgerdesk

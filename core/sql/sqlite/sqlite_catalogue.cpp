@@ -1,0 +1,150 @@
+#include "core/base/text.h"
+#include "core/sql/connection.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace ledgerdesk {
+
+namespace {
+
+ColumnType typeOf(const QString& declaration)
+{
+    const QString declared = declaration.toUpper();
+    const auto has = [&](const char* part) { return declared.contains(QLatin1String(part)); };
+    if (has("INT"))
+        return ColumnType::Integer;
+    if (has("CHAR") || has("TEXT") || has("CLOB"))
+        return ColumnType::Text;
+    if (has("BLOB"))
+        return ColumnType::Bytes;
+    if (has("BOOL"))
+        return ColumnType::Boolean;
+    return has("REAL") || has("FLOA") || has("DOUB") ? ColumnType::Float : ColumnType::Other;
+}
+
+/// The CHECK clauses of a CREATE TABLE, which SQLite keeps nowhere else.
+QStringList checksIn(const QString& statement)
+{
+    static const QRegularExpression check(R"(\bCHECK\s*(\((?:[^()']++|'[^']*+'|(?1))*+\)))", QRegularExpression::CaseInsensitiveOption);
+    return textsOf(check.globalMatch(statement), [](const QRegularExpressionMatch& match) { return match.captured(1); });
+}
+
+class SqliteCatalogue : public Catalogue {
+public:
+    Result<QList<Table>> tables(Connection& connection, const QString& name) const override
+    {
+        const QString named = name.isEmpty() ? QString() : " AND lower(m.name) IN (" + possibleNames(connection, name) + ')';
+        QList<Table> found;
+        for (const Row& row : TRY(connection.query(
+                 "SELECT m.name, m.type, m.sql FROM sqlite_master m WHERE m.type IN ('table', 'view') AND m.sql NOT LIKE "
+                 "'CREATE VIRTUAL%' AND substr(m.name, 1, 7) <> 'sqlite_'" + named + " ORDER BY 1"))) {
+            Table table{.name = {{}, row[0].text}, .checks = checksIn(row[2].text), .isView = row[1].text == "view"};
+            Result<> described = describe(connection, table, row[2].text);
+            if (described)
+                found << table;
+            else if (!table.isView || !name.isEmpty()) // A broken view must not hide the other tables.
+                return fail(described.error());
+        }
+        return found;
+    }
+
+    Result<bool> exists(Connection& connection, const TableName& name) const override
+    {
+        return anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = " + connection.dialect().text(name.name));
+    }
+
+    Result<WriteRights> writeRights(Connection& connection, const Table& table) const override
+    {
+        const QString name = connection.dialect().text(table.name.name);
+        WriteRights rights;
+        if (!QFileInfo(connection.address().database).isWritable())
+            rights.obstacle = tr("This user may not write to %1.").arg(connection.address().database);
+        rights.hasTriggers = TRY(anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name NOT LIKE "
+                                                    "'ledgerdesk%' AND tbl_name = " + name + " COLLATE NOCASE"));
+        for (const Row& row : TRY(connection.query(
+                 "SELECT m.name, k.seq, k.`from`, coalesce(k.`to`, (SELECT name FROM pragma_table_info(k.`table`) WHERE pk = k.seq + 1)) "
+                 "FROM sqlite_master m, pragma_foreign_key_list(m.name) k WHERE m.type = 'table' AND k.`table` = " + name +
+                 " COLLATE NOCASE AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT') ORDER BY m.name, k.id, k.seq")))
+            addReference(rights, row[1].integer() == 0, {{{}, row[0].text}, {row[2].text}, {row[3].text}});
+        return rights;
+    }
+
+    Result<QString> serverZone(Connection& /*connection*/) const override { return QString(); }
+
+    Result<Script> createPrivate(Connection& connection, const Table& /*ledger*/, const OwnTable& own) const override
+    {
+        const Dialect& sql = connection.dialect();
+        return Script{{"CREATE TABLE " + sql.table(own.name) + " (" + columnList(own, {"TEXT", "TEXT", "INTEGER"}) + ')',
+                       QString("CREATE INDEX %1 ON %2 (%3)").arg(sql.quote(own.name.name + "_key"), sql.table(own.name), own.indexed)}};
+    }
+
+    DeliveryTrigger deliveryTrigger(const Table& ledger, const QStringList& key, const TableName& log,
+                                    const QStringList& logKey) const override
+    {
+        const Dialect& sql = sqliteDialect();
+        const QStringList values = textsOf(key, [&](const QString& column) {
+            return sql.asText({"NEW." + sql.quote(column), ledger.find(column)->type});
+        });
+        return {{QString("CREATE TRIGGER %1 BEFORE INSERT ON %2\nBEGIN\n  INSERT INTO %1 (%3, logged_at) VALUES (%4, %5);\nEND")
+                     .arg(sql.table(log), sql.table(ledger.name), logKey.join(", "), values.join(", "), sql.nowMillis())},
+                {"DROP TRIGGER IF EXISTS " + sql.table(log)}};
+    }
+
+    Result<bool> hasTrigger(Connection& connection, const Table& /*ledger*/, const QString& name) const override
+    {
+        return anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name = " + connection.dialect().text(name));
+    }
+
+private:
+    static Result<> describe(Connection& connection, Table& table, const QString& statement)
+    {
+        const QString name = connection.dialect().text(table.name.name);
+        QMap<qint64, QString> primary;
+        for (const Row& row : TRY(connection.query("SELECT name, type, `notnull`, dflt_value, pk, hidden FROM pragma_table_xinfo(" + name + ')'))) {
+            table.columns << Column{.name = row[0].text, .type = typeOf(row[1].text), .nullable = !row[2].isTrue(),
+                                    .defaultSql = row[3].text, .generated = row[5].integer() >= 2, .textIsUtc = true};
+            if (row[4].integer() > 0)
+                primary[row[4].integer()] = row[0].text;
+        }
+        if (table.isView)
+            return {};
+
+        QMap<QString, QStringList> indexes;
+        bool primaryHasIndex = false;
+        for (const Row& row : TRY(connection.query("SELECT l.name, l.origin, i.name FROM pragma_index_list(" + name +
+                                                   ") l, pragma_index_info(l.name) i WHERE l.`unique` AND NOT l.partial ORDER BY l.name, i.seqno"))) {
+            if (row[1].text == "pk")
+                primaryHasIndex = true;
+            else
+                indexes[row[0].text] << row[2].text;
+        }
+        if (!primary.isEmpty())
+            table.uniqueKeys << primary.values();
+        for (const QStringList& columns : indexes) {
+            if (!columns.contains(QString())) // An expression has no name.
+                table.uniqueKeys << columns;
+        }
+
+        // A primary key with no index of its own is the row number.
+        if (!primary.isEmpty() && !primaryHasIndex) {
+            Column& id = table.columns[table.indexOf(primary.first())];
+            id.nullable = false;
+            id.burnsIds = statement.contains("AUTOINCREMENT", Qt::CaseInsensitive);
+        } else if (!table.find("_rowid_") && TRY(anyRow(connection, "SELECT 1 FROM pragma_table_list WHERE NOT wr AND name = " + name))) {
+            table.columns << Column{.name = "_rowid_", .type = ColumnType::Integer, .nullable = false, .hidden = true};
+            table.uniqueKeys << QStringList{"_rowid_"};
+        }
+        return {};
+    }
+};
+
+} // namespace
+
+const Catalogue& sqliteCatalogue()
+{
+    static const SqliteCatalogue catalogue;
+    return catalogue;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/ledger/audit.h"
+#include "core/sql/connection.h"
+
+namespace ledgerdesk {
+
+/// The table beside a ledger in which its repairs are recorded. Each ledger has its own, so that rights can follow it.
+class AuditTable {
+public:
+    static constexpr int format = 1;
+
+    AuditTable(Connection& connection, const Table& ledger);
+
+    /// Creates it unless it is there. Call outside a transaction. If that fails, the error has the SQL for an administrator.
+    Result<> ensure();
+    /// Call inside the transaction that makes the changes.
+    Result<> append(const AuditEntries& entries);
+    /// No entries if there is no table yet.
+    Result<AuditEntries> read(const AuditQuery& query);
+
+private:
+    Error withAdvice(const Error& error, const QString& account) const;
+
+    Connection& m_connection;
+    const Table& m_ledger;
+    TableName m_name;
+};
+
+
+
+} // namespace ledgerdesk

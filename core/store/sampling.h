@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/sql/connection.h"
+
+// What discovery reads from a table before there is a mapping.
+namespace ledgerdesk {
+
+/// A few hundred rows, the newest if the table can say which those are. Long values are cut.
+Result<QList<Row>> sampleRows(Connection& connection, const Table& table);
+
+struct Words {
+    QStringList seen; ///< As stored, commonest first.
+    bool complete = false;
+};
+
+/// The values of a column in its newest rows, or in all of them.
+Result<Words> readWords(Connection& connection, const Table& table, const QString& column, bool wholeTable);
+
+/// The definitions that `demo` keeps in the database itself, as ledger-file text by table name.
+Result<QMap<QString, QString>> readStoredDefinitions(Connection& connection, const QString& schema);
+Result<> writeStoredDefinition(Connection& connection, const Table& table, const QString& text);
+
+} // namespace ledgerdesk

@@ -1,0 +1,254 @@
+#include "core/store/sql_counts.h"
+
+#include "core/base/text.h"
+#include "core/store/run_reader.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+/// What a grouped query counts, and from where.
+struct Grouping {
+    QString source;
+    QString where;
+    QString rows = "count(*)";
+    QString duplicates;
+};
+
+/// Builds one slice from grouped rows and single runs.
+class SliceBuilder {
+public:
+    SliceBuilder(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
+        : m_connection(connection), m_sql(sql), m_query(query), m_now(now), m_slice{.ids = query.ids, .countedAt = now}
+    {
+    }
+
+    Result<> group(const Grouping& grouping)
+    {
+        if (m_query.mostTallies > 0) {
+            m_slice.settled = TRY(tallies(grouping, true, true, " LIMIT " + QString::number(m_query.mostTallies + 1)));
+            if (m_slice.settled.size() <= m_query.mostTallies)
+                return {};
+        }
+        m_slice.settled = TRY(tallies(grouping, true, false, {}));
+        m_slice.byWorkflow = TRY(tallies(grouping, false, true, {}));
+        return {};
+    }
+
+    /// Replaces the groups of pending rows by the rows themselves.
+    Result<> readClaims()
+    {
+        const auto isPending = [](const Tally& tally) { return tally.state == State::Pending; };
+        QList<Tally> groups;
+        std::ranges::copy_if(m_slice.settled, std::back_inserter(groups), isPending);
+        if (groups.isEmpty())
+            return {};
+        m_slice.settled.removeIf(isPending);
+        if (m_slice.byWorkflow)
+            m_slice.byWorkflow->removeIf(isPending);
+
+        
+        const bool ranged = !m_sql.ledger().table.rangeColumn().isEmpty();
+        return readRows(allOf({ranged ? m_sql.within(spansOf(groups)) : QString(), m_sql.matches(m_query.scope, m_now),
+                               m_sql.stateIsOneOf({State::Pending}, m_now)}));
+    }
+
+    Result<> readRows(const QString& where)
+    {
+        const Ledger& ledger = m_sql.ledger();
+        const RunReader reader(m_sql, Detail::Brief, m_now, m_sql.order().first(1));
+        return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
+            add({.bucket = m_sql.bucketOf(run.position.values.first(), m_query.grain),
+                 .stuckFrom = run.state == State::Pending ? stuckFrom(run.signs, ledger.threshold.value()) : Instant::max(),
+                 .rows = 1, .duplicates = run.duplicates.value_or(0), .ids = {run.id, run.id},
+                 .workflow = m_slice.indexOf(run.workflow, m_workflows), .state = run.state});
+            return Result<>();
+        });
+    }
+
+    Slice take()
+    {
+        m_slice.stateWords.removeDuplicates();
+        m_slice.settled.squeeze();
+        m_slice.claims.squeeze();
+        return std::move(m_slice);
+    }
+
+private:
+    void add(const Tally& tally)
+    {
+        if (tally.state != State::Pending) {
+            m_slice.settled << tally;
+            return;
+        }
+        if (m_slice.claims.size() < m_query.mostClaims || tally.stuckFrom >= m_now) {
+            m_slice.claims << tally;
+            return;
+        }
+        const auto place = m_folded.constFind({millis(tally.bucket), tally.workflow});
+        if (place == m_folded.cend()) {
+            m_folded.insert({millis(tally.bucket), tally.workflow}, m_slice.claims.size());
+            m_slice.claims << tally;
+            return;
+        }
+        Tally& shared = m_slice.claims[*place];
+        shared.rows += 1;
+        shared.duplicates += tally.duplicates;
+        shared.ids = {std::min(shared.ids.low, tally.ids.low), std::max(shared.ids.high, tally.ids.high)};
+    }
+
+    Result<QList<Tally>> tallies(const Grouping& grouping, bool byTime, bool byWorkflow, const QString& limit)
+    {
+        const Ledger& ledger = m_sql.ledger();
+        const Dialect& dialect = m_sql.dialect();
+        const BucketSql bucket = byTime ? m_sql.bucket(m_query.grain) : BucketSql{{}, "NULL"};
+        const QString workflow = byWorkflow ? m_sql.workflow() : QString();
+        const QString word = ledger.mapping.wordColumn();
+        const QString range = ledger.table.rangeColumn();
+        const QString id = range.isEmpty() ? "0" : dialect.quote(range);
+        QStringList groups = QStringList{bucket.group, workflow} + m_sql.stateInputs(m_now);
+        groups.removeAll(QString());
+
+        const QString query = "SELECT " + selectList({bucket.startSeconds, workflow.isEmpty() ? "NULL" : workflow, m_sql.state(m_now), grouping.rows,
+                                                      grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')',
+                                                      "min(" + id + ')', "max(" + id + ')', word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
+                              " FROM " + grouping.source + " WHERE " + grouping.where +
+                              (groups.isEmpty() ? QString() : " GROUP BY " + groups.join(", ")) + limit;
+        QList<Tally> found;
+        TRY(m_connection.each(query, true, [&](const Row& row) {
+            if (row[5].isNull()) // With no GROUP BY, even no rows make a group.
+                return Result<>();
+            found << Tally{.bucket = m_sql.bucketAt(row[0]), .rows = row[3].integer(), .duplicates = qRound64(row[4].text.toDouble()),
+                           .ids = {row[5].integer(), row[6].integer()},
+                           .workflow = byWorkflow ? m_slice.indexOf(row[1].text, m_workflows) : Tally::anyWorkflow,
+                           .state = static_cast<State>(row[2].integer())};
+            constexpr qsizetype mostWords = 100;
+            if (!row[7].isNull() && m_slice.stateWords.size() < mostWords && !m_slice.stateWords.contains(row[7].text))
+                m_slice.stateWords << row[7].text;
+            return Result<>();
+        }));
+        return found;
+    }
+
+    Connection& m_connection;
+    const LedgerSql& m_sql;
+    const CountQuery& m_query;
+    Instant m_now;
+    Slice m_slice;
+    QHash<QString, int> m_workflows;
+    QHash<std::pair<qint64, int>, qsizetype> m_folded;
+};
+
+/// The table whose rows stand for deliveries, and its columns that hold the last parts of the key, as text.
+struct Log {
+    QString table;
+    QStringList key;
+    QStringList ledgerKey;
+    QString counted; ///< Which of its rows count.
+    bool countsFirst = false;
+};
+
+Log logOf(const LedgerSql& sql, Instant now)
+{
+    const Dialect& dialect = sql.dialect();
+    const Mapping& mapping = sql.ledger().mapping;
+    const Duplicates& duplicates = mapping.duplicates;
+    const QStringList ownKey = textsOf(sql.columns(mapping.key), [&](const Term& part) { return dialect.exact(part); });
+    if (duplicates.source == DuplicateSource::RepeatedRows)
+        return {sql.table(), ownKey, ownKey, {}, true};
+    if (duplicates.source == DuplicateSource::DuplicateState)
+        return {sql.table(), ownKey, ownKey, sql.stateIsOneOf({State::Duplicate}, now), false};
+    const QStringList logKey = textsOf(duplicates.logKey, [&](const QString& column) { return dialect.exact({dialect.quote(column)}); });
+    return {dialect.table(duplicates.log), logKey, ownKey.last(logKey.size()), {}, duplicates.countsFirst};
+}
+
+} // namespace
+
+Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const LedgerSql& sql, qint64 tailRows)
+{
+    const QString range = sql.ledger().table.rangeColumn();
+    if (range.isEmpty())
+        return std::nullopt;
+    const Row row = TRY(connection.query(QString("SELECT (SELECT min(%1) FROM %2), (SELECT max(%1) FROM %2), "
+                                                 "(SELECT %1 FROM %2 ORDER BY %1 DESC LIMIT 1 OFFSET %3)")
+                                             .arg(sql.column(range).sql, sql.table(), QString::number(tailRows)))).first();
+    if (row[0].isNull())
+        return std::nullopt;
+    return IdLayout{{row[0].integer(), row[1].integer()}, row[2].isNull() ? std::nullopt : std::optional(row[2].integer())};
+}
+
+Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
+{
+    SliceBuilder builder(connection, sql, query, now);
+    const QString where = allOf({query.ids == IdSpan() ? QString() : sql.within({query.ids}), sql.matches(query.scope, now)});
+    // One snapshot, or a run that finished between the two reads would be counted twice or not at all.
+    TRY(connection.transaction([&]() -> Result<> {
+        TRY(builder.group({.source = sql.table(), .where = where, .duplicates = sql.counterDuplicates()}));
+        return builder.readClaims();
+    }));
+    return builder.take();
+}
+
+Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain, Instant now)
+{
+    const CountQuery query{.grain = grain, .mostClaims = ids.size()};
+    SliceBuilder builder(connection, sql, query, now);
+    QList<IdSpan> points;
+    for (const qint64 id : ids)
+        points << IdSpan{id, id};
+    TRY(builder.readRows(sql.within(points)));
+    return builder.take();
+}
+
+Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
+{
+    const Ledger& ledger = sql.ledger();
+    const DuplicateSource source = ledger.mapping.duplicates.source;
+    const Log log = logOf(sql, now);
+    Grouping grouping{.where = sql.matches(query.scope, now)};
+
+    if (source == DuplicateSource::RepeatedRows) {
+        // Every row of a key but its first is a duplicate, at its own time.
+        QStringList columns = ledger.mapping.allColumns() << ledger.table.rangeColumn();
+        columns.removeAll(QString());
+        columns.removeDuplicates();
+        grouping.source = QString("(SELECT %1, row_number() OVER (PARTITION BY %2 ORDER BY %3) AS ld_place FROM %4) ld_rows")
+                              .arg(sql.dialect().quoteAll(columns), log.key.join(", "),
+                                   textsOf(sql.order(), [](const Term& term) { return term.sql; }).join(", "), sql.table());
+        grouping.where = allOf({grouping.where, "ld_place > 1", log.key.last() + " IS NOT NULL"});
+        grouping.duplicates = "1";
+    } else {
+        QStringList joins;
+        for (qsizetype i = 0; i < log.key.size(); ++i)
+            joins << "ld_log.ld_" + QString::number(i) + " = " + log.ledgerKey[i];
+        grouping.source = QString("%1 JOIN (SELECT %2, count(*) AS ld_count FROM %3 GROUP BY %4) ld_log ON %5")
+                              .arg(sql.table(), selectList(log.key), log.table, log.key.join(", "), allOf(joins));
+        grouping.duplicates = log.countsFirst ? "ld_count - 1" : "ld_count";
+        if (source == DuplicateSource::Trigger)
+            grouping.where = allOf({grouping.where, ledger.logSince && ledger.mapping.firstSeen() ? sql.seenSince(*ledger.logSince) : QString()});
+    }
+    SliceBuilder builder(connection, sql, query, now);
+    TRY(builder.group(grouping));
+    return builder.take();
+}
+
+Result<> fillLoggedDuplicates(Connection& connection, const LedgerSql& sql, Runs& runs, Instant now)
+{
+    const Ledger& ledger = sql.ledger();
+    const DuplicateSource source = ledger.mapping.duplicates.source;
+    if (runs.isEmpty() || source == DuplicateSource::None || source == DuplicateSource::Counter || source == DuplicateSource::IdGaps)
+        return {};
+    const Log log = logOf(sql, now);
+    const QStringList keys = textsOf(runs, [&](const Run& run) { return sql.dialect().text(run.bareKey()); });
+    QHash<QString, qint64> counts;
+    for (const Row& row : TRY(connection.query(QString("SELECT %1, count(*) FROM %2 WHERE %3 GROUP BY %1")
+                                                   .arg(log.key.join(", "), log.table, allOf({log.key.last() + " IN (" + keys.join(", ") + ')', log.counted})))))
+        counts[joinKey(row.first(log.key.size()))] = row.last().integer() - (log.countsFirst ? 1 : 0);
+    for (Run& run : runs) {
+        if (source != DuplicateSource::Trigger || run.firstSeen >= ledger.logSince)
+            run.duplicates = counts.value(joinKey(run.keyCells.last(log.key.size())));
+    }
+    return {};
+}
+
+} // namespace ledgerdesk

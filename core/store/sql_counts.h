@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/sql/connection.h"
+#include "core/store/ledger_sql.h"
+
+// The queries behind the summary. See Store for what each promises.
+namespace ledgerdesk {
+
+Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const LedgerSql& sql, qint64 tailRows);
+Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
+Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain, Instant now);
+Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
+
+/// Gives each run the duplicates that are recorded for its key in other rows.
+Result<> fillLoggedDuplicates(Connection& connection, const LedgerSql& sql, Runs& runs, Instant now);
+
+} // namespace ledgerdesk

@@ -1,0 +1,38 @@
+#include "core/store/store.h"
+
+namespace ledgerdesk {
+
+Image imageOf(const Ledger& ledger, const Row& row)
+{
+    Image image;
+    for (qsizetype i = 0; i < ledger.table.columns.size(); ++i) {
+        const Column& column = ledger.table.columns[i];
+        if (!column.hidden || ledger.identity().contains(column.name))
+            image.insert(column.name, row[i]);
+    }
+    return image;
+}
+
+RunRef refOf(const Ledger& ledger, const Image& image)
+{
+    RunRef ref;
+    for (const QString& column : ledger.identity())
+        ref.identity << image.value(column);
+    for (const QString& column : ledger.mapping.key)
+        ref.keyCells << image.value(column);
+    return ref;
+}
+
+Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take)
+{
+    query.limit = 5000;
+    for (;;) {
+        const AuditEntries entries = TRY(store.audit(query));
+        TRY(take(entries));
+        if (entries.size() < query.limit)
+            return {};
+        query.after = entries.last();
+    }
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,138 @@
+#pragma once
+
+#include "core/ledger/audit.h"
+#include "core/ledger/filter.h"
+#include "core/ledger/ledger.h"
+#include "core/ledger/tally.h"
+
+#include <functional>
+#include <memory>
+#include <stop_token>
+
+namespace ledgerdesk {
+
+/// How much of a row is read. Brief has what lists and rules need, with no payload and only the start of an error.
+enum class Detail { Brief, Whole };
+
+struct PageQuery {
+    Filter filter;
+    std::optional<Position> after;
+    qint64 limit = 200;
+    Detail detail = Detail::Brief;
+    bool withDuplicates = true; ///< Also where that takes a second query.
+    /// Hints from the summary, which turn a scan into a range read. No run outside them is returned.
+    std::optional<QList<IdSpan>> within;
+    std::optional<Instant> notBefore;
+};
+
+struct CountQuery {
+    Filter scope;
+    IdSpan ids;
+    Duration grain = 1h;
+    qint64 mostTallies = 0; ///< Past this many, they are no longer split by workflow.
+    qint64 mostClaims = 0;  ///< Past this many, stuck claims share tallies.
+};
+
+/// Where the ids lie.
+struct IdLayout {
+    IdSpan all;
+    std::optional<qint64> tailStart; ///< The id of the n-th newest row, if there are that many.
+};
+
+/// A run as it stands now, among the other rows of its key.
+struct Standing {
+    Runs matches;  ///< The rows with its identity: none if it is gone, several if they cannot be told apart.
+    Runs siblings; ///< The other rows with its key.
+    bool locked = false;        ///< Someone else holds one of those rows.
+    bool hasDependents = false; ///< Deleting it would reach another table.
+};
+
+/// Which run, and nothing more.
+struct RunRef {
+    Row identity;
+    Row keyCells;
+};
+
+/// What to do to the rows of a batch.
+struct Edit {
+    qsizetype target = 0; ///< Its place in the batch.
+    qint64 number = 0;
+    qint64 undoesNumber = 0;
+    std::optional<Image> restore; ///< For undo. Otherwise the repair's header says what is done.
+};
+
+struct Batch {
+    RepairHeader header;
+    QList<RunRef> targets;
+    /// Called while the rows are held, with the database's clock.
+    std::function<QList<Edit>(const QList<Standing>&, Instant now)> decide;
+    /// Called with each changed row before anything is committed. An error takes the whole batch back.
+    std::function<Result<>(const Edit&, const std::optional<Run>& after, Instant now)> verify;
+};
+
+/// What a repair would be like here.
+struct Readiness {
+    QString statement; ///< What would be sent, for people to read.
+    bool hasTriggers = false;
+};
+
+/// Reading and changing one ledger. A store belongs to the thread that first uses it, and connects when it must.
+/// Nothing but change() and changeTrigger() can write.
+class Store {
+public:
+    virtual ~Store() = default;
+
+    virtual const Ledger& ledger() const = 0;
+    /// See Connection::setStop.
+    virtual void setStop(std::stop_token stop) = 0;
+    /// The database's clock.
+    virtual Result<Instant> now() = 0;
+
+    /// Runs, newest first. Fewer than the limit means that there are no more.
+    virtual Result<Runs> page(const PageQuery& query) = 0;
+    /// Every matching run, whole, in constant memory and short reads.
+    virtual Result<> each(const Filter& filter, const std::function<Result<>(const Run&)>& take) = 0;
+    /// The last rows added, cheaply.
+    virtual Result<Runs> recent(qint64 limit) = 0;
+    virtual Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail, bool withDependents = false) = 0;
+
+    /// Nothing if the ledger is empty or has no range column.
+    virtual Result<std::optional<IdLayout>> idLayout(qint64 tailRows) = 0;
+    virtual Result<Slice> count(const CountQuery& query) = 0;
+    /// One tally for each of these rows that is still there, in `claims` or `settled`.
+    virtual Result<Slice> recount(const QList<qint64>& ids, Duration grain) = 0;
+    /// Duplicates that are recorded outside the runs' own rows. A tally's `rows` are those that the record covers.
+    virtual Result<Slice> countLoggedDuplicates(const CountQuery& query) = 0;
+    
+
+    /// Refuses, with the reason, if this repair cannot be made here. Changes nothing.
+    virtual Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) = 0;
+    /// Holds the batch's rows, changes those that it decides on, and audits them: all of that, or none of it.
+    virtual Result<> change(const Batch& batch) = 0;
+    virtual Result<AuditEntries> audit(const AuditQuery& query) = 0;
+
+    /// The statements that install or remove the duplicate-counting trigger, or prune its log of what came before `cutoff`.
+    struct TriggerWork {
+        QStringList statements;
+        bool byHandOnly = false;
+
+        QString script() const { return statements.join(";\n") + ';'; }
+    };
+    virtual Result<TriggerWork> triggerWork(Action action, Instant cutoff) = 0;
+    virtual Result<> changeTrigger(const RepairHeader& header, Instant cutoff) = 0;
+};
+
+std::unique_ptr<Store> makeStore(const Ledger& ledger);
+
+Image imageOf(const Ledger& ledger, const Row& row);
+RunRef refOf(const Ledger& ledger, const Image& image);
+
+/// Every entry that matches, a page at a time.
+Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take);
+
+inline RunRef refOf(const Run& run)
+{
+    return {run.identity, run.keyCells};
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,236 @@
+#include "core/summary/census.h"
+
+#include <QMutex>
+#include <QSet>
+#include <cmath>
+#include <numeric>
+#include <thread>
+
+namespace ledgerdesk {
+
+namespace {
+
+qint64 rowsIn(const Slice& slice)
+{
+    qint64 rows = 0;
+    for (const QList<Tally>* tallies : {&slice.settled, &slice.claims}) {
+        for (const Tally& tally : *tallies)
+            rows += tally.rows;
+    }
+    return rows;
+}
+
+Result<QList<qint64>> idsDeletedByRepairs(Store& store)
+{
+    const QString range = store.ledger().table.rangeColumn();
+    QList<qint64> ids;
+    TRY(eachAuditEntry(store, {}, [&](const AuditEntries& entries) {
+        for (const AuditEntry& entry : entries) {
+            if (entry.before && !entry.after && entry.undoneBy.isEmpty())
+                ids << entry.before->value(range).integer();
+        }
+        return Result<>();
+    }));
+    std::ranges::sort(ids);
+    return ids;
+}
+
+} // namespace
+
+Census::Census(Filter scope, Duration grain, CensusSizes sizes) : m_sizes(sizes), m_summary{.scope = std::move(scope), .grain = grain}
+{
+}
+
+Result<QList<IdSpan>> Census::divide(Store& store) const
+{
+    const QList<IdSpan> whole{IdSpan()};
+    if (!m_summary.scope.keys.isEmpty())
+        return whole;
+    const std::optional<IdLayout> layout = TRY(store.idLayout(m_sizes.tailRows));
+    if (!layout || !layout->tailStart)
+        return whole;
+    // Ids may be far apart, so the number of rows is judged from how dense the newest are.
+    const auto real = [](qint64 id) { return static_cast<long double>(id); };
+    const qint64 top = *layout->tailStart;
+    const long double width = real(top) - real(layout->all.low);
+    const long double rows = width * real(m_sizes.tailRows) / (real(layout->all.high) - real(top));
+    if (rows * 4 < real(m_sizes.sliceRows))
+        return whole;
+    constexpr long double mostParts = 1000;
+    const long double parts = std::ceil(std::min({rows / real(m_sizes.sliceRows), mostParts, width}));
+
+    QList<IdSpan> spans{{top + 1, IdSpan().high}};
+    for (qint64 part = 1; real(part) < parts; ++part)
+        spans << IdSpan{static_cast<qint64>(real(top) - width * real(part) / parts) + 1, spans.last().low - 1};
+    return spans << IdSpan{IdSpan().low, spans.last().low - 1};
+}
+
+CountQuery Census::queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const
+{
+    return {m_summary.scope, ids, m_summary.grain, splitByWorkflow ? std::max<qint64>(m_sizes.mostTallies / parts, 1) : 0, m_sizes.mostClaims / parts};
+}
+
+Result<> Census::countOutsideRows(Store& store, Summary& summary) const
+{
+    const DuplicateSource source = summary.source;
+    if (source == DuplicateSource::IdGaps)
+        summary.deletedIds = TRY(idsDeletedByRepairs(store));
+    if (source == DuplicateSource::RepeatedRows || source == DuplicateSource::LogTable || source == DuplicateSource::Trigger)
+        summary.logged = std::make_shared<Slice>(TRY(store.countLoggedDuplicates(queryFor({}, 1, true))));
+    return {};
+}
+
+Result<> Census::countAll(Store& store, const std::stop_token& stop, const Progress& progress)
+{
+    Summary summary{.scope = m_summary.scope, .grain = m_summary.grain, .source = store.ledger().mapping.duplicates.source};
+    summary.now = TRY(store.now());
+    const QList<IdSpan> spans = TRY(divide(store));
+    summary.bounded = spans.size() > 1;
+
+    QMutex mutex;
+    std::vector<std::shared_ptr<const Slice>> counted(spans.size());
+    QList<qsizetype> waiting(spans.size());
+    std::iota(waiting.begin(), waiting.end(), 0);
+    bool split = true;
+    const auto work = [&](Store& worker) -> Result<> {
+        for (QMutexLocker lock(&mutex); !waiting.isEmpty();) {
+            const qsizetype index = waiting.takeFirst();
+            const CountQuery query = queryFor(spans[index], spans.size(), split);
+            lock.unlock();
+            Result<Slice> slice = worker.count(query);
+            lock.relock();
+            if (!slice) {
+                waiting.prepend(index);
+                return fail(slice.error());
+            }
+            split = split && !slice->byWorkflow;
+            counted[index] = std::make_shared<Slice>(*std::move(slice));
+            // Only an unbroken run of the newest slices is shown.
+            while (summary.slices.size() < spans.size() && counted[summary.slices.size()])
+                summary.slices << counted[summary.slices.size()];
+            summary.progress = static_cast<double>(summary.slices.size()) / static_cast<double>(spans.size() + 1);
+            if (progress && summary.bounded && !summary.slices.isEmpty())
+                progress(summary);
+        }
+        return {};
+    };
+    {
+        std::jthread helper;
+        if (spans.size() > 2 && store.ledger().readersOverlap) {
+            helper = std::jthread([&, ledger = store.ledger()] {
+                const std::unique_ptr<Store> second = makeStore(ledger);
+                second->setStop(stop);
+                (void)work(*second); // If the server allows no second connection, the first does it all.
+            });
+        }
+        if (Result<> worked = work(store); !worked) {
+            const QMutexLocker lock(&mutex);
+            waiting.clear();
+            return worked;
+        }
+    }
+    TRY(work(store));
+    TRY(countOutsideRows(store, summary));
+    summary.progress = 1;
+    m_summary = summary;
+    return {};
+}
+
+Result<> Census::recountSlice(Store& store, qsizetype index)
+{
+    const std::shared_ptr<const Slice> old = m_summary.slices[index];
+    m_summary.slices[index] = std::make_shared<Slice>(TRY(store.count(queryFor(old->ids, m_summary.slices.size(), !old->byWorkflow))));
+    return {};
+}
+
+Result<> Census::refresh(Store& store)
+{
+    const Instant now = TRY(store.now());
+    TRY(refreshTail(store));
+    TRY(refreshClaims(store));
+    m_summary.now = now;
+    return {};
+}
+
+Result<> Census::refreshTail(Store& store)
+{
+    const std::shared_ptr<const Slice> tail = m_summary.slices.first();
+    if (rowsIn(*tail) > (m_summary.bounded ? m_sizes.tailRows * 4 : m_sizes.sliceRows / 2)) {
+        const std::optional<IdLayout> layout = TRY(store.idLayout(m_sizes.tailRows));
+        if (layout && layout->tailStart && *layout->tailStart > tail->ids.low) {
+            const qsizetype parts = m_summary.slices.size() + 1;
+            const Slice older = TRY(store.count(queryFor({tail->ids.low, *layout->tailStart}, parts, true)));
+            const Slice newer = TRY(store.count(queryFor({*layout->tailStart + 1, tail->ids.high}, parts, true)));
+            m_summary.slices.first() = std::make_shared<Slice>(older);
+            m_summary.slices.prepend(std::make_shared<Slice>(newer));
+            m_summary.bounded = true;
+            return {};
+        }
+    }
+    return recountSlice(store, 0);
+}
+
+Result<> Census::refreshClaims(Store& store)
+{
+    // Claims that share a tally, and those of a narrowed census, wait for their slice's recount.
+    if (m_summary.scope != Filter())
+        return {};
+    QList<qint64> ids;
+    for (const auto& slice : m_summary.slices.sliced(1)) {
+        for (const Tally& claim : slice->claims) {
+            if (claim.rows == 1)
+                ids << claim.ids.low;
+        }
+    }
+    if (ids.isEmpty())
+        return {};
+    Slice found = TRY(store.recount(ids, m_summary.grain));
+    QList<Tally> rows = found.claims + found.settled;
+    std::ranges::sort(rows, {}, [](const Tally& tally) { return -static_cast<long double>(tally.ids.low); });
+
+    auto row = rows.cbegin();
+    for (qsizetype index = 1; index < m_summary.slices.size(); ++index) {
+        Slice slice = *m_summary.slices[index];
+        slice.claims.removeIf([](const Tally& claim) { return claim.rows == 1; });
+        QHash<QString, int> known;
+        for (; row != rows.cend() && slice.ids.contains(row->ids.low); ++row) {
+            Tally tally = *row;
+            tally.workflow = slice.indexOf(found.workflows[tally.workflow], known);
+            if (tally.state != State::Pending && slice.byWorkflow) {
+                *slice.byWorkflow << tally;
+                tally.workflow = Tally::anyWorkflow;
+            }
+            (tally.state == State::Pending ? slice.claims : slice.settled) << tally;
+        }
+        m_summary.slices[index] = std::make_shared<Slice>(std::move(slice));
+    }
+    return {};
+}
+
+Result<> Census::recountOldest(Store& store)
+{
+    const auto oldest = std::ranges::min_element(m_summary.slices, {}, [](const auto& slice) { return slice->countedAt; });
+    const qsizetype index = oldest - m_summary.slices.begin();
+    const bool logIsOldest = m_summary.logged && m_summary.logged->countedAt < (*oldest)->countedAt;
+    if (logIsOldest || !m_summary.bounded)
+        return countOutsideRows(store, m_summary);
+    return recountSlice(store, index);
+}
+
+Result<> Census::noteChanged(Store& store, const QList<qint64>& ids)
+{
+    for (qsizetype index = 1; index < m_summary.slices.size(); ++index) {
+        const Slice& slice = *m_summary.slices[index];
+        QSet<qint64> followed;
+        for (const Tally& claim : slice.claims) {
+            if (claim.rows == 1 && m_summary.scope == Filter())
+                followed << claim.ids.low;
+        }
+        if (std::ranges::any_of(ids, [&](qint64 id) { return slice.ids.contains(id) && !followed.contains(id); }))
+            TRY(recountSlice(store, index));
+    }
+    TRY(refresh(store));
+    return countOutsideRows(store, m_summary);
+}
+
+} // namespace ledgerdesk

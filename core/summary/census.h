@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/store/store.h"
+#include "core/summary/summary.h"
+
+namespace ledgerdesk {
+
+struct CensusSizes {
+    qint64 sliceRows = 200'000; ///< Keeps each read to a fraction of a second.
+    qint64 tailRows = 5'000;    ///< The newest rows, which every refresh counts again.
+    qint64 mostTallies = 250'000;
+    qint64 mostClaims = 100'000;
+};
+
+/// Makes a summary and keeps it fresh. Its calls block, and all must come from the thread of their store.
+class Census {
+public:
+    using Progress = std::function<void(const Summary&)>;
+
+    Census(Filter scope, Duration grain, CensusSizes sizes = {});
+
+    const Summary& summary() const { return m_summary; }
+
+    /// Counts everything, newest first, with a second connection for as long as that takes.
+    /// `progress` is called after each slice, by either thread but never by both at once.
+    Result<> countAll(Store& store, const std::stop_token& stop = {}, const Progress& progress = {});
+    /// Counts the newest rows again, and looks at what became of the known pending ones.
+    Result<> refresh(Store& store);
+    /// Counts the stalest part again, so that deletes and late changes appear.
+    Result<> recountOldest(Store& store);
+    /// Takes in a repair that changed these rows.
+    Result<> noteChanged(Store& store, const QList<qint64>& ids);
+
+private:
+    Result<QList<IdSpan>> divide(Store& store) const;
+    CountQuery queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const;
+    Result<> recountSlice(Store& store, qsizetype index);
+    Result<> refreshTail(Store& store);
+    Result<> refreshClaims(Store& store);
+    Result<> countOutsideRows(Store& store, Summary& summary) const;
+
+    CensusSizes m_sizes;
+    Summary m_summary;
+};
+
+} // namespace ledgerdesk

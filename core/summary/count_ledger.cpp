@@ -1,0 +1,24 @@
+#include "core/summary/count_ledger.h"
+
+#include "core/summary/census.h"
+
+namespace ledgerdesk {
+
+Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer, const std::stop_token& stop)
+{
+    const auto count = [&](const Ledger& opened) -> Result<Counted> {
+        const std::unique_ptr<Store> store = makeStore(opened);
+        store->setStop(stop);
+        Census census(scope, grainFor(viewer, opened.naiveZone));
+        TRY(census.countAll(*store, stop));
+        return Counted{opened, census.summary()};
+    };
+    Counted counted = TRY(count(ledger));
+    const QStringList words = counted.summary.stateWords();
+    if (!missedWords(ledger, words))
+        return counted;
+    const Ledger wiser = TRY(openLedger(ledger.definition, {.moreWords = words, .stop = stop}));
+    return wiser.mapping.states == ledger.mapping.states ? Result<Counted>(counted) : count(wiser);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/discover/open.h"
+#include "core/summary/summary.h"
+
+namespace ledgerdesk {
+
+struct Counted {
+    Ledger ledger;
+    Summary summary;
+};
+
+/// Counts an opened ledger once. If the count meets state words that change the proposed mapping, it starts again with them.
+Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer, const std::stop_token& stop = {});
+
+} // namespace ledgerdesk

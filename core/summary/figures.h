@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/summary/summary.h"
+
+namespace ledgerdesk {
+
+struct Counts {
+    std::array<qint64, names(State{}).size()> byState{};
+    qint64 stuck = 0;                 ///< Among the pending.
+    qint64 runs = 0;                  ///< Rows, less those that stand for duplicates.
+    std::optional<qint64> duplicates; ///< Absent where they are not recorded.
+    qint64 coveredRuns = 0;           ///< The runs whose duplicates are recorded.
+
+    qint64 of(State state) const { return byState.at(static_cast<size_t>(state)); }
+    qint64 rows() const;
+    /// Duplicate deliveries among all deliveries.
+    std::optional<double> duplicateRate() const;
+    bool operator==(const Counts&) const = default;
+};
+
+enum class BucketUnit { Hour, Day, Week, Month, Year };
+constexpr auto names(BucketUnit)
+{
+    return std::array{"hour", "day", "week", "month", "year"};
+}
+
+struct Bucket {
+    Instant start;
+    Instant end;
+    Counts counts;
+
+    bool operator==(const Bucket&) const = default;
+};
+
+struct WorkflowCounts {
+    QString name;
+    Counts counts;
+};
+
+struct Figures {
+    Counts total;
+    BucketUnit unit = BucketUnit::Day;
+    QList<Bucket> buckets; ///< Oldest first, and only those with rows. Runs with no readable time are in none.
+};
+
+/// With no unit given, one that makes a readable number of buckets.
+Figures figuresOf(const Summary& summary, const Filter& filter, const Zone& zone, std::optional<BucketUnit> unit = {});
+
+/// For the summary's whole scope, narrowed by the filter's states. Largest first.
+QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter);
+
+/// The hour, day, week, month or year of that zone which holds the instant.
+Bucket bucketAround(Instant instant, BucketUnit unit, const Zone& zone);
+
+} // namespace ledgerdesk

@@ -1,0 +1,65 @@
+#include "core/summary/pager.h"
+
+#include "core/summary/census.h"
+
+namespace ledgerdesk {
+
+Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query)
+{
+    if (!summary.bounded || query.filter.looksForKeys() || (query.after && query.after->bucket == undated))
+        return store.page(query);
+
+    // An unreadable time may sort anywhere, so those rows are in every read.
+    QList<Tally> always{{.rows = std::numeric_limits<qint64>::max(), .ids = summary.slices.first()->ids}};
+    QList<const Tally*> tallies;
+    summary.each(query.filter, [&](const Slice&, const Tally& tally) {
+        if (tally.bucket == undated)
+            always << tally;
+        else if (!query.after || tally.bucket <= query.after->bucket)
+            tallies << &tally;
+    });
+    const auto older = [](const Tally* a, const Tally* b) { return a->bucket < b->bucket; };
+    std::ranges::make_heap(tallies, older);
+
+    const qint64 limit = query.limit;
+    Runs runs;
+    for (qint64 margin = 1;; margin *= 4) {
+        QList<Tally> chunk = always;
+        Instant bucket = undated;
+        for (qint64 rows = 0; !tallies.isEmpty() && (rows < query.limit * margin || tallies.first()->bucket == bucket);) {
+            std::ranges::pop_heap(tallies, older);
+            chunk << *tallies.takeLast();
+            bucket = chunk.last().bucket;
+            // Some of the position's own bucket has been passed already.
+            rows += query.after && bucket + summary.grain > query.after->bucket ? 0 : chunk.last().rows;
+        }
+        query.within = spansOf(chunk);
+        query.notBefore = tallies.isEmpty() ? std::nullopt : std::optional(bucket);
+        runs << TRY(store.page(query));
+        if (runs.size() >= limit || tallies.isEmpty())
+            return runs;
+        query.limit = limit - runs.size();
+        if (!runs.isEmpty())
+            query.after = runs.last().position;
+    }
+}
+
+Result<> eachPage(Store& store, PageQuery query, const std::function<void(const Runs&)>& take)
+{
+    const bool ranged = !store.ledger().table.rangeColumn().isEmpty();
+    Census census({}, grainFor({}, store.ledger().naiveZone));
+    for (qint64 left = query.limit; left > 0; left -= query.limit) {
+        query.limit = std::min<qint64>(left, ranged ? 5'000 : 50'000);
+        const Runs runs = TRY(readPage(store, census.summary(), query));
+        take(runs);
+        if (runs.size() < query.limit)
+            break;
+        query.after = runs.last().position;
+        // One count is cheaper than a scan for each further page.
+        if (ranged && left > query.limit && !census.summary().isComplete())
+            TRY(census.countAll(store));
+    }
+    return {};
+}
+
+} // namespace ledgerdesk
