@@ -36,8 +36,9 @@ bool mayHoldSecret(QStringView text)
 QString maskProse(QString text)
 {
     static const QRegularExpression urlPassword(R"((://[^\s:/@]{0,200}+:)[^\s/]{1,500}(?=@))");
-    static const QRegularExpression scheme(R"((\bbearer\s+|authorization\W{1,6}(?:basic|digest|token)\s+)[\w.~+/=-]{4,})",
-                                           QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression scheme(
+        R"((\bbearer\s+|authorization\W{1,6}(?:basic|digest|token)\s+)[\w.~+/=-]{4,})",
+        QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression name(R"((?<![\w-])([A-Za-z][\w-]{1,60}+)\\*+["']?\s?[=:]\s*+)");
     static const QRegularExpression value(R"(\\+"[^"\\]*+\\*"?|"(?:[^"\\]++|\\.)*+"?|'[^']*+'?|)"
                                           R"((?:(?i)bearer |basic |digest |token )?[^\s&,;"'})]++)");
@@ -53,9 +54,9 @@ QString maskProse(QString text)
         masked += QStringView(text).sliced(done, start - done);
         if (start < text.size() && (text[start] == '{' || text[start] == '['))
             return masked + secretMask(); // Where such a value ends cannot be told in prose.
-        const QRegularExpressionMatch found = value.match(
-            text, start, QRegularExpression::NormalMatch,
-            QRegularExpression::AnchorAtOffsetMatchOption | QRegularExpression::DontCheckSubjectStringMatchOption);
+        const QRegularExpressionMatch found = value.match(text, start, QRegularExpression::NormalMatch,
+                                                          QRegularExpression::AnchorAtOffsetMatchOption |
+                                                              QRegularExpression::DontCheckSubjectStringMatchOption);
         done = start + found.capturedLength();
         if (found.hasMatch())
             masked += secretMask();

@@ -11,8 +11,8 @@ QStringList wordsOf(QStringView name)
             inWord = false;
             continue;
         }
-        const bool hump = inWord && name[i].isUpper() &&
-                          (!name[i - 1].isUpper() || (i + 1 < name.size() && name[i + 1].isLower()));
+        const bool hump =
+            inWord && name[i].isUpper() && (!name[i - 1].isUpper() || (i + 1 < name.size() && name[i + 1].isLower()));
         if (!inWord || hump)
             words << QString();
         words.last() += name[i].toLower();

@@ -46,12 +46,16 @@ QStringList Zone::knownNames()
 
 qsizetype Zone::periodOf(Instant instant) const
 {
-    return std::max<qsizetype>(std::ranges::upper_bound(m_periods, instant, {}, &Period::start) - m_periods.begin(), 1) - 1;
+    return std::max<qsizetype>(std::ranges::upper_bound(m_periods, instant, {}, &Period::start) - m_periods.begin(),
+                               1) -
+           1;
 }
 
 qsizetype Zone::periodOf(WallTime wall) const
 {
-    return std::max<qsizetype>(std::ranges::upper_bound(m_periods, wall, {}, &Period::wallStart) - m_periods.begin(), 1) - 1;
+    return std::max<qsizetype>(std::ranges::upper_bound(m_periods, wall, {}, &Period::wallStart) - m_periods.begin(),
+                               1) -
+           1;
 }
 
 WallTime Zone::toWall(Instant instant) const

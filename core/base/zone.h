@@ -20,7 +20,8 @@ public:
     Instant toInstant(WallTime wall) const;
     /// The earlier of the two, which is where a day or a typed range begins.
     Instant toEarliestInstant(WallTime wall) const;
-    /// The least wall time that toInstant() takes to `instant` or later. Turns a range of instants into one of wall times.
+    /// The least wall time that toInstant() takes to `instant` or later. Turns a range of instants into one of wall
+    /// times.
     WallTime firstWallFrom(Instant instant) const;
     /// Whether its hours begin when UTC's do, in this century.
     bool keepsWholeHours() const;

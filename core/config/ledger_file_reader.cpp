@@ -19,7 +19,10 @@ QString lineError(const QString& origin, const toml::source_region& where, const
 /// Reads typed settings from one TOML table. The first mistake is kept, and reading goes on with defaults.
 class Section {
 public:
-    Section(const toml::table& table, Definition& definition, std::optional<Error>& error) : m_table(table), m_definition(definition), m_error(error) {}
+    Section(const toml::table& table, Definition& definition, std::optional<Error>& error)
+        : m_table(table), m_definition(definition), m_error(error)
+    {
+    }
 
     Section child(const toml::table& table) const { return {table, m_definition, m_error}; }
 
@@ -187,21 +190,25 @@ Mapping readMapping(Section& root)
         }
     });
     root.each("time", [&](Section& time) {
-        mapping.times << TimeColumn{time.column("column"), time.choice<TimeRole>("means", true).value_or(TimeRole::Other),
+        mapping.times << TimeColumn{time.column("column"),
+                                    time.choice<TimeRole>("means", true).value_or(TimeRole::Other),
                                     time.choice<TimeFormat>("stored_as", true).value_or(TimeFormat::Zoned)};
         if (!time.has("column"))
             time.complain("column", tr("A time needs its column."));
     });
     root.each("state", [&](Section& rule) {
         const Test usual = rule.has("column") || rule.has("values") ? Test::In : Test::Always;
-        mapping.states << StateRule{rule.choice<State>("is", true).value_or(State::Other), rule.choice<Test>("test").value_or(usual),
-                                    rule.column("column"), rule.texts("values")};
+        mapping.states << StateRule{rule.choice<State>("is", true).value_or(State::Other),
+                                    rule.choice<Test>("test").value_or(usual), rule.column("column"),
+                                    rule.texts("values")};
         if (mapping.states.last().test != Test::Always && !rule.has("column"))
             rule.complain("column", tr("This rule needs a column."));
     });
     root.each("duplicates", [&](Section& duplicates) {
-        mapping.duplicates = {duplicates.choice<DuplicateSource>("source", true).value_or(DuplicateSource::None), duplicates.column("counter"),
-                              duplicates.flag("counts_first", false), {duplicates.text("log_schema"), duplicates.text("log_table")},
+        mapping.duplicates = {duplicates.choice<DuplicateSource>("source", true).value_or(DuplicateSource::None),
+                              duplicates.column("counter"),
+                              duplicates.flag("counts_first", false),
+                              {duplicates.text("log_schema"), duplicates.text("log_table")},
                               duplicates.texts("log_key")};
     });
     root.each("set", [&](Section& set) {
@@ -240,8 +247,9 @@ Result<Definition> parseLedgerFile(const QString& text, const QString& origin, c
     std::optional<Error> error;
     Section root(document, definition, error);
     if (const QString format = root.text("format"); format != QString::number(ledgerFileFormat))
-        root.complain("format", format.toInt() > ledgerFileFormat ? tr("This file is from a newer ledgerdesk. Upgrade to open it.")
-                                                                  : tr("A ledger file must begin with format = %1.").arg(ledgerFileFormat));
+        root.complain("format", format.toInt() > ledgerFileFormat
+                                    ? tr("This file is from a newer ledgerdesk. Upgrade to open it.")
+                                    : tr("A ledger file must begin with format = %1.").arg(ledgerFileFormat));
     definition.name = root.text("name");
     definition.environment = root.choice<Environment>("environment").value_or(Environment::Unspecified);
     if (const QString address = root.text("address"); root.has("address")) {
@@ -249,7 +257,8 @@ Result<Definition> parseLedgerFile(const QString& text, const QString& origin, c
         if (!parsed)
             root.complain("address", parsed.error().message);
         else if (!parsed->password.isEmpty())
-            root.complain("address", tr("A ledger file is for sharing, and may not hold a password. Take it out of the address."));
+            root.complain("address",
+                          tr("A ledger file is for sharing, and may not hold a password. Take it out of the address."));
         definition.address = parsed.value_or(Address());
     }
     definition.table = {root.text("schema"), root.text("table")};
@@ -278,7 +287,8 @@ Result<Definition> readLedgerFile(const QString& path)
     if (text.size() > largest)
         return fail(tr("%1 is too large to be a ledger file: the limit is a million characters.").arg(path));
     if (const qsizetype bad = text.indexOf(QChar::ReplacementCharacter); bad >= 0)
-        return fail(tr("%1, line %2: This is not UTF-8 text. Save the file as UTF-8.").arg(path, QString::number(text.first(bad).count('\n') + 1)));
+        return fail(tr("%1, line %2: This is not UTF-8 text. Save the file as UTF-8.")
+                        .arg(path, QString::number(text.first(bad).count('\n') + 1)));
     Definition definition = TRY(parseLedgerFile(text, path, QFileInfo(path).absolutePath()));
     if (definition.address == Address())
         return fail(tr("%1 has no address. Add one, such as address = \"postgresql://user@host/database\".").arg(path));

@@ -65,7 +65,8 @@ void writeMapping(Page& page, const Mapping& mapping)
         page.set("values", rule.values);
     }
     // The trigger is found by looking for it.
-    if (const Duplicates& duplicates = mapping.duplicates; duplicates.source != DuplicateSource::None && duplicates.source != DuplicateSource::Trigger) {
+    if (const Duplicates& duplicates = mapping.duplicates;
+        duplicates.source != DuplicateSource::None && duplicates.source != DuplicateSource::Trigger) {
         page.section("[duplicates]");
         page.set("source", nameOf(duplicates.source));
         page.set("counter", duplicates.counter);
@@ -79,7 +80,9 @@ void writeMapping(Page& page, const Mapping& mapping)
         page.section("[set." + nameOf(rewrite) + ']');
         for (const Assignment& assignment : mapping.rewrites[rewrite]) {
             const bool now = assignment.kind == Assignment::Kind::Now;
-            page.raw(assignment.column, assignment.kind == Assignment::Kind::Value ? quoted(assignment.value) : now ? "{ now = true }" : "{ null = true }");
+            page.raw(assignment.column, assignment.kind == Assignment::Kind::Value ? quoted(assignment.value)
+                                        : now                                      ? "{ now = true }"
+                                                                                   : "{ null = true }");
         }
     }
 }
@@ -91,7 +94,8 @@ QString ledgerFileText(const Definition& definition)
     Page page;
     page.raw("format", QString::number(ledgerFileFormat));
     page.set("name", definition.name);
-    page.set("environment", definition.environment == Environment::Unspecified ? QString() : nameOf(definition.environment));
+    page.set("environment",
+             definition.environment == Environment::Unspecified ? QString() : nameOf(definition.environment));
     page.set("address", definition.address.text());
     page.set("schema", definition.table.schema);
     page.set("table", definition.table.name);

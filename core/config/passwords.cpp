@@ -10,7 +10,8 @@ template <class Job>
 Job* newJob(const Address& address)
 {
     auto* job = new Job("ledgerdesk"); // It deletes itself when it has finished.
-    // The options are part of the name, so that a file which turns TLS off is not handed the password of one that has it on.
+    // The options are part of the name, so that a file which turns TLS off is not handed the password of one that has
+    // it on.
     job->setKey(address.text());
     job->setInsecureFallback(false);
     return job;
@@ -21,8 +22,9 @@ Job* newJob(const Address& address)
 void recallPassword(const Address& address, QObject* receiver, std::function<void(const QString&)> answer)
 {
     auto* job = newJob<QKeychain::ReadPasswordJob>(address);
-    QObject::connect(job, &QKeychain::Job::finished, receiver,
-                     [job, answer = std::move(answer)] { answer(job->error() == QKeychain::NoError ? job->textData() : QString()); });
+    QObject::connect(job, &QKeychain::Job::finished, receiver, [job, answer = std::move(answer)] {
+        answer(job->error() == QKeychain::NoError ? job->textData() : QString());
+    });
     job->start();
 }
 
@@ -30,7 +32,8 @@ void rememberPassword(const Address& address, QObject* receiver, std::function<v
 {
     auto* job = newJob<QKeychain::WritePasswordJob>(address);
     job->setTextData(address.password);
-    QObject::connect(job, &QKeychain::Job::finished, receiver, [job, answer = std::move(answer)] { answer(job->error() == QKeychain::NoError); });
+    QObject::connect(job, &QKeychain::Job::finished, receiver,
+                     [job, answer = std::move(answer)] { answer(job->error() == QKeychain::NoError); });
     job->start();
 }
 

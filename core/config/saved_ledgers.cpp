@@ -23,9 +23,12 @@ QList<SavedLedger> savedLedgers()
     QList<SavedLedger> saved;
     for (const QFileInfo& file : savedFolder().entryInfoList({"*.toml"}, QDir::Files)) {
         const Result<Definition> definition = readLedgerFile(file.absoluteFilePath());
-        saved << SavedLedger{file.absoluteFilePath(), definition ? definition->name : file.completeBaseName(), definition};
+        saved << SavedLedger{file.absoluteFilePath(), definition ? definition->name : file.completeBaseName(),
+                             definition};
     }
-    std::ranges::sort(saved, [](const SavedLedger& a, const SavedLedger& b) { return a.name.compare(b.name, Qt::CaseInsensitive) < 0; });
+    std::ranges::sort(saved, [](const SavedLedger& a, const SavedLedger& b) {
+        return a.name.compare(b.name, Qt::CaseInsensitive) < 0;
+    });
     return saved;
 }
 
@@ -38,7 +41,9 @@ Result<Definition> saveLedger(Definition definition)
         static const QRegularExpression unsafe(R"([^\w-]+)", QRegularExpression::UseUnicodePropertiesOption);
         const QStringList taken = textsOf(savedLedgers(), [](const SavedLedger& saved) { return saved.name; });
         const QString wanted = definition.name.isEmpty() ? definition.table.name : definition.name;
-        for (int number = 1; definition.file.isEmpty() || QFileInfo::exists(definition.file) || taken.contains(definition.name); ++number) {
+        for (int number = 1;
+             definition.file.isEmpty() || QFileInfo::exists(definition.file) || taken.contains(definition.name);
+             ++number) {
             const QString suffix = number == 1 ? QString() : '-' + QString::number(number);
             definition.name = wanted + suffix;
             definition.file = folder.filePath(QString(wanted).replace(unsafe, "-").left(50) + suffix + ".toml");
@@ -47,6 +52,18 @@ Result<Definition> saveLedger(Definition definition)
     TRY(writeLedgerFile(definition, definition.file));
     definition.columnLines.clear();
     return definition;
+}
+
+Result<Definition> saveLedgerOnce(const Definition& definition)
+{
+    for (SavedLedger& saved : savedLedgers()) {
+        if (saved.definition && saved.definition->address.text() == definition.address.text() &&
+            saved.definition->table == definition.table) {
+            saved.definition->address = definition.address;
+            return saved.definition;
+        }
+    }
+    return saveLedger(definition);
 }
 
 bool isSavedLedger(const QString& path)

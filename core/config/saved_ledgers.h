@@ -18,6 +18,9 @@ QList<SavedLedger> savedLedgers();
 /// Returns the definition as it now is.
 Result<Definition> saveLedger(Definition definition);
 
+/// The same, unless that table of that database is saved already: then its saved definition, so that its answers hold.
+Result<Definition> saveLedgerOnce(const Definition& definition);
+
 /// Whether the file is one of the saved ledgers, and not one that the user keeps elsewhere.
 bool isSavedLedger(const QString& path);
 

@@ -16,10 +16,12 @@ namespace {
 
 Result<> writeRuns(Connection& connection, const QList<DemoRun>& runs)
 {
-    TRY(connection.exec("CREATE TABLE run_ledger (id INTEGER PRIMARY KEY AUTOINCREMENT, idempotency_key TEXT NOT NULL UNIQUE, "
-                        "workflow_name TEXT NOT NULL, status TEXT NOT NULL CHECK (status IN ('pending', 'done', 'failed')), execution_id TEXT, "
-                        "duplicate_count INTEGER NOT NULL DEFAULT 0, payload TEXT, result TEXT, error TEXT, created_at TEXT NOT NULL, "
-                        "updated_at TEXT NOT NULL, lease_until TEXT)"));
+    TRY(connection.exec(
+        "CREATE TABLE run_ledger (id INTEGER PRIMARY KEY AUTOINCREMENT, idempotency_key TEXT NOT NULL UNIQUE, "
+        "workflow_name TEXT NOT NULL, status TEXT NOT NULL CHECK (status IN ('pending', 'done', 'failed')), "
+        "execution_id TEXT, "
+        "duplicate_count INTEGER NOT NULL DEFAULT 0, payload TEXT, result TEXT, error TEXT, created_at TEXT NOT NULL, "
+        "updated_at TEXT NOT NULL, lease_until TEXT)"));
     const Dialect& sql = connection.dialect();
     const Zone utc;
     const auto text = [&](const QString& value) { return value.isEmpty() ? "NULL" : sql.text(value); };
@@ -29,9 +31,20 @@ Result<> writeRuns(Connection& connection, const QList<DemoRun>& runs)
     for (qsizetype first = 0; first < runs.size(); first += atOnce) {
         const QStringList rows = textsOf(runs.mid(first, atOnce), [&](const DemoRun& run) {
             execution += 1 + run.duplicates;
-            return "(NULL, " + QStringList{text(run.key), text(run.workflow), text(nameOf(run.state)), QString::number(execution), QString::number(run.duplicates),
-                                           text(run.payload), text(run.result), text(run.error), time(run.created), time(run.created + run.took),
-                                           run.leaseEnd ? time(*run.leaseEnd) : "NULL"}.join(", ") + ')';
+            return "(NULL, " +
+                   QStringList{text(run.key),
+                               text(run.workflow),
+                               text(nameOf(run.state)),
+                               QString::number(execution),
+                               QString::number(run.duplicates),
+                               text(run.payload),
+                               text(run.result),
+                               text(run.error),
+                               time(run.created),
+                               time(run.created + run.took),
+                               run.leaseEnd ? time(*run.leaseEnd) : "NULL"}
+                       .join(", ") +
+                   ')';
         });
         TRY(connection.exec("INSERT INTO run_ledger VALUES " + rows.join(", ")));
     }
@@ -42,7 +55,8 @@ Result<> fill(const Address& address, Instant now)
 {
     Connection connection(address, Access::Write);
     TRY(connection.transaction([&] { return writeRuns(connection, demoStory(now, Zone::local())); }));
-    const Ledger ledger = TRY(openLedger({.name = "demo", .address = address, .answers = {.releaseBy = ReleaseBy::Delete}}));
+    const Ledger ledger =
+        TRY(openLedger({.name = "demo", .address = address, .answers = {.releaseBy = ReleaseBy::Delete}}));
     Definition definition = confirmed(ledger);
     definition.address = {};
     return writeStoredDefinition(connection, ledger.table, ledgerFileText(definition));
@@ -67,7 +81,8 @@ Result<> writeDemo(const QString& path, Instant now)
 
 Definition builtInDemo()
 {
-    const QString path = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/ledgerdesk/demo.sqlite";
+    const QString path =
+        QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/ledgerdesk/demo.sqlite";
     return {.name = "demo", .address = {.database = path}};
 }
 

@@ -18,17 +18,44 @@ struct Workflow {
 };
 
 constexpr std::array<Workflow, 5> workflows{{
-    {"charge-order", "ORD-%1", 760, 0.016, R"({"order":"%1","amount":%2,"currency":"EUR"})",
+    {"charge-order",
+     "ORD-%1",
+     760,
+     0.016,
+     R"({"order":"%1","amount":%2,"currency":"EUR"})",
      R"({"charge_id":"ch_%1","amount":%2,"currency":"EUR","captured":true,"card":{"brand":"visa","last4":"4242"}})",
-     {"HTTP 402 card_declined: the card has insufficient funds", "HTTP 503 from the payment API after 3 attempts", "connect ETIMEDOUT after 30000 ms"}},
-    {"send-invoice", "INV-%1", 470, 0.008, R"({"invoice":"%1","total":%2})", R"({"message_id":"<%1@mail.example.com>","total":%2,"attachments":1})",
-     {"550 5.1.1 The recipient's mailbox does not exist", "421 4.7.0 Too many connections, try again later", "The invoice PDF was empty"}},
-    {"sync-crm-contact", "contact:%1", 330, 0.022, R"({"contact":"%1","lifetime_value":%2,"access_token":"demo-not-a-real-token"})",
+     {"HTTP 402 card_declined: the card has insufficient funds", "HTTP 503 from the payment API after 3 attempts",
+      "connect ETIMEDOUT after 30000 ms"}},
+    {"send-invoice",
+     "INV-%1",
+     470,
+     0.008,
+     R"({"invoice":"%1","total":%2})",
+     R"({"message_id":"<%1@mail.example.com>","total":%2,"attachments":1})",
+     {"550 5.1.1 The recipient's mailbox does not exist", "421 4.7.0 Too many connections, try again later",
+      "The invoice PDF was empty"}},
+    {"sync-crm-contact",
+     "contact:%1",
+     330,
+     0.022,
+     R"({"contact":"%1","lifetime_value":%2,"access_token":"demo-not-a-real-token"})",
      R"({"crm_id":"%1","lifetime_value":%2,"updated":["email","segment"]})",
-     {"HTTP 429 Too Many Requests: retry after 10 s", "HTTP 409: a contact with this email already exists", "Cannot read properties of undefined (reading 'email')"}},
-    {"issue-refund", "REF-%1", 90, 0.02, R"({"refund":"%1","amount":%2,"reason":"returned"})", R"({"refund_id":"re_%1","amount":%2,"status":"succeeded"})",
-     {"HTTP 400: the charge has already been refunded", "HTTP 503 from the payment API after 3 attempts", "The refund is larger than the charge"}},
-    {"supplier-payout", "PAY-%1", 25, 0.01, R"({"payout":"%1","amount":%2})", R"({"transfer_id":"tr_%1","amount":%2})",
+     {"HTTP 429 Too Many Requests: retry after 10 s", "HTTP 409: a contact with this email already exists",
+      "Cannot read properties of undefined (reading 'email')"}},
+    {"issue-refund",
+     "REF-%1",
+     90,
+     0.02,
+     R"({"refund":"%1","amount":%2,"reason":"returned"})",
+     R"({"refund_id":"re_%1","amount":%2,"status":"succeeded"})",
+     {"HTTP 400: the charge has already been refunded", "HTTP 503 from the payment API after 3 attempts",
+      "The refund is larger than the charge"}},
+    {"supplier-payout",
+     "PAY-%1",
+     25,
+     0.01,
+     R"({"payout":"%1","amount":%2})",
+     R"({"transfer_id":"tr_%1","amount":%2})",
      {"The IBAN failed its checksum", "HTTP 503 from the bank's API", "The approval was declined"}},
 }};
 enum { Orders, Invoices, Contacts, Refunds, Payouts };
@@ -51,7 +78,10 @@ public:
     {
         const Workflow& workflow = workflows.at(which);
         const QString amount = QString::number(m_random.bounded(900, 42'000));
-        runs << DemoRun{.workflow = workflow.name, .state = state, .created = created, .payload = QString(workflow.payload).arg("%1", amount)};
+        runs << DemoRun{.workflow = workflow.name,
+                        .state = state,
+                        .created = created,
+                        .payload = QString(workflow.payload).arg("%1", amount)};
         DemoRun& run = runs.last();
         run.key = workflow.key;
         run.duplicates = chance() < 0.021 ? m_random.bounded(1, 3) : 0;
@@ -88,16 +118,19 @@ QList<DemoRun> demoStory(Instant now, const Zone& zone)
 {
     using std::chrono::days;
     Story story;
-    // Nine days ago the payment API slowed down for an afternoon, and the shop's webhook sent each order again and again.
+    // Nine days ago the payment API slowed down for an afternoon, and the shop's webhook sent each order again and
+    // again.
     const Instant storm = zone.toInstant(std::chrono::floor<days>(zone.toWall(now)) - days(9) + 13h);
     for (Instant minute = now - days(30); minute < now - 2min; minute += 1min) {
-        const double busy = rhythm(zone.toWall(minute)) * (1.06 - 0.12 * static_cast<double>((now - minute) / 24h) / 30);
+        const double busy =
+            rhythm(zone.toWall(minute)) * (1.06 - 0.12 * static_cast<double>((now - minute) / 24h) / 30);
         for (int which = 0; which < static_cast<int>(workflows.size()); ++which) {
             const Workflow& workflow = workflows.at(which);
             const bool stormy = (which == Orders || which == Refunds) && minute >= storm && minute < storm + 5h;
             for (auto count = static_cast<int>(workflow.runsADay * busy / 1440 + story.chance()); count > 0; --count) {
                 const bool fails = story.chance() < (stormy ? 0.3 : workflow.failureRate);
-                DemoRun& run = story.add(which, minute + Duration(static_cast<qint64>(story.chance() * 60'000)), fails ? State::Failed : State::Done);
+                DemoRun& run = story.add(which, minute + Duration(static_cast<qint64>(story.chance() * 60'000)),
+                                         fails ? State::Failed : State::Done);
                 if (stormy && story.chance() < 0.6)
                     run.duplicates = 1 + static_cast<int>(story.chance() * 4);
                 if (stormy && fails)
@@ -107,7 +140,8 @@ QList<DemoRun> demoStory(Instant now, const Zone& zone)
     }
     // Three hours ago a worker died with its hands full. A few more have been forgotten for days.
     for (int i = 0; i < 9; ++i)
-        story.add(i < 6 ? Orders : Invoices, now - 3h - 2min - i * 23'417ms, State::Pending).duplicates = 1 + (i * 3) % 5;
+        story.add(i < 6 ? Orders : Invoices, now - 3h - 2min - i * 23'417ms, State::Pending).duplicates =
+            1 + (i * 3) % 5;
     story.add(Refunds, now - 26h - 11min, State::Pending).duplicates = 7;
     story.add(Contacts, now - days(4) - 95min, State::Pending);
     story.add(Orders, storm + 2h + 14min, State::Pending).duplicates = 11;

@@ -51,13 +51,16 @@ Result<QList<Candidate>> rank(Connection& connection)
 QString listed(const QStringList& names)
 {
     constexpr qsizetype most = 12;
-    return names.mid(0, most).join(", ") + (names.size() > most ? tr(" and %1 more").arg(names.size() - most) : QString());
+    return names.mid(0, most).join(", ") +
+           (names.size() > most ? tr(" and %1 more").arg(names.size() - most) : QString());
 }
 
 Result<Table> chooseTable(Connection& connection)
 {
     QList<Candidate> candidates = TRY(rank(connection));
-    const auto names = [&] { return listed(textsOf(candidates, [](const Candidate& candidate) { return candidate.table.name.text(); })); };
+    const auto names = [&] {
+        return listed(textsOf(candidates, [](const Candidate& candidate) { return candidate.table.name.text(); }));
+    };
     if (candidates.isEmpty())
         return fail(tr("%1 has no tables that this user can read.").arg(connection.address().text()));
     if (candidates.size() > 1 && candidates.first().score == 0)
@@ -79,14 +82,18 @@ Result<Table> findTable(Connection& connection, const TableName& wanted)
         QList<Table> matches = tables;
         matches.removeIf([&](const Table& table) {
             // A name may also begin with its database's, as MySQL's and SQLite's own tools write it.
-            const QStringList spellings{table.name.text(), table.name.name, connection.address().database + '.' + table.name.text()};
+            const QStringList spellings{table.name.text(), table.name.name,
+                                        connection.address().database + '.' + table.name.text()};
             return !spellings.contains(typed, sensitivity);
         });
         if (matches.size() == 1)
             return matches.first();
         if (!matches.isEmpty())
-            return fail(Kind::ChooseTable, tr("Several tables are named %1: %2.")
-                                               .arg(typed, listed(textsOf(matches, [](const Table& table) { return table.name.text(); }))));
+            return fail(
+                Kind::ChooseTable,
+                tr("Several tables are named %1: %2.").arg(typed, listed(textsOf(matches, [](const Table& table) {
+                                                               return table.name.text();
+                                                           }))));
     }
     return fail(Kind::ChooseTable, tr("%1 has no table named %2.").arg(connection.address().text(), typed));
 }
@@ -116,15 +123,19 @@ Result<> propose(Connection& connection, Ledger& ledger, const OpenOptions& opti
     ledger.sawAllWords = words.complete;
     Mapping& mapping = ledger.mapping = proposeMapping(sample, *ledger.proposedFrom, TRY(readClock(connection)));
 
-    const bool hasStates = std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state == State::Done; });
+    const bool hasStates =
+        std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state == State::Done; });
     const bool named = !ledger.definition.table.name.isEmpty();
     if (options.anyTable && mapping.key.isEmpty() && !ledger.table.columns.isEmpty())
         mapping.key = {ledger.table.columns.first().name};
     if (mapping.key.isEmpty() || (!options.anyTable && ledgerScore(sample, mapping) == 0 && !(named && hasStates)))
-        return fail(Kind::ChooseTable, tr("%1 does not look like a ledger: it has no column for an idempotency key, and none that says "
-                                          "whether a run is pending or done. If it is one, map it in the window or in a ledger file.").arg(ledger.table.name.text()));
+        return fail(Kind::ChooseTable,
+                    tr("%1 does not look like a ledger: it has no column for an idempotency key, and none that says "
+                       "whether a run is pending or done. If it is one, map it in the window or in a ledger file.")
+                        .arg(ledger.table.name.text()));
     if (mapping.duplicates.source == DuplicateSource::None)
-        mapping.duplicates = proposeLog(ledger.table, mapping, TRY(connection.catalogue().tables(connection, {}))).value_or(Duplicates());
+        mapping.duplicates = proposeLog(ledger.table, mapping, TRY(connection.catalogue().tables(connection, {})))
+                                 .value_or(Duplicates());
     return {};
 }
 
@@ -169,7 +180,8 @@ Result<Threshold> thresholdFrom(Store& store, const Runs& recent)
 {
     const Ledger& ledger = store.ledger();
     Threshold threshold{ledger.definition.answers.stuckAfter};
-    const bool endsAreRecorded = !ledger.mapping.timeColumns(TimeRole::Finished).isEmpty() || !ledger.mapping.timeColumns(TimeRole::Updated).isEmpty();
+    const bool endsAreRecorded = !ledger.mapping.timeColumns(TimeRole::Finished).isEmpty() ||
+                                 !ledger.mapping.timeColumns(TimeRole::Updated).isEmpty();
     if (!endsAreRecorded || ledger.mapping.times.size() < 2)
         return threshold;
     QMultiHash<QString, Duration> took;
@@ -177,16 +189,20 @@ Result<Threshold> thresholdFrom(Store& store, const Runs& recent)
     for (const Run& run : recent) {
         const std::optional<Instant> start = run.claimed ? run.claimed : run.firstSeen;
         // A duplicate may have moved the time of the last update.
-        const std::optional<Instant> end = run.finished ? run.finished : run.duplicates > 0 ? std::nullopt : run.signs.lastSign;
+        const std::optional<Instant> end = run.finished         ? run.finished
+                                           : run.duplicates > 0 ? std::nullopt
+                                                                : run.signs.lastSign;
         if (run.state != State::Done || !start || !end || *end < *start)
             continue;
         took.insert(run.bareKey(), *end - *start);
         if (*end - *start > 1min)
             slow << run.bareKey();
     }
-    // A run that was marked done by hand did not take that long. A role that cannot read the audit errs on the long side.
+    // A run that was marked done by hand did not take that long. A role that cannot read the audit errs on the long
+    // side.
     if (!slow.isEmpty()) {
-        for (const AuditEntry& entry : store.audit({.keys = slow, .withImages = false, .limit = recentRuns * 10}).value_or(AuditEntries()))
+        for (const AuditEntry& entry :
+             store.audit({.keys = slow, .withImages = false, .limit = recentRuns * 10}).value_or(AuditEntries()))
             took.remove(entry.bareKey);
     }
     threshold.healthy = healthyDuration(took.values());
@@ -211,7 +227,7 @@ Result<Ledger> openLedger(Definition definition, const OpenOptions& options)
     ledger.table = TRY(findTable(*connection, definition.table));
     TRY(adoptStoredDefinition(*connection, ledger.table, definition));
     ledger.definition = definition;
-    
+
     if (definition.mapping)
         ledger.mapping = *definition.mapping;
     else
@@ -241,10 +257,9 @@ bool missedWords(const Ledger& ledger, const QStringList& words)
 {
     // Past this many it is no column of states, and learning more of them would never end.
     constexpr qsizetype mostWords = 100;
-    return ledger.proposedFrom &&
-           ledger.proposedFrom->size() < mostWords && std::ranges::any_of(words, [&](const QString& word) {
-               return !ledger.proposedFrom->contains(word, Qt::CaseInsensitive);
-           });
+    return ledger.proposedFrom && ledger.proposedFrom->size() < mostWords &&
+           std::ranges::any_of(
+               words, [&](const QString& word) { return !ledger.proposedFrom->contains(word, Qt::CaseInsensitive); });
 }
 
 Result<Threshold> measureThreshold(Store& store)

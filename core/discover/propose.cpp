@@ -12,7 +12,10 @@ namespace {
 
 int keyNameScore(const QString& name)
 {
-    return suggests(name, Sense::DedupKey) ? 100 : suggests(name, Sense::AnyKey) ? 60 : suggests(name, Sense::EventId) ? 40 : 0;
+    return suggests(name, Sense::DedupKey)  ? 100
+           : suggests(name, Sense::AnyKey)  ? 60
+           : suggests(name, Sense::EventId) ? 40
+                                            : 0;
 }
 
 QStringList proposeKey(const Sample& sample, const Mapping& mapping)
@@ -20,8 +23,8 @@ QStringList proposeKey(const Sample& sample, const Mapping& mapping)
     const Table& table = sample.table;
     const auto usable = [&](const QString& name) {
         const Column& column = *table.find(name);
-        return !column.hidden && !mapping.time(name) && !suggests(name, Sense::Attempts) && !sample.isMostlyNull(column) &&
-               column.type != ColumnType::Json && column.type != ColumnType::Boolean;
+        return !column.hidden && !mapping.time(name) && !suggests(name, Sense::Attempts) &&
+               !sample.isMostlyNull(column) && column.type != ColumnType::Json && column.type != ColumnType::Boolean;
     };
     QStringList best;
     int bestScore = 0;
@@ -38,7 +41,8 @@ QStringList proposeKey(const Sample& sample, const Mapping& mapping)
         std::ranges::stable_sort(key, {}, keyNameScore);
         // An id that the server makes up cannot tell one delivery from the next.
         const Column& last = *table.find(key.last());
-        const bool madeUp = key.size() == 1 && (last.burnsIds || !last.defaultSql.isEmpty() || (last.type == ColumnType::Integer && keyNameScore(last.name) == 0));
+        const bool madeUp = key.size() == 1 && (last.burnsIds || !last.defaultSql.isEmpty() ||
+                                                (last.type == ColumnType::Integer && keyNameScore(last.name) == 0));
         offer(key, madeUp ? 1 : keyNameScore(last.name) + 50);
     }
     for (const Column& column : table.columns) {
@@ -50,19 +54,26 @@ QStringList proposeKey(const Sample& sample, const Mapping& mapping)
 
 QMap<Field, QString> proposeFields(const Sample& sample, const Mapping& mapping)
 {
-    const auto free = [&](const Column& column) { return !mapping.time(column.name) && column.name != mapping.key.value(mapping.key.size() - 1); };
+    const auto free = [&](const Column& column) {
+        return !mapping.time(column.name) && column.name != mapping.key.value(mapping.key.size() - 1);
+    };
     const auto integer = [&](const Column& column) { return free(column) && column.type == ColumnType::Integer; };
-    const auto label = [&](const Column& column) { return free(column) && column.type != ColumnType::Json && column.type != ColumnType::Boolean; };
-    const auto content = [&](const Column& column) { return free(column) && column.type != ColumnType::Integer && column.type != ColumnType::Boolean; };
+    const auto label = [&](const Column& column) {
+        return free(column) && column.type != ColumnType::Json && column.type != ColumnType::Boolean;
+    };
+    const auto content = [&](const Column& column) {
+        return free(column) && column.type != ColumnType::Integer && column.type != ColumnType::Boolean;
+    };
     const Column* workflow = sample.find(Sense::Workflow, label);
     const Column* lockHolder = sample.find(Sense::LockHolder, label);
     QMap<Field, QString> fields;
-    for (const auto& [field, column] : {std::pair{Field::Workflow, workflow ? workflow : sample.find(Sense::LooseWorkflow, label)},
-                                        {Field::Holder, lockHolder ? lockHolder : sample.find(Sense::Holder, label)},
-                                        {Field::Attempts, sample.find(Sense::Attempts, integer)},
-                                        {Field::MaxAttempts, sample.find(Sense::MaxAttempts, integer)},
-                                        {Field::Result, sample.find(Sense::Result, content)},
-                                        {Field::Error, sample.find(Sense::Error, content)}}) {
+    for (const auto& [field, column] :
+         {std::pair{Field::Workflow, workflow ? workflow : sample.find(Sense::LooseWorkflow, label)},
+          {Field::Holder, lockHolder ? lockHolder : sample.find(Sense::Holder, label)},
+          {Field::Attempts, sample.find(Sense::Attempts, integer)},
+          {Field::MaxAttempts, sample.find(Sense::MaxAttempts, integer)},
+          {Field::Result, sample.find(Sense::Result, content)},
+          {Field::Error, sample.find(Sense::Error, content)}}) {
         if (column)
             fields[field] = column->name;
     }
@@ -79,7 +90,8 @@ Duplicates proposeDuplicates(const Sample& sample, const Mapping& mapping)
     if (const Column* counter = ofDuplicates ? ofDuplicates : sample.find(Sense::DeliveryCounter, counts)) {
         static const QRegularExpression one(R"(^\D*1\D*$)");
         const bool neverZero = !sample.values(*counter).contains("0");
-        return {DuplicateSource::Counter, counter->name, neverZero && (counter->defaultSql.contains(one) || (!ofDuplicates && !sample.rows.isEmpty()))};
+        return {DuplicateSource::Counter, counter->name,
+                neverZero && (counter->defaultSql.contains(one) || (!ofDuplicates && !sample.rows.isEmpty()))};
     }
     if (std::ranges::find(mapping.states, State::Duplicate, &StateRule::state) != mapping.states.end())
         return {DuplicateSource::DuplicateState};
@@ -118,13 +130,18 @@ int ledgerScore(const Sample& sample, const Mapping& mapping)
         return 0;
     const int key = keyNameScore(mapping.key.last());
     const bool named = suggests(sample.table.name.name, Sense::LedgerTable);
-    const bool hasStates = std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state != State::Other; });
+    const bool hasStates =
+        std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state != State::Other; });
     const bool unique = sample.table.isUnique(mapping.key);
     const bool storesValues = sample.find(Sense::Value, [](const Column&) { return true; }) != nullptr;
-    const bool claims = !mapping.timeColumns(TimeRole::Claimed).isEmpty() || !mapping.timeColumns(TimeRole::Lease).isEmpty();
+    const bool claims =
+        !mapping.timeColumns(TimeRole::Claimed).isEmpty() || !mapping.timeColumns(TimeRole::Lease).isEmpty();
     const bool plausible = hasStates ? key > 0 || named || claims
-                                     : suggests(mapping.key.last(), Sense::DedupKey) || named || (key > 0 && unique && mapping.firstSeen() && !storesValues);
-    return plausible ? key + (hasStates ? 60 : 0) + (named ? 30 : 0) + (unique ? 20 : 0) + (mapping.firstSeen() ? 10 : 0) + (sample.table.isView ? 1 : 5) : 0;
+                                     : suggests(mapping.key.last(), Sense::DedupKey) || named ||
+                                           (key > 0 && unique && mapping.firstSeen() && !storesValues);
+    return plausible ? key + (hasStates ? 60 : 0) + (named ? 30 : 0) + (unique ? 20 : 0) +
+                           (mapping.firstSeen() ? 10 : 0) + (sample.table.isView ? 1 : 5)
+                     : 0;
 }
 
 std::optional<Duplicates> proposeLog(const Table& ledger, const Mapping& mapping, const QList<Table>& others)
@@ -133,9 +150,14 @@ std::optional<Duplicates> proposeLog(const Table& ledger, const Mapping& mapping
         return std::nullopt;
     for (const Sense sense : {Sense::DuplicateLog, Sense::DeliveryLog}) {
         for (const Table& other : others) {
-            const bool hasKey = std::ranges::all_of(mapping.key, [&](const QString& column) { return other.find(column); });
-            if (other.name != ledger.name && !other.isView && hasKey && !other.isUnique(mapping.key) && suggests(other.name.name, sense))
-                return Duplicates{.source = DuplicateSource::LogTable, .countsFirst = sense == Sense::DeliveryLog, .log = other.name, .logKey = mapping.key};
+            const bool hasKey =
+                std::ranges::all_of(mapping.key, [&](const QString& column) { return other.find(column); });
+            if (other.name != ledger.name && !other.isView && hasKey && !other.isUnique(mapping.key) &&
+                suggests(other.name.name, sense))
+                return Duplicates{.source = DuplicateSource::LogTable,
+                                  .countsFirst = sense == Sense::DeliveryLog,
+                                  .log = other.name,
+                                  .logKey = mapping.key};
         }
     }
     return std::nullopt;

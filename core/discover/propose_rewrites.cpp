@@ -23,7 +23,10 @@ public:
         return true;
     }
 
-    bool sets(const QString& name) const { return std::ranges::find(assignments, name, &Assignment::column) != assignments.end(); }
+    bool sets(const QString& name) const
+    {
+        return std::ranges::find(assignments, name, &Assignment::column) != assignments.end();
+    }
 
     /// Makes the first rule for the state match, and those before it not.
     bool reach(State state)
@@ -56,7 +59,8 @@ public:
         }
     }
 
-    /// Follows the workers: sets the times that rows in that state always have, and clears the claim's marks that they never have.
+    /// Follows the workers: sets the times that rows in that state always have, and clears the claim's marks that they
+    /// never have.
     void imitate(State state, const Runs& recent)
     {
         const auto filled = [&](const QString& column) {
@@ -91,7 +95,8 @@ private:
         case Test::In: return set(rule.column, Kind::Value, rule.values.first());
         case Test::Null: return set(rule.column, Kind::Null);
         case Test::NotNull:
-            if (rule.column == m_mapping.fields.value(Field::Error) && m_table.find(rule.column)->type == ColumnType::Text)
+            if (rule.column == m_mapping.fields.value(Field::Error) &&
+                m_table.find(rule.column)->type == ColumnType::Text)
                 return set(rule.column, Kind::Value, "Marked failed with ledgerdesk");
             return m_mapping.time(rule.column) && set(rule.column, Kind::Now);
         case Test::Always: return true;

@@ -12,14 +12,16 @@ bool isStateWord(const QString& word)
 {
     using enum Sense;
     constexpr qsizetype longest = 30;
-    return word.size() <= longest && std::ranges::any_of(std::array{DoneWord, FailedWord, ClaimWord, WaitingWord, QueuedWord},
-                                                         [&](Sense sense) { return suggests(word, sense); });
+    return word.size() <= longest &&
+           std::ranges::any_of(std::array{DoneWord, FailedWord, ClaimWord, WaitingWord, QueuedWord},
+                               [&](Sense sense) { return suggests(word, sense); });
 }
 
 QStringList literalsIn(const QString& sql)
 {
     static const QRegularExpression literal("'((?:[^']|'')*)'");
-    return textsOf(literal.globalMatch(sql), [](const QRegularExpressionMatch& match) { return match.captured(1).replace("''", "'"); });
+    return textsOf(literal.globalMatch(sql),
+                   [](const QRegularExpressionMatch& match) { return match.captured(1).replace("''", "'"); });
 }
 
 /// The words that the schema allows, and whether it allows only those.
@@ -31,7 +33,8 @@ struct Declared {
 Declared declaredWords(const Table& table, const Column& column)
 {
     // A check that lists the column's values, as each engine prints it.
-    const QRegularExpression lists("(?<!\\w)" + QRegularExpression::escape(column.name) + R"([`"\])]*(?:::[a-z ]+\)?)?\s*(?:in|= any)\s*\(([^)]*(?:\)::[^)]*)*))",
+    const QRegularExpression lists("(?<!\\w)" + QRegularExpression::escape(column.name) +
+                                       R"([`"\])]*(?:::[a-z ]+\)?)?\s*(?:in|= any)\s*\(([^)]*(?:\)::[^)]*)*))",
                                    QRegularExpression::CaseInsensitiveOption);
     Declared declared{column.labels};
     for (const QString& check : table.checks)
@@ -44,7 +47,8 @@ Declared declaredWords(const Table& table, const Column& column)
 /// The nullable column that is set for as long as a worker holds the row.
 QString lockColumn(const Sample& sample, const Mapping& mapping)
 {
-    const Column* lock = sample.find(Sense::LockTime, [&](const Column& column) { return column.nullable && mapping.time(column.name); });
+    const Column* lock = sample.find(
+        Sense::LockTime, [&](const Column& column) { return column.nullable && mapping.time(column.name); });
     if (!lock)
         lock = sample.find(Sense::LockHolder, [](const Column& column) { return column.nullable; });
     if (lock)
@@ -89,8 +93,8 @@ QList<StateRule> fromWords(const Sample& sample, const Mapping& mapping, const C
     const QStringList abandoned = take(Sense::AbandonedWord);
 
     const QString lock = lockColumn(sample, mapping);
-    const bool namesSteps = suggests(column.name, Sense::StepColumn) ||
-                            (!rest.isEmpty() && std::ranges::none_of(rest, isStateWord));
+    const bool namesSteps =
+        suggests(column.name, Sense::StepColumn) || (!rest.isEmpty() && std::ranges::none_of(rest, isStateWord));
     if (!lock.isEmpty() && namesSteps) {
         add(State::Other, abandoned);
         return rules << StateRule{State::Pending, Test::NotNull, lock} << StateRule{State::Queued, Test::Always};
@@ -112,7 +116,8 @@ QList<StateRule> fromWords(const Sample& sample, const Mapping& mapping, const C
     waiting.removeIf([&](const QString& word) { return claim.contains(word); });
     if (claim.isEmpty() && waiting.isEmpty() && queued.isEmpty())
         claim = orUsual({}, "pending");
-    if (lock.isEmpty()) {
+    // Claims with no lease are common, but not claims with no lock.
+    if (lock.isEmpty() || mapping.timeColumns(TimeRole::Lease).contains(lock)) {
         add(State::Pending, claim);
         add(State::Queued, waiting + queued);
         return rules;
@@ -128,7 +133,8 @@ QList<StateRule> unfinished(const Sample& sample, const Mapping& mapping)
 {
     QString mark = lockColumn(sample, mapping);
     const QString start = mapping.timeColumns(TimeRole::Claimed).value(0);
-    if (mark.isEmpty() && !start.isEmpty() && sample.table.find(start)->nullable && !mapping.timeColumns(TimeRole::FirstSeen).isEmpty())
+    if (mark.isEmpty() && !start.isEmpty() && sample.table.find(start)->nullable &&
+        !mapping.timeColumns(TimeRole::FirstSeen).isEmpty())
         mark = start;
     if (mark.isEmpty())
         return {{State::Pending, Test::Always}};
@@ -141,8 +147,10 @@ QList<StateRule> fromMarks(const Sample& sample, const Mapping& mapping)
         return sample.find(sense, [&](const Column& column) {
             static const QStringList spellings{"0", "1", "true", "false"};
             return column.type == ColumnType::Boolean ||
-                   ((column.type == ColumnType::Integer || column.type == ColumnType::Other) && !mapping.time(column.name) &&
-                    std::ranges::all_of(sample.values(column), [](const QString& value) { return spellings.contains(value); }));
+                   ((column.type == ColumnType::Integer || column.type == ColumnType::Other) &&
+                    !mapping.time(column.name) && std::ranges::all_of(sample.values(column), [](const QString& value) {
+                        return spellings.contains(value);
+                    }));
         });
     };
     const auto is = [&](State state, const Column* column, bool value) {
@@ -188,7 +196,9 @@ QList<StateRule> fromMarks(const Sample& sample, const Mapping& mapping)
 
     const QList<StateRule> open = unfinished(sample, mapping);
     if (failed.isEmpty() && error && error->nullable && endsEitherWay && open.size() == 1)
-        return QList{StateRule{State::Pending, Test::Null, done.first().column}, {State::Failed, Test::NotNull, error->name}} + done;
+        return QList{StateRule{State::Pending, Test::Null, done.first().column},
+                     {State::Failed, Test::NotNull, error->name}} +
+               done;
     // A row that has been locked again is being retried, whatever its last attempt left behind.
     if (!lockColumn(sample, mapping).isEmpty() && sample.isMostlyNull(*sample.table.find(open.first().column)))
         return done + open.first(1) + failed + open.sliced(1);
@@ -205,6 +215,7 @@ QString findWordColumn(const Sample& sample)
         if (column.type != ColumnType::Text && column.type != ColumnType::Enum && column.type != ColumnType::Other)
             continue;
         const bool named = suggests(column.name, Sense::StateColumn) || suggests(column.name, Sense::StepColumn);
+        const bool isAnswer = suggests(column.name, Sense::Result); // Such a column may well say "ok" in every row.
         QHash<QString, int> counts;
         const QStringList values = sample.values(column) + declaredWords(sample.table, column).words;
         for (const QString& value : values)
@@ -213,7 +224,9 @@ QString findWordColumn(const Sample& sample)
         for (auto word = counts.cbegin(); word != counts.cend(); ++word)
             known += isStateWord(word.key()) ? *word : 0;
         const double share = values.isEmpty() ? 0 : known / static_cast<double>(values.size());
-        const bool plausible = named ? share > 0 || sample.rows.isEmpty() : share > 0.5 && !sample.isMostlyNull(column);
+        const bool plausible = named ? share > 0 || sample.rows.isEmpty()
+                                     : share > 0.5 && sample.values(column).size() == sample.rows.size() &&
+                                           (!isAnswer || counts.size() > 1);
         const double score = share + (suggests(column.name, Sense::StateColumn) ? 0.6 : named ? 0.3 : 0);
         if (plausible && score > bestScore) {
             best = column.name;
@@ -223,7 +236,8 @@ QString findWordColumn(const Sample& sample)
     return best;
 }
 
-QList<StateRule> proposeStates(const Sample& sample, const Mapping& mapping, const QString& wordColumn, const QStringList& words)
+QList<StateRule> proposeStates(const Sample& sample, const Mapping& mapping, const QString& wordColumn,
+                               const QStringList& words)
 {
     if (!wordColumn.isEmpty())
         return fromWords(sample, mapping, *sample.table.find(wordColumn), words);

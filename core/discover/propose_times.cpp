@@ -43,7 +43,8 @@ std::optional<TimeFormat> formatInSample(const Sample& sample, const Column& col
         return std::nullopt;
     // Ids and amounts can be as large as an epoch.
     const bool epoch = TimeColumn{.format = best.key()}.isEpoch();
-    const bool hinted = named || suggests(column.name, Sense::LeaseTime) || suggests(column.name, Sense::LockTime) || suggests(column.name, Sense::FinishTime);
+    const bool hinted = named || suggests(column.name, Sense::LeaseTime) || suggests(column.name, Sense::LockTime) ||
+                        suggests(column.name, Sense::FinishTime);
     return epoch && !hinted ? std::nullopt : std::optional(best.key());
 }
 
@@ -51,8 +52,11 @@ bool defaultsToUtc(const Column& column)
 {
     // A time column's CURRENT_TIMESTAMP is in the session's zone. Only where times are text is it always UTC.
     static const QRegularExpression explicitUtc("utc_timestamp|'utc'", QRegularExpression::CaseInsensitiveOption);
-    static const QRegularExpression textNow(R"(^\(?current_timestamp\)?$|(datetime|strftime)\((.*, ?)?'now'(, ?'subsec')?\))", QRegularExpression::CaseInsensitiveOption);
-    return column.type == ColumnType::NaiveTime ? column.defaultSql.contains(explicitUtc) : column.textIsUtc && column.defaultSql.contains(textNow);
+    static const QRegularExpression textNow(
+        R"(^\(?current_timestamp\)?$|(datetime|strftime)\((.*, ?)?'now'(, ?'subsec')?\))",
+        QRegularExpression::CaseInsensitiveOption);
+    return column.type == ColumnType::NaiveTime ? column.defaultSql.contains(explicitUtc)
+                                                : column.textIsUtc && column.defaultSql.contains(textNow);
 }
 
 TimeRole roleOf(const Sample& sample, const Column& column, TimeFormat format, Instant now)
@@ -61,17 +65,20 @@ TimeRole roleOf(const Sample& sample, const Column& column, TimeFormat format, I
     // An expiry that only a few rows have is a lease. One that all have is how long a key is remembered.
     const TimeRole expiry = sample.isMostlyNull(column) ? TimeRole::Lease : TimeRole::Other;
     const std::initializer_list<std::pair<Sense, TimeRole>> roles{
-        {LastSeenTime, TimeRole::LastSeen}, {LockTime, TimeRole::Claimed},     {LeaseTime, TimeRole::Lease},
-        {ExpiryTime, expiry},               {PlannedTime, TimeRole::Other},    {HeartbeatTime, TimeRole::Heartbeat},
-        {UpdateTime, TimeRole::Updated},    {FailTime, TimeRole::Finished},    {EndTime, TimeRole::Finished},
-        {FinishTime, TimeRole::Finished},   {ClaimTime, TimeRole::Claimed},    {FirstTime, TimeRole::FirstSeen}};
+        {LastSeenTime, TimeRole::LastSeen}, {LockTime, TimeRole::Claimed},
+        {LeaseTime, TimeRole::Lease},       {ExpiryTime, expiry},
+        {PlannedTime, TimeRole::Other},     {HeartbeatTime, TimeRole::Heartbeat},
+        {UpdateTime, TimeRole::Updated},    {FailTime, TimeRole::Finished},
+        {EndTime, TimeRole::Finished},      {FinishTime, TimeRole::Finished},
+        {ClaimTime, TimeRole::Claimed},     {FirstTime, TimeRole::FirstSeen}};
     for (const auto& [sense, role] : roles) {
         if (suggests(column.name, sense))
             return role;
     }
     // In doubt a claim is younger, so any other time that has passed counts as a sign of life.
     const bool liesAhead = std::ranges::any_of(sample.values(column), [&](const QString& value) {
-        return readTime(Cell::ofText(value), format == TimeFormat::Zoned ? TimeFormat::NaiveUtc : format, {}) > now + 15h;
+        return readTime(Cell::ofText(value), format == TimeFormat::Zoned ? TimeFormat::NaiveUtc : format, {}) >
+               now + 15h;
     });
     return liesAhead ? TimeRole::Other : TimeRole::Heartbeat;
 }
@@ -105,10 +112,12 @@ QList<TimeColumn> proposeTimes(const Sample& sample, Instant now)
             format = TimeFormat::NaiveUtc;
         if (format)
             times << TimeColumn{column.name, roleOf(sample, column, *format, now), *format};
-        else if (couldHoldTime(column) && suggests(column.name, Sense::AnyTime) && !suggests(column.name, Sense::DeliveryCounter) && sample.values(column).isEmpty())
+        else if (couldHoldTime(column) && suggests(column.name, Sense::AnyTime) &&
+                 !suggests(column.name, Sense::DeliveryCounter) && sample.values(column).isEmpty())
             empty << &column;
     }
-    if (const auto proven = std::ranges::find(times, TimeFormat::NaiveUtc, &TimeColumn::format); proven != times.end()) {
+    if (const auto proven = std::ranges::find(times, TimeFormat::NaiveUtc, &TimeColumn::format);
+        proven != times.end()) {
         for (TimeColumn& time : times) {
             if (time.format == TimeFormat::Naive && keepsPaceWithUtc(sample, time, *proven))
                 time.format = TimeFormat::NaiveUtc;
@@ -116,15 +125,21 @@ QList<TimeColumn> proposeTimes(const Sample& sample, Instant now)
     }
     // A column with nothing in it yet is taken to be stored like its neighbours.
     for (const Column* column : empty) {
-        const auto alike = std::ranges::find_if(times, [&](const TimeColumn& time) { return sample.table.find(time.column)->type == column->type; });
-        const TimeFormat epoch = suggests(column->name, Sense::Milliseconds) ? TimeFormat::EpochMillis : TimeFormat::EpochSeconds;
-        const TimeFormat format = defaultsToUtc(*column) ? TimeFormat::NaiveUtc : alike != times.end() ? alike->format
-                                  : isNumeric(*column) ? epoch : TimeFormat::Naive;
+        const auto alike = std::ranges::find_if(
+            times, [&](const TimeColumn& time) { return sample.table.find(time.column)->type == column->type; });
+        const TimeFormat epoch =
+            suggests(column->name, Sense::Milliseconds) ? TimeFormat::EpochMillis : TimeFormat::EpochSeconds;
+        const TimeFormat format = defaultsToUtc(*column) ? TimeFormat::NaiveUtc
+                                  : alike != times.end() ? alike->format
+                                  : isNumeric(*column)   ? epoch
+                                                         : TimeFormat::Naive;
         times << TimeColumn{column->name, roleOf(sample, *column, format, now), format};
     }
 
     // With no other beginning, a time that every row has is when the key was first seen.
-    const auto begins = [](const TimeColumn& time) { return time.role == TimeRole::FirstSeen || time.role == TimeRole::Claimed; };
+    const auto begins = [](const TimeColumn& time) {
+        return time.role == TimeRole::FirstSeen || time.role == TimeRole::Claimed;
+    };
     for (const TimeRole role : {TimeRole::Heartbeat, TimeRole::Finished}) {
         for (TimeColumn& time : times) {
             if (time.role == role && std::ranges::none_of(times, begins) &&

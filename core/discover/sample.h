@@ -29,7 +29,8 @@ struct Sample {
     template <class Test>
     const Column* find(Sense sense, Test test) const
     {
-        const auto found = std::ranges::find_if(table.columns, [&](const Column& column) { return suggests(column.name, sense) && test(column); });
+        const auto found = std::ranges::find_if(
+            table.columns, [&](const Column& column) { return suggests(column.name, sense) && test(column); });
         return found == table.columns.end() ? nullptr : &*found;
     }
 };

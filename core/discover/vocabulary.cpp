@@ -14,13 +14,15 @@ const std::map<Sense, const char*>& patterns()
 {
     using enum Sense;
     static const std::map<Sense, const char*> all{
-        {LedgerTable, "ledger|idempoten|dedup|processed|handled|seen|inbox|outbox|webhook|claim|(run|job|task|queue)s?$"},
+        {LedgerTable,
+         "ledger|idempoten|dedup|processed|handled|seen|inbox|outbox|webhook|claim|(run|job|task|queue)s?$"},
         {DuplicateLog, "dup(e|licate)?s?\\b|replay"},
         {DeliveryLog, "deliver(y|ies)\\b|receipts?\\b|hits\\b"},
 
         {DedupKey, "idem|dedup|unique key|uniqueness"},
         {AnyKey, "(?<!api |secret |access |private |public |partition |routing |state |cache )key$|fingerprint|nonce"},
-        {EventId, "(event|evt|message|msg|request|delivery|webhook|external|transaction|txn?|operation|order|invoice|payment|job|task|item|run|"
+        {EventId, "(event|evt|message|msg|request|delivery|webhook|external|transaction|txn?|operation|order|invoice|"
+                  "payment|job|task|item|run|"
                   "correlation|source) ?(id|uuid|ref|no|number)$|(hash|digest|token|guid|ref|reference)$"},
 
         {StateColumn, "(?<!http |response )(status|state|outcome|disposition)$"},
@@ -28,7 +30,8 @@ const std::map<Sense, const char*>& patterns()
         {Workflow, "(workflow|wf|flow|pipeline)( name)?$"},
         {LooseWorkflow, "(workflow|wf) id$|(job|task|event|message) (name|type|class|kind)$|"
                         "^(queue|handler|consumer|topic|scope|operation|source|provider|type|kind|name)( name)?$"},
-        {Holder, "(execution|exec|worker|owner|holder|instance)( id| name)?$|(locked|claimed|leased|reserved) by$|(lock|claim|lease|fenc\\w+) (id|token)$"},
+        {Holder, "(execution|exec|worker|owner|holder|instance)( id| name)?$|(locked|claimed|leased|reserved) "
+                 "by$|(lock|claim|lease|fenc\\w+) (id|token)$"},
         {LockHolder, "(locked|claimed|leased|reserved) by$|(lock|claim|lease) (id|token|owner|holder)$"},
         {Attempts, "^(?!max)(\\w+ )?(attempts?|retry|retries|tries)( count| number| no| made)?$"},
         {MaxAttempts, "max\\w* (attempts|retries|tries)|(attempt|retry) limit"},
@@ -36,19 +39,24 @@ const std::map<Sense, const char*>& patterns()
         {Error, "(error|err|exception|failure)( message| msg| text| reason| details?)?$|fail reason"},
         {Value, "value$"},
         {DuplicateCounter, "dup(e|licate)?s?\\b|replay|redeliver|repeat"},
-        {DeliveryCounter, "(seen|hit|delivery|receive|received|request) count|times (seen|received)|^(hits|deliveries|occurrences)$"},
+        {DeliveryCounter,
+         "(seen|hit|delivery|receive|received|request) count|times (seen|received)|^(hits|deliveries|occurrences)$"},
         {BusyFlag, "^(is )?(processing|in progress|in flight|running|locked|pending|claimed|busy)$"},
         {DoneFlag, "^(is |has |was )?(processed|done|completed?|finished|handled|sent|delivered)$"},
         {SuccessFlag, "^(is |was )?(success|succeeded|successful|ok)$"},
         {FailedFlag, "^(is |has )?(failed|error|errored)$"},
 
-        {AnyTime, "(at|on|time|timestamp|ts|date|until|since|epoch|utc|unix|expiry|expires|expiration|deadline|heartbeat|seen|created|updated|started)( ms| millis| s| sec)?$"},
+        {AnyTime, "(at|on|time|timestamp|ts|date|until|since|epoch|utc|unix|expiry|expires|expiration|deadline|"
+                  "heartbeat|seen|created|updated|started)( ms| millis| s| sec)?$"},
         {Milliseconds, "(ms|millis|milliseconds)$"},
         {LastSeenTime, "last (seen|received|deliver|hit|request)|dup(licate)?\\b|replay"},
-        {LockTime, "(leased|locked|claimed|reserved|acquired|lock|claim)( acquired)?( at| on| time| ts| since)?( ms)?$"},
-        {LeaseTime, "lease|(lock|claim|reserv|progress|processing|visib|invisib|hold|held)\\w* (\\w+ )?(until|expir|timeout|deadline|end)|visible|deadline|timeout"},
+        {LockTime,
+         "(leased|locked|claimed|reserved|acquired|lock|claim)( acquired)?( at| on| time| ts| since)?( ms)?$"},
+        {LeaseTime, "lease|(lock|claim|reserv|progress|processing|visib|invisib|hold|held)\\w* (\\w+ "
+                    ")?(until|expir|timeout|deadline|end)|visible|deadline|timeout"},
         {ExpiryTime, "expir"},
-        {PlannedTime, "ttl|purge|delet|retain|keep|valid|next|retry (at|after)|schedul|^run (at|after)|available|due\\b|not before"},
+        {PlannedTime,
+         "ttl|purge|delet|retain|keep|valid|next|retry (at|after)|schedul|^run (at|after)|available|due\\b|not before"},
         {HeartbeatTime, "heart|beat|ping|alive|progress|touch|renew"},
         {ClaimTime, "start|claim|attempt|beg[aiu]n|picked|taken|processing|last run"},
         {FailTime, "fail|error|dead\\b|discard"},
@@ -57,14 +65,18 @@ const std::map<Sense, const char*>& patterns()
         {UpdateTime, "updat|modif|chang"},
         {FirstTime, "creat|receiv|insert|first|seen|enqueu|queued|added|logged|recorded"},
 
-        {DoneWord, "^(done|completed?|success(ful)?|succeeded|processed|finished|sent|ok|delivered|handled|committed|published|applied|acked|synced)$"},
-        {FailedWord, "^(\\w+ )?(failed|failure|fail|error|errored|crashed|dead|dead letter|timed out|timeout)( \\w+)?$"},
-        {ClaimWord, "^(processing|in ?progress|in ?process|in ?flight|running|started|claimed|locked|leased|reserved|acquired|active|executing|"
+        {DoneWord, "^(done|completed?|success(ful)?|succeeded|processed|finished|sent|ok|delivered|handled|committed|"
+                   "published|applied|acked|synced)$"},
+        {FailedWord,
+         "^(\\w+ )?(failed|failure|fail|error|errored|crashed|dead|dead letter|timed out|timeout)( \\w+)?$"},
+        {ClaimWord, "^(processing|in ?progress|in ?process|in "
+                    "?flight|running|started|claimed|locked|leased|reserved|acquired|active|executing|"
                     "working|sending|handling|busy)$"},
         {WaitingWord, "^(pending|new|received|created|waiting|open|accepted|initiated|incomplete|unprocessed)$"},
         {QueuedWord, "^(queued|enqueued|scheduled|ready|available|to ?do|retry|retrying|retryable|delayed)$"},
         {DuplicateWord, "(dup|dupe|duplicated?|deduped|deduplicated|replay(ed)?)\\b"},
-        {AbandonedWord, "^(cancell?ed|skipped|ignored|expired|discarded|archived|refunded|rejected|aborted|void(ed)?)$"},
+        {AbandonedWord,
+         "^(cancell?ed|skipped|ignored|expired|discarded|archived|refunded|rejected|aborted|void(ed)?)$"},
     };
     return all;
 }

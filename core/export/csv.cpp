@@ -11,17 +11,17 @@ bool readsAsFormula(QStringView text)
     text = text.trimmed();
     if (text.isEmpty() || !QStringView(u"=+-@").contains(text[0]))
         return false;
-    const bool negativeNumber = text[0] == '-' && text.size() > 1 &&
-                                std::ranges::all_of(text.sliced(1), [](QChar c) { return (c >= '0' && c <= '9') || c == '.'; });
+    const bool negativeNumber = text[0] == '-' && text.size() > 1 && std::ranges::all_of(text.sliced(1), [](QChar c) {
+                                    return (c >= '0' && c <= '9') || c == '.';
+                                });
     return !negativeNumber;
 }
 
 void appendField(QByteArray& out, QStringView text, char separator)
 {
     // Semicolons too: where they are the separator, what follows one would begin a cell.
-    const bool quoted = std::ranges::any_of(text, [&](QChar c) {
-        return c == separator || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t';
-    });
+    const bool quoted = std::ranges::any_of(
+        text, [&](QChar c) { return c == separator || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t'; });
     if (quoted)
         out += '"';
     if (readsAsFormula(text))

@@ -13,14 +13,17 @@ namespace {
 /// What ledgerdesk makes of each run, then the row as it is stored.
 class RunWriter {
 public:
-    RunWriter(const Ledger& ledger, const ExportRequest& request, Instant now) : m_ledger(ledger), m_request(request), m_now(now)
+    RunWriter(const Ledger& ledger, const ExportRequest& request, Instant now)
+        : m_ledger(ledger), m_request(request), m_now(now)
     {
         QStringList headings{"key", "state", "stuck", "workflow", "first_seen"};
         for (qsizetype index = 0; index < ledger.table.columns.size(); ++index) {
             const Column& column = ledger.table.columns[index];
-            if (column.hidden || ledger.mapping.key == QStringList(column.name) || column.name == ledger.mapping.fields.value(Field::Workflow))
+            if (column.hidden || ledger.mapping.key == QStringList(column.name) ||
+                column.name == ledger.mapping.fields.value(Field::Workflow))
                 continue;
-            const bool plain = column.type == ColumnType::ZonedTime || column.type == ColumnType::NaiveTime || ledger.mapping.time(column.name);
+            const bool plain = column.type == ColumnType::ZonedTime || column.type == ColumnType::NaiveTime ||
+                               ledger.mapping.time(column.name);
             m_columns << Stored{index, plain || (column.type == ColumnType::Integer && !ledger.isSecret(column.name))};
             headings << (headings.contains(column.name, Qt::CaseInsensitive) ? column.name + " (stored)" : column.name);
         }
@@ -40,7 +43,9 @@ public:
         put(run.firstSeen ? m_request.zone.iso(*run.firstSeen) : QString());
         for (const Stored& column : m_columns) {
             const Cell& cell = run.row[column.index];
-            put(column.plain || cell.isNull() ? cell.text : m_ledger.shown(m_ledger.table.columns[column.index].name, cell, m_request.secrets));
+            put(column.plain || cell.isNull()
+                    ? cell.text
+                    : m_ledger.shown(m_ledger.table.columns[column.index].name, cell, m_request.secrets));
         }
         endLine();
     }

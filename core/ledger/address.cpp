@@ -38,7 +38,9 @@ Result<> readHosts(Address& address, const QString& text)
     for (const QString& part : text.split(',')) {
         const QRegularExpressionMatch match = one.match(part);
         if (!match.hasMatch() || match.capturedView(3).toInt() > 65535)
-            return fail(Kind::Usage, tr("The URL's host and port cannot be read. They look like db.example.com:5432, or [::1]:5432."));
+            return fail(
+                Kind::Usage,
+                tr("The URL's host and port cannot be read. They look like db.example.com:5432, or [::1]:5432."));
         hosts << decoded(match.captured(1) + match.captured(2));
         ports << match.captured(3);
     }
@@ -54,7 +56,8 @@ Result<> readMysqlTls(Address& address, const QString& value)
         address.options["ssl-mode"] = "DISABLED";
     else if (mode == "verify_ca")
         address.options["ssl-mode"] = "VERIFY_CA";
-    else if (mode == "verify_identity" || mode == "verify_full" || mode == "strict" || mode.contains("unauthorized\":true"))
+    else if (mode == "verify_identity" || mode == "verify_full" || mode == "strict" ||
+             mode.contains("unauthorized\":true"))
         return fail(Kind::Usage, tr("Qt's MySQL driver cannot check the server's host name, which this URL asks for. "
                                     "Use ssl-mode=VERIFY_CA with ssl-ca=FILE, or a tunnel."));
     else if (mode != "preferred" && mode != "prefer")
@@ -65,17 +68,22 @@ Result<> readMysqlTls(Address& address, const QString& value)
 Result<> readOption(Address& address, const QString& name, const QString& value)
 {
     // Settings of the user's own client library, which mean nothing to the server.
-    static const QStringList ignored{"pgbouncer", "schema", "currentschema", "connectionlimit", "pooltimeout", "poolmode",
-                                     "supa", "statementcachesize", "uselibpqcompat", "charset", "parsetime", "loc",
-                                     "timezone", "servertimezone", "reconnect", "allowpublickeyretrieval", "workaround"};
-    static const QStringList postgres{"sslmode", "sslrootcert", "sslcert", "sslkey", "sslcrl", "sslsni", "channel_binding",
-                                      "gssencmode", "connect_timeout", "application_name", "options", "service",
-                                      "passfile", "target_session_attrs"};
+    static const QStringList ignored{"pgbouncer",      "schema",         "currentschema", "connectionlimit",
+                                     "pooltimeout",    "poolmode",       "supa",          "statementcachesize",
+                                     "uselibpqcompat", "charset",        "parsetime",     "loc",
+                                     "timezone",       "servertimezone", "reconnect",     "allowpublickeyretrieval",
+                                     "workaround"};
+    static const QStringList postgres{
+        "sslmode",    "sslrootcert",     "sslcert",          "sslkey",  "sslcrl",  "sslsni",   "channel_binding",
+        "gssencmode", "connect_timeout", "application_name", "options", "service", "passfile", "target_session_attrs"};
     static const QStringList mysql{"ssl-ca", "ssl-capath", "ssl-cert", "ssl-key", "socket", "connect_timeout"};
     const auto plain = [](QString spelled) { return spelled.remove('-').remove('_').toLower(); };
     const QString option = plain(name);
-    const QMap<QString, QString*> parts{{"host", &address.host}, {"port", &address.port}, {"user", &address.user},
-                                        {"password", &address.password}, {"dbname", &address.database}};
+    const QMap<QString, QString*> parts{{"host", &address.host},
+                                        {"port", &address.port},
+                                        {"user", &address.user},
+                                        {"password", &address.password},
+                                        {"dbname", &address.database}};
     if (QString* part = parts.value(option)) {
         *part = value;
         return {};
@@ -134,9 +142,11 @@ QString Address::text() const
         const QString name = hosts[i].contains(':') ? '[' + encoded(hosts[i], ":") + ']' : encoded(hosts[i]);
         places << name + (ports.value(i).isEmpty() ? QString() : ':' + ports[i]);
     }
-    const QStringList query = textsOf(options.keys(), [&](const QString& name) { return name + '=' + encoded(options[name], "/"); });
-    return (engine == Engine::Postgres ? "postgresql://" : "mysql://") + (user.isEmpty() ? QString() : encoded(user) + '@') +
-           places.join(',') + '/' + encoded(database) + (query.isEmpty() ? QString() : '?' + query.join('&'));
+    const QStringList query =
+        textsOf(options.keys(), [&](const QString& name) { return name + '=' + encoded(options[name], "/"); });
+    return (engine == Engine::Postgres ? "postgresql://" : "mysql://") +
+           (user.isEmpty() ? QString() : encoded(user) + '@') + places.join(',') + '/' + encoded(database) +
+           (query.isEmpty() ? QString() : '?' + query.join('&'));
 }
 
 Result<Address> parseAddress(const QString& text, const QString& folder)
@@ -157,7 +167,9 @@ Result<Address> parseAddress(const QString& text, const QString& folder)
         return serverAddress(Engine::Mysql, rest);
     if (scheme == "sqlite" || scheme == "file")
         return fileAddress(decoded(rest.section('?', 0, 0)), folder);
-    return fail(Kind::Usage, tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql:// and SQLite files.").arg(scheme));
+    return fail(
+        Kind::Usage,
+        tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql:// and SQLite files.").arg(scheme));
 }
 
 } // namespace ledgerdesk

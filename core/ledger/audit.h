@@ -45,7 +45,7 @@ using AuditEntries = QList<AuditEntry>;
 struct AuditQuery {
     QString repair;
     QStringList keys; ///< Bare, or whole as they are shown.
-    QString search; ///< In the key, reason, operator, workflow or repair id.
+    QString search;   ///< In the key, reason, operator, workflow or repair id.
     bool withImages = true;
     qint64 limit = 500;
     std::optional<AuditEntry> after; ///< The last entry of the previous page.

@@ -26,9 +26,11 @@ Result<Instant> parseTypedTime(const QString& text, const Zone& zone, Instant no
     if (const std::optional<Duration> span = parseDuration(text))
         return now - *span;
     if (const std::optional<ParsedTime> time = parseIsoTime(text.trimmed()))
-        return time->offset ? Instant(time->wall.time_since_epoch() - *time->offset) : zone.toEarliestInstant(time->wall);
+        return time->offset ? Instant(time->wall.time_since_epoch() - *time->offset)
+                            : zone.toEarliestInstant(time->wall);
     return fail(Error::Kind::Usage,
-                tr("\"%1\" is not a time. Use 2027-01-31, 2027-01-31T14:00, or a span such as 24h or 7d.").arg(printable(text)));
+                tr("\"%1\" is not a time. Use 2027-01-31, 2027-01-31T14:00, or a span such as 24h or 7d.")
+                    .arg(printable(text)));
 }
 
 } // namespace ledgerdesk

@@ -24,7 +24,8 @@ struct Filter {
     bool operator==(const Filter&) const = default;
 };
 
-/// The filter as the window applies it: stuck claims and searches ignore the time range, which must not hide an incident.
+/// The filter as the window applies it: stuck claims and searches ignore the time range, which must not hide an
+/// incident.
 Filter withoutHidingIncident(Filter filter);
 
 /// Reads a time as typed: ISO 8601 (in `zone` unless it has an offset), or a span before `now` such as "24h".

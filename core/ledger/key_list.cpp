@@ -15,8 +15,9 @@ constexpr qsizetype longestList = 32'000'000;
 QString keyOnLine(QString line)
 {
     // Empty cells beside the key come along as separators.
-    static const QRegularExpression trimmings(R"(^[\s\x{200B}\x{FEFF},;]*+(?:[-*\x{2022}]\s+)?|(?<![\s,;])[\s\x{200B},;]++$)",
-                                              QRegularExpression::UseUnicodePropertiesOption);
+    static const QRegularExpression trimmings(
+        R"(^[\s\x{200B}\x{FEFF},;]*+(?:[-*\x{2022}]\s+)?|(?<![\s,;])[\s\x{200B},;]++$)",
+        QRegularExpression::UseUnicodePropertiesOption);
     line.remove(trimmings);
     if (line.size() >= 2 && line.startsWith('"') && line.endsWith('"'))
         return line.sliced(1).chopped(1).replace("\"\"", "\"");
@@ -31,7 +32,9 @@ Result<QStringList> parseKeyList(const QString& text)
 {
     static const QRegularExpression lineBreak("\r\n?|\n");
     const auto tooLong = [] {
-        return fail(Error::Kind::Usage, tr("The list is too long: the limit is %1 keys and 32 million characters.").arg(formatCount(mostKeys)));
+        return fail(
+            Error::Kind::Usage,
+            tr("The list is too long: the limit is %1 keys and 32 million characters.").arg(formatCount(mostKeys)));
     };
     if (text.size() > longestList)
         return tooLong();
@@ -41,9 +44,11 @@ Result<QStringList> parseKeyList(const QString& text)
         ++number;
         const QString key = keyOnLine(line);
         if (key.contains('\t'))
-            return fail(Error::Kind::Usage, tr("Line %1 of the list has several columns. Copy only the column of keys.").arg(number));
+            return fail(Error::Kind::Usage,
+                        tr("Line %1 of the list has several columns. Copy only the column of keys.").arg(number));
         if (key.contains(QChar::Null) || key.contains(QChar::ReplacementCharacter))
-            return fail(Error::Kind::Usage, tr("Line %1 of the list is not UTF-8 text. Save the list as UTF-8.").arg(number));
+            return fail(Error::Kind::Usage,
+                        tr("Line %1 of the list is not UTF-8 text. Save the list as UTF-8.").arg(number));
         if (!key.isEmpty())
             keys << key;
         if (keys.size() > mostKeys)

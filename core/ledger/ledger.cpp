@@ -40,9 +40,11 @@ QStringList Ledger::cautions() const
 {
     QStringList found;
     if (table.hidesRows)
-        found << tr("Row-level security applies to this role, so rows may be hidden. Figures count only those it can see.");
+        found << tr(
+            "Row-level security applies to this role, so rows may be hidden. Figures count only those it can see.");
     if (zoneIsGuessed())
-        found << tr("This table's times have no zone. They are read as %1, which is a guess: ages may be hours off.").arg(naiveZone.name());
+        found << tr("This table's times have no zone. They are read as %1, which is a guess: ages may be hours off.")
+                     .arg(naiveZone.name());
     return found;
 }
 
@@ -91,7 +93,8 @@ Result<> checkMapping(const Definition& definition, const Mapping& mapping, cons
     }
     for (const TimeColumn& time : mapping.times) {
         if (!formatsFor(*table.find(time.column)).contains(time.format))
-            return complain(time.column, tr("The type of \"%1\" cannot hold a time stored in that way.").arg(time.column));
+            return complain(time.column,
+                            tr("The type of \"%1\" cannot hold a time stored in that way.").arg(time.column));
     }
     static const QRegularExpression number(R"(^-?[0-9]+(\.[0-9]+)?$)");
     for (const StateRule& rule : mapping.states) {
@@ -102,14 +105,17 @@ Result<> checkMapping(const Definition& definition, const Mapping& mapping, cons
         if ((rule.test == Test::Below || rule.test == Test::Above) && !number.match(rule.values.value(0)).hasMatch())
             return complain(rule.column, tr("The rule on \"%1\" needs a number to compare with.").arg(rule.column));
         if ((rule.test == Test::Past || rule.test == Test::Future) && !mapping.time(rule.column))
-            return complain(rule.column, tr("\"%1\" is compared with now, but is not mapped as a time.").arg(rule.column));
+            return complain(rule.column,
+                            tr("\"%1\" is compared with now, but is not mapped as a time.").arg(rule.column));
     }
     for (const QList<Assignment>& assignments : mapping.rewrites) {
         for (const Assignment& assignment : assignments) {
             if (mapping.key.contains(assignment.column) || table.identity().contains(assignment.column))
-                return complain(assignment.column, tr("A repair may not change \"%1\": it identifies the row.").arg(assignment.column));
+                return complain(assignment.column,
+                                tr("A repair may not change \"%1\": it identifies the row.").arg(assignment.column));
             if (assignment.kind == Assignment::Kind::Now && !mapping.time(assignment.column))
-                return complain(assignment.column, tr("\"%1\" is set to now, but is not mapped as a time.").arg(assignment.column));
+                return complain(assignment.column,
+                                tr("\"%1\" is set to now, but is not mapped as a time.").arg(assignment.column));
         }
     }
     const Duplicates& duplicates = mapping.duplicates;
@@ -117,9 +123,12 @@ Result<> checkMapping(const Definition& definition, const Mapping& mapping, cons
         return fail(tr("Duplicates come from a counter, but no counter column is named."));
     if (duplicates.source == DuplicateSource::LogTable &&
         (duplicates.log.name.isEmpty() || duplicates.logKey.isEmpty() || duplicates.logKey.size() > mapping.key.size()))
-        return fail(tr("Duplicates come from a log table, which needs the table's name and its column that holds the key."));
-    if (duplicates.source == DuplicateSource::IdGaps && !workableSources(table, mapping).contains(DuplicateSource::IdGaps))
-        return fail(tr("Id gaps cannot count duplicates in %1: an insert that loses does not use up an id there.").arg(table.name.text()));
+        return fail(
+            tr("Duplicates come from a log table, which needs the table's name and its column that holds the key."));
+    if (duplicates.source == DuplicateSource::IdGaps &&
+        !workableSources(table, mapping).contains(DuplicateSource::IdGaps))
+        return fail(tr("Id gaps cannot count duplicates in %1: an insert that loses does not use up an id there.")
+                        .arg(table.name.text()));
     return {};
 }
 

@@ -40,6 +40,8 @@ struct Definition {
 
     QString file;                    ///< The ledger file that this came from, if any.
     QHash<QString, int> columnLines; ///< Where that file first names each column.
+
+    bool operator==(const Definition&) const = default;
 };
 
 /// An opened ledger: a definition with every gap filled. A plain value, which any thread may turn into a Store.

@@ -5,7 +5,8 @@ namespace ledgerdesk {
 State stateOfWord(const Mapping& mapping, const QString& word)
 {
     const auto lists = [&](const StateRule& rule) {
-        return rule.test == Test::In && rule.column == mapping.wordColumn() && rule.values.contains(word.trimmed(), Qt::CaseInsensitive);
+        return rule.test == Test::In && rule.column == mapping.wordColumn() &&
+               rule.values.contains(word.trimmed(), Qt::CaseInsensitive);
     };
     const auto found = std::ranges::find_if(mapping.states, lists);
     return found == mapping.states.end() ? State::Other : found->state;
@@ -17,9 +18,12 @@ void assignWord(Mapping& mapping, const QString& column, const QString& word, St
     const auto ofColumn = [&](const StateRule& rule) { return rule.test == Test::In && rule.column == column; };
     for (StateRule& rule : rules) {
         if (ofColumn(rule))
-            rule.values.removeIf([&](const QString& value) { return value.trimmed().compare(word.trimmed(), Qt::CaseInsensitive) == 0; });
+            rule.values.removeIf([&](const QString& value) {
+                return value.trimmed().compare(word.trimmed(), Qt::CaseInsensitive) == 0;
+            });
     }
-    const auto target = std::ranges::find_if(rules, [&](const StateRule& rule) { return ofColumn(rule) && rule.state == state; });
+    const auto target =
+        std::ranges::find_if(rules, [&](const StateRule& rule) { return ofColumn(rule) && rule.state == state; });
     if (target == rules.end())
         rules.prepend({state, Test::In, column, {word.trimmed()}});
     else

@@ -40,7 +40,8 @@ Verdict judgeFailed(Action action, const Run& run, const Circumstances& circumst
         return allowed;
     if (action == Action::MarkFailed)
         return refused(Reason::AlreadyFailed);
-    const bool blocksRetry = circumstances.releaseBy == ReleaseBy::Delete || circumstances.releaseBy == ReleaseBy::Queued;
+    const bool blocksRetry =
+        circumstances.releaseBy == ReleaseBy::Delete || circumstances.releaseBy == ReleaseBy::Queued;
     if (!blocksRetry)
         return refused(Reason::FailedIsFree);
     return run.signs.holderAlive ? forcedOnly(Reason::HolderAlive) : allowed;
@@ -91,11 +92,14 @@ QString explain(Reason reason)
     case Reason::LeaseRunning: return tr("Its lease is still running. Wait until it ends, or force this one run.");
     case Reason::HolderAlive: return tr("Its holder is still at work. Stop the holder, or force this one run.");
     case Reason::AgeUnknown:
-        return tr("Its claim time is missing or unreadable, so it may be live. Check the worker, then force this one run.");
+        return tr(
+            "Its claim time is missing or unreadable, so it may be live. Check the worker, then force this one run.");
     case Reason::ThresholdTooLow:
-        return tr("It is stuck only by a threshold below what healthy runs take. Raise the threshold, or force this one run.");
+        return tr("It is stuck only by a threshold below what healthy runs take. Raise the threshold, or force this "
+                  "one run.");
     case Reason::NoStates:
-        return tr("This ledger records no states, so a crash looks like done. Check the effect, then force this one run.");
+        return tr(
+            "This ledger records no states, so a crash looks like done. Check the effect, then force this one run.");
     case Reason::AlreadyDone: return tr("It is done. To do the work again, deliver it under a new key.");
     case Reason::AlreadyFailed: return tr("It has already failed. Release it or mark it done instead.");
     case Reason::FailedIsFree: return tr("A failed row does not block a retry in this ledger. Just deliver it again.");
@@ -103,7 +107,8 @@ QString explain(Reason reason)
     case Reason::UnknownState:
         return tr("Its state is not pending, done or failed. If it means one of them, say so in the mapping.");
     case Reason::KeyDoneElsewhere: return tr("Another row with this key is done. Mark this one done instead.");
-    case Reason::KeyLiveElsewhere: return tr("Another row with this key may be live. Wait until that one ends or is stuck.");
+    case Reason::KeyLiveElsewhere:
+        return tr("Another row with this key may be live. Wait until that one ends or is stuck.");
     case Reason::WouldCascade:
         return tr("Deleting it would delete or change rows of another table. Deal with those rows first.");
     case Reason::Indistinguishable:

@@ -38,7 +38,7 @@ struct Run {
     State state = State::Other;
     QString storedState;
     QString workflow;
-    
+
     std::optional<Instant> firstSeen;
     std::optional<Instant> claimed;
     std::optional<Instant> finished;

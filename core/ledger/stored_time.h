@@ -16,7 +16,8 @@ const Zone& clockOf(TimeFormat format, const Zone& naiveZone);
 /// Nothing if the value is NULL or cannot be read.
 std::optional<Instant> readTime(const Cell& cell, TimeFormat format, const Zone& naiveZone);
 
-/// An instant as a text or number column stores it. Text is styled like `example`, since workers may compare it as text.
+/// An instant as a text or number column stores it. Text is styled like `example`, since workers may compare it as
+/// text.
 Cell writeTime(Instant instant, TimeFormat format, const Zone& naiveZone, const QString& example);
 
 } // namespace ledgerdesk

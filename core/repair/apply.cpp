@@ -29,8 +29,11 @@ Result<RepairHeader> newHeader(Action action, const QString& reason)
     if (const QString behindSudo = qEnvironmentVariable("SUDO_USER"); !behindSudo.isEmpty() && behindSudo != who)
         who = QString("%1 (as %2)").arg(behindSudo, who);
     const quint64 number = QRandomGenerator::system()->generate64() >> 16U;
-    return RepairHeader{.id = 'r' + QString::number(number, 16).rightJustified(12, '0'), .action = action, .reason = reason.trimmed(),
-                        .who = who, .origin = QSysInfo::machineHostName()};
+    return RepairHeader{.id = 'r' + QString::number(number, 16).rightJustified(12, '0'),
+                        .action = action,
+                        .reason = reason.trimmed(),
+                        .who = who,
+                        .origin = QSysInfo::machineHostName()};
 }
 
 class Applier {
@@ -60,7 +63,8 @@ public:
         if (!changed && steps.size() > 1)
             return changed;
         if (!changed)
-            outcomes = {{Kind::Skipped, kind == Error::Kind::Busy ? Reason::Locked : Reason::Rejected, maskSecrets(changed.error().message)}};
+            outcomes = {{Kind::Skipped, kind == Error::Kind::Busy ? Reason::Locked : Reason::Rejected,
+                         maskSecrets(changed.error().message)}};
         record(steps, outcomes);
         return {};
     }
@@ -84,7 +88,8 @@ private:
             for (qsizetype i = 0; i < steps.size(); ++i) {
                 const Step& step = m_plan.steps[steps[i]];
                 const Verdict verdict = judgeAgain(step, standings[i], now);
-                outcomes[i] = verdict.permits(m_plan.forced) ? Outcome{Kind::Changed} : Outcome{Kind::Skipped, verdict.reason};
+                outcomes[i] =
+                    verdict.permits(m_plan.forced) ? Outcome{Kind::Changed} : Outcome{Kind::Skipped, verdict.reason};
                 if (outcomes[i].kind != Kind::Changed)
                     continue;
                 edits << Edit{i, steps[i] + 1};
@@ -111,8 +116,10 @@ private:
             return {Permission::Refused, Reason::Locked};
         if (step.undoes)
             return judgeUndo(m_ledger, *step.undoes, standing);
-        const bool replaced = standing.matches.isEmpty() && !standing.siblings.isEmpty() && m_ledger.table.isUnique(m_ledger.mapping.key);
-        if (replaced || (standing.matches.size() == 1 && m_ledger.cells(standing.matches.first().row, m_versionColumns) != step.version))
+        const bool replaced =
+            standing.matches.isEmpty() && !standing.siblings.isEmpty() && m_ledger.table.isUnique(m_ledger.mapping.key);
+        if (replaced || (standing.matches.size() == 1 &&
+                         m_ledger.cells(standing.matches.first().row, m_versionColumns) != step.version))
             return {Permission::Refused, Reason::Moved};
         Circumstances circumstances = m_ledger.circumstances(now);
         circumstances.threshold = m_plan.threshold;
@@ -131,11 +138,14 @@ private:
         case Rewrite::Expire: achieved = after.state != State::Done && after.signs.leaseEnd <= now; break;
         }
         if (!achieved)
-            return fail(Error::Kind::Rejected, tr("It would have left the run %1. Check what the mapping sets for this repair.").arg(nameOf(after.state)));
+            return fail(Error::Kind::Rejected,
+                        tr("It would have left the run %1. Check what the mapping sets for this repair.")
+                            .arg(nameOf(after.state)));
         return {};
     }
 
-    /// The audit rows commit with the changes, so they say what happened: once the lost transaction has let go of its rows.
+    /// The audit rows commit with the changes, so they say what happened: once the lost transaction has let go of its
+    /// rows.
     Result<> settleLostCommit(const QList<qsizetype>& steps, QList<Outcome> outcomes, const Error& error)
     {
         const auto firstChanged = std::ranges::find(outcomes, Kind::Changed, &Outcome::kind);
@@ -165,7 +175,8 @@ private:
                               return QList<Edit>();
                           }};
         const bool probed = m_store.change(probe).has_value();
-        const Result<AuditEntries> entries = m_store.audit({.repair = m_header.id, .keys = {step.run.keyCells.last().text}, .withImages = false});
+        const Result<AuditEntries> entries =
+            m_store.audit({.repair = m_header.id, .keys = {step.run.keyCells.last().text}, .withImages = false});
         if (entries && std::ranges::find(*entries, index + 1, &AuditEntry::number) != entries->end())
             return true;
         return entries && probed && !held ? std::optional(false) : std::nullopt;
@@ -196,7 +207,20 @@ qint64 Report::count(Outcome::Kind kind) const
     return std::ranges::count(outcomes, kind, &Outcome::kind);
 }
 
-Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, const std::stop_token& stop, const ApplyProgress& progress)
+QList<OutcomeGroup> Report::groups() const
+{
+    QMap<std::tuple<bool, Kind, Reason, QString>, OutcomeGroup> alike;
+    for (qsizetype index = 0; index < outcomes.size(); ++index) {
+        const Outcome& outcome = outcomes[index];
+        OutcomeGroup& group = alike[{outcome.kind != Kind::Changed, outcome.kind, outcome.reason, outcome.detail}];
+        group.outcome = outcome;
+        group.steps << index;
+    }
+    return alike.values();
+}
+
+Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, const std::stop_token& stop,
+                         const ApplyProgress& progress)
 {
     TRY(checkAnswers(store.ledger(), plan.action));
     RepairHeader header = TRY(newHeader(plan.action, reason));
@@ -250,9 +274,11 @@ QString triggerAdvice(Action action, bool byHandOnly)
         return tr("Duplicates of runs older than what is kept will show as not recorded.");
     if (action == Action::RemoveTrigger)
         return tr("This removes the trigger and its log. Duplicates will show as not recorded.");
-    const QString advice = tr("The trigger logs every attempt to insert a key. It counts rightly only if your workers claim by insert-and-ignore.");
+    const QString advice = tr("The trigger logs every attempt to insert a key. It counts rightly only if your workers "
+                              "claim by insert-and-ignore.");
     return !byHandOnly ? advice
-                       : advice + tr(" Have an administrator run this, with the workers' own account for WORKERS_ACCOUNT: a trigger whose definer is dropped fails every claim.");
+                       : advice + tr(" Have an administrator run this, with the workers' own account for "
+                                     "WORKERS_ACCOUNT: a trigger whose definer is dropped fails every claim.");
 }
 
 } // namespace ledgerdesk

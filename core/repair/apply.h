@@ -21,12 +21,19 @@ struct Outcome {
     bool operator==(const Outcome&) const = default;
 };
 
+struct OutcomeGroup {
+    Outcome outcome;
+    QList<qsizetype> steps;
+};
+
 struct Report {
-    QString repair; ///< Its id in the audit.
+    QString repair;          ///< Its id in the audit.
     QList<Outcome> outcomes; ///< One for each step of the plan.
     std::optional<Error> stoppedBy;
 
     qint64 count(Outcome::Kind kind) const;
+    /// The steps with like outcomes, those that changed first.
+    QList<OutcomeGroup> groups() const;
 };
 
 using ApplyProgress = std::function<void(qint64 done, qint64 total)>;

@@ -10,7 +10,8 @@ namespace {
 bool bearsOldClaim(const Ledger& ledger, const AuditEntry& entry, const Run& run)
 {
     const Mapping& mapping = ledger.mapping;
-    QStringList marks = mapping.timeColumns(TimeRole::Claimed) << mapping.fields.value(Field::Holder) << mapping.fields.value(Field::Attempts);
+    QStringList marks = mapping.timeColumns(TimeRole::Claimed)
+                        << mapping.fields.value(Field::Holder) << mapping.fields.value(Field::Attempts);
     marks.removeAll(QString());
     bool evidence = false;
     for (const QString& column : marks) {
@@ -34,7 +35,8 @@ Fate fateOf(const Ledger& ledger, const AuditEntry& entry, const Standing& stand
     const Run* run = own == standing.matches.end() ? nullptr : &*own;
     const bool unique = ledger.table.isUnique(ledger.mapping.key);
     for (const Run& other : standing.siblings) {
-        if (other.state != State::Duplicate && (unique || other.firstSeen > entry.at - 1s) && (!run || other.firstSeen > run->firstSeen))
+        if (other.state != State::Duplicate && (unique || other.firstSeen > entry.at - 1s) &&
+            (!run || other.firstSeen > run->firstSeen))
             run = &other;
     }
     if (!run)
@@ -94,9 +96,21 @@ Result<History> readHistory(Store& store, const AuditQuery& query)
     return withFates(store, TRY(store.audit(query)));
 }
 
+Result<std::optional<AuditEntry>> findDeletedKey(Store& store, const Filter& filter)
+{
+    for (const AuditEntry& entry :
+         TRY(store.audit({.keys = filter.keys, .search = filter.search, .withImages = false}))) {
+        if (entry.repair.releaseBy == ReleaseBy::Delete && entry.undoneBy.isEmpty() &&
+            entry.key.contains(filter.search, Qt::CaseInsensitive))
+            return entry;
+    }
+    return std::nullopt;
+}
+
 QString describe(const RepairHeader& repair)
 {
-    const QString what = repair.releaseBy ? QString("%1 (%2)").arg(labelOf(repair.action), nameOf(*repair.releaseBy)) : labelOf(repair.action);
+    const QString what = repair.releaseBy ? QString("%1 (%2)").arg(labelOf(repair.action), nameOf(*repair.releaseBy))
+                                          : labelOf(repair.action);
     return repair.forced ? tr("%1, forced").arg(what) : what;
 }
 

@@ -8,7 +8,9 @@ namespace ledgerdesk {
 enum class Fate { None, StillFree, Unchanged, ClaimedAgain, Done, Failed, LateWorker, Undone, Gone, Changed };
 constexpr auto names(Fate)
 {
-    return std::array{"none", "still-free", "unchanged", "claimed-again", "done", "failed", "overwritten-by-late-worker", "undone", "gone", "changed"};
+    return std::array{
+        "none",   "still-free", "unchanged", "claimed-again", "done", "failed", "overwritten-by-late-worker",
+        "undone", "gone",       "changed"};
 }
 
 QString labelOf(Fate fate);
@@ -22,6 +24,9 @@ using History = QList<HistoryEntry>;
 
 Result<History> withFates(Store& store, const AuditEntries& entries);
 Result<History> readHistory(Store& store, const AuditQuery& query);
+
+/// The latest release that deleted the row of a key which this filter looks for, and that was not undone.
+Result<std::optional<AuditEntry>> findDeletedKey(Store& store, const Filter& filter);
 
 /// "Release (delete), forced"
 QString describe(const RepairHeader& repair);

@@ -14,10 +14,13 @@ using Kind = Error::Kind;
 QString whatHappensNext(Action action, std::optional<ReleaseBy> method)
 {
     if (action == Action::MarkDone)
-        return tr("Later deliveries of these keys will be dropped as duplicates. Mark a run done only if its work really happened.");
+        return tr("Later deliveries of these keys will be dropped as duplicates. Mark a run done only if its work "
+                  "really happened.");
     if (action == Action::MarkFailed)
-        return method == ReleaseBy::Failed ? tr("In this ledger a failed key is free: its next delivery will run. ledgerdesk does not resend anything.")
-                                           : tr("These keys stay in the ledger as failed. If your workflow retries failed keys, they will run again.");
+        return method == ReleaseBy::Failed ? tr("In this ledger a failed key is free: its next delivery will run. "
+                                                "ledgerdesk does not resend anything.")
+                                           : tr("These keys stay in the ledger as failed. If your workflow retries "
+                                                "failed keys, they will run again.");
     if (method == ReleaseBy::Queued)
         return tr("A worker will pick these runs up again by itself.");
     return tr("The next delivery of these keys will run; ledgerdesk does not resend them.");
@@ -29,7 +32,8 @@ Result<> confirmWords(const Ledger& ledger)
     if (ledger.sawAllWords)
         return {};
     if (TRY(openLedger(ledger.definition, {.allWords = true})).mapping.states != ledger.mapping.states)
-        return fail(Kind::Refused, tr("The table has state words that its newest rows did not show. Wait until it has been counted, and try again."));
+        return fail(Kind::Refused, tr("The table has state words that its newest rows did not show. Wait until it has "
+                                      "been counted, and try again."));
     return {};
 }
 
@@ -78,15 +82,25 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs)
             }
             const Run& run = standing.matches.first();
             // A row number can pass to another key between the list and the plan.
-            const Verdict verdict = run.keyCells == runs[first + i].keyCells ? judgeStanding(plan.action, standing, circumstances)
-                                                                             : Verdict{Permission::Refused, Reason::Gone};
-            steps << Step{runs[first + i], run.id, run.workflow, run.state, run.signs.lastSign, ledger.cells(run.row, versionColumns), verdict};
+            const Verdict verdict = run.keyCells == runs[first + i].keyCells
+                                        ? judgeStanding(plan.action, standing, circumstances)
+                                        : Verdict{Permission::Refused, Reason::Gone};
+            steps << Step{runs[first + i],
+                          run.id,
+                          run.workflow,
+                          run.state,
+                          run.signs.lastSign,
+                          ledger.cells(run.row, versionColumns),
+                          verdict};
             if (!verdict.permits(runs.size() == 1))
                 continue;
             if (examples.size() < 3)
                 examples << refOf(run);
             usedUp += run.attemptsUsedUp ? 1 : 0;
-            stillBlocked += std::ranges::any_of(standing.siblings, [&](const Run& other) { return !planned.contains(other.identity); }) ? 1 : 0;
+            stillBlocked += std::ranges::any_of(standing.siblings,
+                                                [&](const Run& other) { return !planned.contains(other.identity); })
+                                ? 1
+                                : 0;
         }
     }
     plan.steps = steps + plan.steps;
@@ -97,7 +111,8 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs)
         plan.statement += tr("\n-- and likewise for %1 more").arg(formatCount(plan.changeCount() - examples.size()));
     plan.notes << whatHappensNext(plan.action, plan.releaseBy);
     if (plan.action != Action::MarkDone)
-        plan.notes << tr("The ledger cannot show whether the work already happened. If it did, running it again repeats it.");
+        plan.notes << tr(
+            "The ledger cannot show whether the work already happened. If it did, running it again repeats it.");
     if (usedUp > 0 && plan.action == Action::Release && !deletes)
         plan.notes << tr("For %1, attempts are used up, so this frees nothing.").arg(countedRuns(usedUp));
     if (stillBlocked > 0 && plan.action == Action::Release)
@@ -153,13 +168,17 @@ Result<> checkAnswers(const Ledger& ledger, Action action)
         return {};
     const std::optional<ReleaseBy> method = ledger.definition.answers.releaseBy;
     if (action != Action::MarkDone && !method)
-        return fail(Kind::Unanswered, tr("ledgerdesk must first know what frees a key in this ledger, since the wrong release loses a job or repeats a charge."));
+        return fail(Kind::Unanswered, tr("ledgerdesk must first know what frees a key in this ledger, since the wrong "
+                                         "release loses a job or repeats a charge."));
     if (ledger.zoneIsGuessed())
-        return fail(Kind::Unanswered, tr("ledgerdesk must first know in which zone this table's times are, since the wrong zone makes a live claim look stuck."));
+        return fail(Kind::Unanswered, tr("ledgerdesk must first know in which zone this table's times are, since the "
+                                         "wrong zone makes a live claim look stuck."));
     const std::optional<Rewrite> rewrite = rewriteFor(action, method.value_or(ReleaseBy::Delete));
     if (rewrite && ledger.mapping.rewrites.value(*rewrite).isEmpty())
-        return fail(Kind::Refused, tr("The mapping does not say what to write for \"%1\", and this table offers nothing obvious. "
-                                      "Set it in the mapping, or under [set.%1] in a ledger file.").arg(nameOf(*rewrite)));
+        return fail(Kind::Refused,
+                    tr("The mapping does not say what to write for \"%1\", and this table offers nothing obvious. "
+                       "Set it in the mapping, or under [set.%1] in a ledger file.")
+                        .arg(nameOf(*rewrite)));
     return {};
 }
 
@@ -168,7 +187,9 @@ Verdict judgeStanding(Action action, const Standing& standing, const Circumstanc
     if (standing.matches.size() != 1)
         return {Permission::Refused, standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable};
     const Verdict verdict = judge(action, standing.matches.first(), standing.siblings, circumstances);
-    return verdict.permission != Permission::Refused && standing.hasDependents ? Verdict{Permission::Refused, Reason::WouldCascade} : verdict;
+    return verdict.permission != Permission::Refused && standing.hasDependents
+               ? Verdict{Permission::Refused, Reason::WouldCascade}
+               : verdict;
 }
 
 Result<Plan> planRepair(Store& store, Action action, const Filter& filter)
@@ -178,7 +199,9 @@ Result<Plan> planRepair(Store& store, Action action, const Filter& filter)
     QSet<QString> found;
     const Runs runs = TRY(store.page({.filter = filter, .limit = mostRunsInPlan + 1, .withDuplicates = false}));
     if (runs.size() > mostRunsInPlan)
-        return fail(Kind::Refused, tr("More than %1 match. Narrow the filter, and repair them in parts.").arg(countedRuns(mostRunsInPlan)));
+        return fail(
+            Kind::Refused,
+            tr("More than %1 match. Narrow the filter, and repair them in parts.").arg(countedRuns(mostRunsInPlan)));
     for (const Run& run : runs) {
         refs << refOf(run);
         if (!filter.keys.isEmpty())

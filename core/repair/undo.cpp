@@ -20,10 +20,12 @@ Image withoutTicking(const Ledger& ledger, Image image)
 QString whatHappensNext(const RepairHeader& repair)
 {
     if (repair.action == Action::MarkDone)
-        return tr("These runs go back to pending or failed. Their keys become claimable again wherever your workflow retakes such rows.");
+        return tr("These runs go back to pending or failed. Their keys become claimable again wherever your workflow "
+                  "retakes such rows.");
     if (repair.action == Action::Release && repair.releaseBy == ReleaseBy::Delete)
         return tr("The deleted rows come back, and block their keys again.");
-    return tr("The rows go back to what they were. A key becomes claimable again if its lease has ended, or if your workflow retakes such rows.");
+    return tr("The rows go back to what they were. A key becomes claimable again if its lease has ended, or if your "
+              "workflow retakes such rows.");
 }
 
 /// When each key was last repaired by something other than this repair, and not taken back.
@@ -73,7 +75,8 @@ Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing&
         return {};
     }
     if (!standing.matches.isEmpty())
-        return refused(standing.matches.first().keyCells == refOf(ledger, *entry.before).keyCells ? Reason::KeyTaken : Reason::IdReused);
+        return refused(standing.matches.first().keyCells == refOf(ledger, *entry.before).keyCells ? Reason::KeyTaken
+                                                                                                  : Reason::IdReused);
     // Where a key may have several rows, those that were there before the release do not count.
     const bool unique = ledger.table.isUnique(ledger.mapping.key);
     const bool taken = std::ranges::any_of(standing.siblings, [&](const Run& other) {
@@ -92,8 +95,10 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
     const AuditEntry newest = TRY(store.audit({.repair = repair, .withImages = false, .limit = 1})).value(0);
     if (repair.isEmpty() || newest.repair.id.isEmpty())
         return fail(tr("%1 has no repair \"%2\" in its audit.").arg(ledger.title(), repair));
-    if (newest.repair.action != Action::Release && newest.repair.action != Action::MarkDone && newest.repair.action != Action::MarkFailed)
-        return fail(Kind::Refused, tr("Only a release or a mark can be undone. To take back an undo, make the repair again."));
+    if (newest.repair.action != Action::Release && newest.repair.action != Action::MarkDone &&
+        newest.repair.action != Action::MarkFailed)
+        return fail(Kind::Refused,
+                    tr("Only a release or a mark can be undone. To take back an undo, make the repair again."));
     TRY(store.readiness({.action = Action::Undo}, {}));
 
     const QSet<QString> wanted(keys.begin(), keys.end());
@@ -108,14 +113,18 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
         for (const AuditEntry& entry : entries)
             refs << refOf(ledger, *entry.before);
         const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole));
-        const auto later = TRY(otherRepairs(store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
+        const auto later =
+            TRY(otherRepairs(store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
         for (qsizetype i = 0; i < entries.size(); ++i) {
             const AuditEntry& entry = entries[i];
             Verdict verdict = judgeUndo(ledger, entry, standings[i]);
             if (verdict.permits(false) && later.value(entry.key) > entry.at)
                 verdict = {Permission::Refused, Reason::Moved};
-            plan.steps << Step{.run = refs[i], .id = entry.before->value(ledger.table.rangeColumn()).integer(), .workflow = entry.workflow,
-                               .verdict = verdict, .undoes = std::make_shared<AuditEntry>(entry)};
+            plan.steps << Step{.run = refs[i],
+                               .id = entry.before->value(ledger.table.rangeColumn()).integer(),
+                               .workflow = entry.workflow,
+                               .verdict = verdict,
+                               .undoes = std::make_shared<AuditEntry>(entry)};
             found << entry.key << entry.bareKey;
         }
         return {};

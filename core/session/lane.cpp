@@ -64,10 +64,13 @@ struct Lane::Shared {
 
         void post(std::function<void()> function) const override
         {
-            QMetaObject::invokeMethod(qApp, [task = m_task, function = std::move(function)] {
-                if (!task->dropped && task->receiver)
-                    function();
-            }, Qt::QueuedConnection);
+            QMetaObject::invokeMethod(
+                qApp,
+                [task = m_task, function = std::move(function)] {
+                    if (!task->dropped && task->receiver)
+                        function();
+                },
+                Qt::QueuedConnection);
         }
 
     private:

@@ -75,8 +75,10 @@ void LiveSummary::tick()
     if (m_slowdown == 0 || m_lane.isBusy())
         return;
     if (!m_summary.isComplete()) {
-        // Only a lost connection mends itself. Repeating a scan that failed for another reason would only load the server.
-        if (m_error && (m_error->kind == Error::Kind::Unreachable || m_error->kind == Error::Kind::Busy) && m_refreshes.isDue(m_slowdown))
+        // Only a lost connection mends itself. Repeating a scan that failed for another reason would only load the
+        // server.
+        if (m_error && (m_error->kind == Error::Kind::Unreachable || m_error->kind == Error::Kind::Busy) &&
+            m_refreshes.isDue(m_slowdown))
             countAll();
     } else if (m_refreshes.isDue(m_slowdown)) {
         run(m_refreshes, [](Census& census, Job& job) { return census.refresh(job.store()); });

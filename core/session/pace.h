@@ -12,7 +12,11 @@ public:
     Pace(double share, Duration shortestRest) : m_share(share), m_shortestRest(shortestRest) {}
 
     void begin() { m_timer.start(); }
-    void end() { m_rest = std::max(m_shortestRest, Duration(static_cast<qint64>(static_cast<double>(m_timer.restart()) / m_share))); }
+    void end()
+    {
+        m_rest =
+            std::max(m_shortestRest, Duration(static_cast<qint64>(static_cast<double>(m_timer.restart()) / m_share)));
+    }
     bool isDue(int slowdown) const { return !m_timer.isValid() || Duration(m_timer.elapsed()) >= m_rest * slowdown; }
 
 private:

@@ -17,9 +17,12 @@ View viewOf(const Summary& summary, const Summary& whole, const Filter& filter, 
     view.all = figuresOf(summary, all, zone);
     matching = withoutHidingIncident(matching);
     const bool sameRange = matching.since == all.since && matching.until == all.until;
-    view.matching = matching == all ? view.all : figuresOf(summary, matching, zone, sameRange ? std::optional(view.all.unit) : std::nullopt);
+    view.matching = matching == all
+                        ? view.all
+                        : figuresOf(summary, matching, zone, sameRange ? std::optional(view.all.unit) : std::nullopt);
     whole.each({.stuck = true}, [&](const Slice&, const Tally& tally) { view.stuckInLedger += tally.rows; });
-    summary.each({.stuck = true, .workflow = filter.workflow}, [&](const Slice&, const Tally& tally) { view.stuck += tally.rows; });
+    summary.each({.stuck = true, .workflow = filter.workflow},
+                 [&](const Slice&, const Tally& tally) { view.stuck += tally.rows; });
     return view;
 }
 
@@ -88,15 +91,35 @@ void Session::onSummary()
 {
     const Summary& summary = m_whole->summary();
     if (summary.now != m_clockRead && !summary.slices.isEmpty()) {
-        // Each reading is already old when it arrives, the more so after a long count, so a sudden drop is not believed.
+        // Each reading is already old when it arrives, the more so after a long count, so a sudden drop is not
+        // believed.
         const Duration offset = summary.now - localNow();
         m_clockOffset = m_clockRead == Instant() ? offset : std::max(offset, m_clockOffset - 1s);
         m_clockRead = summary.now;
     }
     computeView();
     emit summaryChanged();
-    if (const QStringList words = summary.stateWords(); missedWords(m_ledger, words))
-        emit wordsMissed(words);
+    if (m_wiser)
+        emit outdated(*m_wiser);
+    else if (const QStringList words = summary.stateWords(); missedWords(m_ledger, words) && !m_learning.isBusy())
+        learnWords(words);
+}
+
+void Session::learnWords(const QStringList& words)
+{
+    const QStringList known = *m_ledger.proposedFrom + words;
+    m_learning.enqueue(
+        this,
+        [definition = m_ledger.definition, known](Job& job) {
+            return openLedger(definition, {.moreWords = known, .stop = job.stop()});
+        },
+        [this, known](const Result<Ledger>& wiser) {
+            if (!wiser)
+                return;
+            m_ledger.proposedFrom = known;
+            if (wiser->mapping.states != m_ledger.mapping.states)
+                emit outdated(*(m_wiser = *wiser));
+        });
 }
 
 void Session::computeView()
@@ -108,22 +131,30 @@ void Session::computeView()
     if (live().summary().slices.isEmpty())
         return m_computing.drop();
     m_computing.replace(
-        this, [summary = live().summary(), whole = m_whole->summary(), filter = m_filter, zone = m_zone](Job&) { return viewOf(summary, whole, filter, zone); },
+        this,
+        [summary = live().summary(), whole = m_whole->summary(), filter = m_filter, zone = m_zone](Job&) {
+            return viewOf(summary, whole, filter, zone);
+        },
         [this](View view) {
             m_view = std::move(view);
             emit viewChanged();
         });
 }
 
-void Session::apply(Lane& lane, const Plan& plan, const QString& reason, QObject* receiver, const ApplyProgress& progress,
-                    const std::function<void(Result<Report>)>& done)
+void Session::apply(Lane& lane, const Plan& plan, const QString& reason, QObject* receiver,
+                    const ApplyProgress& progress, const std::function<void(Result<Report>)>& done)
 {
     if (!m_lock.use())
         return done(fail(Error::Kind::Refused, tr("The ledger is read-only. Unlock it to make repairs.")));
+    if (m_wiser)
+        return done(
+            fail(Error::Kind::Refused,
+                 tr("A new state word has changed what this ledger's states mean. Close this, and look again.")));
     lane.enqueue(
         receiver,
         [plan, reason, progress](Job& job) {
-            return applyPlan(job.store(), plan, reason, job.stop(), [&](qint64 applied, qint64 total) { job.post([=] { progress(applied, total); }); });
+            return applyPlan(job.store(), plan, reason, job.stop(),
+                             [&](qint64 applied, qint64 total) { job.post([=] { progress(applied, total); }); });
         },
         [session = QPointer(this), plan, done](const Result<Report>& report) {
             if (session) {

@@ -57,13 +57,14 @@ signals:
     void summaryChanged();
     /// Rows may have changed: by a repair, or unseen until the operator asked for a recount.
     void rowsChanged();
-    /// The count met state words that the proposed mapping did not know of.
-    void wordsMissed(const QStringList& words);
+    /// The count met state words that change the proposed mapping. Repeated until the session is replaced.
+    void outdated(const ledgerdesk::Ledger& wiser);
 
 private:
     std::unique_ptr<LiveSummary> startSummary(const Filter& scope);
     void onSummary();
     void computeView();
+    void learnWords(const QStringList& words);
 
     Ledger m_ledger;
     Zone m_zone;
@@ -74,7 +75,9 @@ private:
     std::unique_ptr<LiveSummary> m_whole;
     std::unique_ptr<LiveSummary> m_narrowed; ///< For one workflow, where there are too many to keep apart.
     std::optional<View> m_view;
+    std::optional<Ledger> m_wiser;
     Lane m_computing;
+    Lane m_learning;
     RepairLock m_lock;
 };
 

@@ -58,7 +58,8 @@ class Catalogue {
 public:
     virtual ~Catalogue() = default;
 
-    /// The tables and views that `name` could mean, in any case and with or without its schema; all of them if it is empty.
+    /// The tables and views that `name` could mean, in any case and with or without its schema; all of them if it is
+    /// empty.
     virtual Result<QList<Table>> tables(Connection& connection, const QString& name) const = 0;
     virtual Result<bool> exists(Connection& connection, const TableName& name) const = 0;
     virtual Result<WriteRights> writeRights(Connection& connection, const Table& table) const = 0;
@@ -67,7 +68,8 @@ public:
 
     /// Creates a table that only the roles which may change `ledger` can use.
     virtual Result<Script> createPrivate(Connection& connection, const Table& ledger, const OwnTable& own) const = 0;
-    /// `key` are the ledger's columns and `logKey` the log's, which also has `logged_at`. The trigger is named after the log.
+    /// `key` are the ledger's columns and `logKey` the log's, which also has `logged_at`. The trigger is named after
+    /// the log.
     virtual DeliveryTrigger deliveryTrigger(const Table& ledger, const QStringList& key, const TableName& log,
                                             const QStringList& logKey) const = 0;
     virtual Result<bool> hasTrigger(Connection& connection, const Table& ledger, const QString& name) const = 0;

@@ -138,21 +138,22 @@ Result<> Connection::each(const QString& sql, bool bounded, const std::function<
     const bool bare = m_inTransaction || m_starting;
     if (!bare && !bounded)
         return transaction([&] { return each(sql, bounded, take); });
-    return run(bare ? sql : m_driver.readOnly(sql), !bounded || m_driver.prefersForwardOnly(), [&](QSqlQuery& query) -> Result<> {
-        while (!query.isSelect() && query.nextResult()) {
-        }
-        const int width = query.record().count();
-        while (query.isSelect() && query.next()) {
-            Row row;
-            row.reserve(width);
-            for (int i = 0; i < width; ++i)
-                row << m_driver.cell(query.value(i));
-            TRY(take(row));
-            if (m_stop.stop_requested())
-                return cancelled();
-        }
-        return {};
-    });
+    return run(bare ? sql : m_driver.readOnly(sql), !bounded || m_driver.prefersForwardOnly(),
+               [&](QSqlQuery& query) -> Result<> {
+                   while (!query.isSelect() && query.nextResult()) {
+                   }
+                   const int width = query.record().count();
+                   while (query.isSelect() && query.next()) {
+                       Row row;
+                       row.reserve(width);
+                       for (int i = 0; i < width; ++i)
+                           row << m_driver.cell(query.value(i));
+                       TRY(take(row));
+                       if (m_stop.stop_requested())
+                           return cancelled();
+                   }
+                   return {};
+               });
 }
 
 Result<QList<Row>> Connection::query(const QString& sql)

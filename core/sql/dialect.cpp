@@ -17,7 +17,8 @@ QString joinBalanced(const QStringList& conditions, const QString& word)
     if (conditions.size() <= mostInARow)
         return '(' + conditions.join(')' + word + '(') + ')';
     const qsizetype half = conditions.size() / 2;
-    return joinBalanced({joinBalanced(conditions.first(half), word), joinBalanced(conditions.sliced(half), word)}, word);
+    return joinBalanced({joinBalanced(conditions.first(half), word), joinBalanced(conditions.sliced(half), word)},
+                        word);
 }
 
 } // namespace
@@ -56,8 +57,8 @@ QString Dialect::literal(ColumnType type, const Cell& cell) const
         return "NULL";
     if (cell.kind == Cell::Kind::Bytes)
         return "X'" + QString::fromLatin1(QByteArray::fromHex(cell.text.toLatin1()).toHex()) + '\'';
-    const bool numeric = cell.kind == Cell::Kind::Number || type == ColumnType::Integer || type == ColumnType::Decimal ||
-                         type == ColumnType::Float || type == ColumnType::Boolean;
+    const bool numeric = cell.kind == Cell::Kind::Number || type == ColumnType::Integer ||
+                         type == ColumnType::Decimal || type == ColumnType::Float || type == ColumnType::Boolean;
     return numeric && isNumber(cell.text) ? cell.text : text(cell.text);
 }
 
@@ -66,7 +67,8 @@ QStringList Dialect::typed(const Term& term, const QString& value) const
     static const QRegularExpression hex(R"(\A([0-9a-f]{2})*\z)");
     static const QRegularExpression uuid(R"(\A[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}\z)");
     if (term.type == ColumnType::Bytes)
-        return hex.match(value).hasMatch() ? QStringList(literal(term.type, {Cell::Kind::Bytes, value})) : QStringList();
+        return hex.match(value).hasMatch() ? QStringList(literal(term.type, {Cell::Kind::Bytes, value}))
+                                           : QStringList();
     if (term.type == ColumnType::Integer || term.type == ColumnType::Decimal)
         return isNumber(value) ? QStringList(value) : QStringList();
     if (value.contains(QChar::Null) || (term.type == ColumnType::Uuid && !uuid.match(value).hasMatch()))
@@ -148,7 +150,8 @@ QString Dialect::isoTimePattern()
 {
     return "^([1-9][0-9]{3}-((0[13578]|1[02])-31|(0[13-9]|1[0-2])-(29|30)|(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8]))|"
            "([1-9][0-9](0[48]|[2468][048]|[13579][26])|2000)-02-29)"
-           "([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)? ?(Z|[-+](0[0-9]|1[0-4])(:?[0-5][0-9])?)?)?$";
+           "([T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]{1,9})?)? "
+           "?(Z|[-+](0[0-9]|1[0-4])(:?[0-5][0-9])?)?)?$";
 }
 
 } // namespace ledgerdesk

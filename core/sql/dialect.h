@@ -64,7 +64,8 @@ public:
     virtual Cell timeValue(ColumnType type, WallTime wall) const;
 
     virtual QString descending(const Term& term) const { return term.sql + " DESC"; } ///< With NULLs last.
-    /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them all.
+    /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them
+    /// all.
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }
     /// Lets an INSERT give values for columns that the server would fill.
     virtual QString overridingClause() const { return {}; }

@@ -15,17 +15,52 @@ namespace {
 using Kind = Error::Kind;
 
 /// The table's columns, in order.
-enum Place { Format, Repair, Number, At, ActionName, Method, Key, BareKey, Workflow, Why, Who, Origin, Account, Forced, ThresholdSeconds,
-             Undoes, UndoesNumber, Before, After, UndoneBy };
+enum Place {
+    Format,
+    Repair,
+    Number,
+    At,
+    ActionName,
+    Method,
+    Key,
+    BareKey,
+    Workflow,
+    Why,
+    Who,
+    Origin,
+    Account,
+    Forced,
+    ThresholdSeconds,
+    Undoes,
+    UndoesNumber,
+    Before,
+    After,
+    UndoneBy
+};
 
 OwnTable layout(const TableName& name)
 {
     using enum OwnTable::Type;
     return {name,
-            {{"format", Integer}, {"repair_id", Name}, {"entry", Integer}, {"repaired_at", Name}, {"action", Name}, {"release_by", Name},
-             {"run_key", Text}, {"bare_key", Text}, {"workflow", Text}, {"reason", Text}, {"operator", Text}, {"origin", Text},
-             {"db_account", Text}, {"forced", Integer}, {"threshold_seconds", Integer}, {"undoes_repair", Name}, {"undoes_entry", Integer},
-             {"row_before", Text}, {"row_after", Text}},
+            {{"format", Integer},
+             {"repair_id", Name},
+             {"entry", Integer},
+             {"repaired_at", Name},
+             {"action", Name},
+             {"release_by", Name},
+             {"run_key", Text},
+             {"bare_key", Text},
+             {"workflow", Text},
+             {"reason", Text},
+             {"operator", Text},
+             {"origin", Text},
+             {"db_account", Text},
+             {"forced", Integer},
+             {"threshold_seconds", Integer},
+             {"undoes_repair", Name},
+             {"undoes_entry", Integer},
+             {"row_before", Text},
+             {"row_after", Text}},
             // The second is what stops two operators from undoing the same change at once.
             {"PRIMARY KEY (repair_id, entry)", "UNIQUE (undoes_repair, undoes_entry)"},
             "bare_key",
@@ -85,12 +120,25 @@ Row cellsOf(const AuditEntry& entry)
 {
     const RepairHeader& repair = entry.repair;
     const bool undoes = !repair.undoes.isEmpty();
-    return {Cell::ofInteger(AuditTable::format), Cell::ofText(repair.id), Cell::ofInteger(entry.number), Cell::ofText(timeText(entry.at)),
-            Cell::ofText(nameOf(repair.action)), repair.releaseBy ? Cell::ofText(nameOf(*repair.releaseBy)) : Cell(),
-            Cell::ofText(entry.key), Cell::ofText(entry.bareKey), Cell::ofText(entry.workflow), Cell::ofText(repair.reason),
-            Cell::ofText(repair.who), Cell::ofText(repair.origin), Cell::ofText(repair.account), Cell::ofInteger(repair.forced ? 1 : 0),
-            Cell::ofInteger(repair.threshold / 1s), undoes ? Cell::ofText(repair.undoes) : Cell(),
-            undoes ? Cell::ofInteger(entry.undoesNumber) : Cell(), encode(entry.before), encode(entry.after)};
+    return {Cell::ofInteger(AuditTable::format),
+            Cell::ofText(repair.id),
+            Cell::ofInteger(entry.number),
+            Cell::ofText(timeText(entry.at)),
+            Cell::ofText(nameOf(repair.action)),
+            repair.releaseBy ? Cell::ofText(nameOf(*repair.releaseBy)) : Cell(),
+            Cell::ofText(entry.key),
+            Cell::ofText(entry.bareKey),
+            Cell::ofText(entry.workflow),
+            Cell::ofText(repair.reason),
+            Cell::ofText(repair.who),
+            Cell::ofText(repair.origin),
+            Cell::ofText(repair.account),
+            Cell::ofInteger(repair.forced ? 1 : 0),
+            Cell::ofInteger(repair.threshold / 1s),
+            undoes ? Cell::ofText(repair.undoes) : Cell(),
+            undoes ? Cell::ofInteger(entry.undoesNumber) : Cell(),
+            encode(entry.before),
+            encode(entry.after)};
 }
 
 Result<AuditEntry> entryOf(const Row& row)
@@ -98,19 +146,22 @@ Result<AuditEntry> entryOf(const Row& row)
     const std::optional<Action> action = fromName<Action>(row[ActionName].text);
     if (row[Format].integer() > AuditTable::format || !action)
         return fail(tr("The audit table has entries from a newer ledgerdesk. Upgrade to read them."));
-    AuditEntry entry{.repair = {row[Repair].text, *action, fromName<ReleaseBy>(row[Method].text), row[Why].text, row[Who].text, row[Origin].text,
-                                row[Account].text, row[Forced].isTrue(), std::chrono::seconds(row[ThresholdSeconds].integer()), row[Undoes].text},
-                     .number = row[Number].integer(), .undoesNumber = row[UndoesNumber].integer(),
+    AuditEntry entry{.repair = {row[Repair].text, *action, fromName<ReleaseBy>(row[Method].text), row[Why].text,
+                                row[Who].text, row[Origin].text, row[Account].text, row[Forced].isTrue(),
+                                std::chrono::seconds(row[ThresholdSeconds].integer()), row[Undoes].text},
+                     .number = row[Number].integer(),
+                     .undoesNumber = row[UndoesNumber].integer(),
                      .at = Instant(parseIsoTime(row[At].text).value_or(ParsedTime()).wall.time_since_epoch()),
-                     .key = row[Key].text, .bareKey = row[BareKey].text, .workflow = row[Workflow].text, .undoneBy = row[UndoneBy].text};
+                     .key = row[Key].text,
+                     .bareKey = row[BareKey].text,
+                     .workflow = row[Workflow].text,
+                     .undoneBy = row[UndoneBy].text};
     entry.before = TRY(decode(row[Before]));
     entry.after = TRY(decode(row[After]));
     return entry;
 }
 
 } // namespace
-
-
 
 AuditTable::AuditTable(Connection& connection, const Table& ledger)
     : m_connection(connection), m_ledger(ledger), m_name(companionOf(ledger.name, "audit"))
@@ -132,9 +183,12 @@ Result<> AuditTable::ensure()
     if (TRY(catalogue.exists(m_connection, m_name))) // Another operator was first.
         return {};
     if (created.error().kind != Kind::Denied)
-        return fail(tr("Nothing was changed, because the audit table could not be created. %1").arg(created.error().message));
-    return fail(Kind::Refused, tr("Nothing was changed, because the audit table could not be created. %1\nAn administrator must run:\n\n%2")
-                                   .arg(created.error().message, (script.required + script.optional).join(";\n") + ';'));
+        return fail(
+            tr("Nothing was changed, because the audit table could not be created. %1").arg(created.error().message));
+    return fail(
+        Kind::Refused,
+        tr("Nothing was changed, because the audit table could not be created. %1\nAn administrator must run:\n\n%2")
+            .arg(created.error().message, (script.required + script.optional).join(";\n") + ';'));
 }
 
 Error AuditTable::withAdvice(const Error& error, const QString& account) const
@@ -142,8 +196,10 @@ Error AuditTable::withAdvice(const Error& error, const QString& account) const
     if (error.kind != Kind::Denied)
         return {error.kind == Kind::Missing ? Kind::Failed : error.kind, error.message};
     const Dialect& sql = m_connection.dialect();
-    return {Kind::Refused, tr("This role may not use the audit table, and nothing is changed without it. %1\nAn administrator must run:\n\n%2")
-                               .arg(error.message, "GRANT SELECT, INSERT ON " + sql.table(m_name) + " TO " + sql.account(account) + ';')};
+    return {Kind::Refused, tr("This role may not use the audit table, and nothing is changed without it. %1\nAn "
+                              "administrator must run:\n\n%2")
+                               .arg(error.message, "GRANT SELECT, INSERT ON " + sql.table(m_name) + " TO " +
+                                                       sql.account(account) + ';')};
 }
 
 Result<> AuditTable::append(const AuditEntries& entries)
@@ -154,10 +210,12 @@ Result<> AuditTable::append(const AuditEntries& entries)
         QString values;
         const qsizetype first = next;
         for (; next < entries.size() && values.size() < longestStatement; ++next) {
-            const QStringList literals = textsOf(cellsOf(entries[next]), [&](const Cell& cell) { return sql.literal(ColumnType::Text, cell); });
+            const QStringList literals =
+                textsOf(cellsOf(entries[next]), [&](const Cell& cell) { return sql.literal(ColumnType::Text, cell); });
             values += (next == first ? "(" : ", (") + literals.join(", ") + ')';
         }
-        const Result<qint64> written = m_connection.exec("INSERT INTO " + sql.table(m_name) + " (" + columnNames().join(", ") + ") VALUES " + values);
+        const Result<qint64> written = m_connection.exec("INSERT INTO " + sql.table(m_name) + " (" +
+                                                         columnNames().join(", ") + ") VALUES " + values);
         if (!written)
             return fail(withAdvice(written.error(), entries.first().repair.account));
         if (*written != next - first)
@@ -177,24 +235,29 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
         conditions << sql.isOneOf(text("repair_id"), {query.repair});
     if (!query.keys.isEmpty()) {
         const QStringList whole = query.keys.filter(keySeparator);
-        conditions << anyOf({sql.isOneOf(text("bare_key"), query.keys), whole.isEmpty() ? QString() : sql.isOneOf(text("run_key"), whole)});
+        conditions << anyOf({sql.isOneOf(text("bare_key"), query.keys),
+                             whole.isEmpty() ? QString() : sql.isOneOf(text("run_key"), whole)});
     }
     if (!query.search.isEmpty())
         conditions << anyOf(textsOf(QStringList{"run_key", "reason", "operator", "workflow", "repair_id"},
                                     [&](const QString& column) { return sql.contains(text(column), query.search); }));
     if (query.after)
-        conditions << QString("a.repaired_at < %1 OR (a.repaired_at = %1 AND (a.repair_id < %2 OR (a.repair_id = %2 AND a.entry < %3)))")
-                          .arg(sql.text(timeText(query.after->at)), sql.text(query.after->repair.id), QString::number(query.after->number));
+        conditions << QString("a.repaired_at < %1 OR (a.repaired_at = %1 AND (a.repair_id < %2 OR (a.repair_id = %2 "
+                              "AND a.entry < %3)))")
+                          .arg(sql.text(timeText(query.after->at)), sql.text(query.after->repair.id),
+                               QString::number(query.after->number));
 
     QStringList selected = textsOf(columnNames(), [](const QString& column) { return "a." + column; });
     if (!query.withImages)
         selected[Before] = selected[After] = "NULL";
-    selected << "(SELECT u.repair_id FROM " + sql.table(m_name) + " u WHERE u.undoes_repair = a.repair_id AND u.undoes_entry = a.entry)";
+    selected << "(SELECT u.repair_id FROM " + sql.table(m_name) +
+                    " u WHERE u.undoes_repair = a.repair_id AND u.undoes_entry = a.entry)";
     const Result<QList<Row>> rows = m_connection.query(
         "SELECT " + selected.join(", ") + " FROM " + sql.table(m_name) + " a WHERE " + allOf(conditions) +
         " ORDER BY a.repaired_at DESC, a.repair_id DESC, a.entry DESC LIMIT " + QString::number(query.limit));
     if (!rows && rows.error().kind == Kind::Denied)
-        return fail(Kind::Denied, tr("This role may not read the audit table, %1. %2").arg(m_name.text(), rows.error().message));
+        return fail(Kind::Denied,
+                    tr("This role may not read the audit table, %1. %2").arg(m_name.text(), rows.error().message));
     AuditEntries entries;
     for (const Row& row : TRY(rows))
         entries << TRY(entryOf(row));

@@ -12,7 +12,8 @@ public:
 
     AuditTable(Connection& connection, const Table& ledger);
 
-    /// Creates it unless it is there. Call outside a transaction. If that fails, the error has the SQL for an administrator.
+    /// Creates it unless it is there. Call outside a transaction. If that fails, the error has the SQL for an
+    /// administrator.
     Result<> ensure();
     /// Call inside the transaction that makes the changes.
     Result<> append(const AuditEntries& entries);
@@ -26,7 +27,5 @@ private:
     const Table& m_ledger;
     TableName m_name;
 };
-
-
 
 } // namespace ledgerdesk

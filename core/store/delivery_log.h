@@ -14,6 +14,7 @@ struct InstalledTrigger {
 
 Result<std::optional<InstalledTrigger>> findTrigger(Connection& connection, const Table& table, const Mapping& mapping);
 
-Result<Store::TriggerWork> triggerStatements(Connection& connection, const Ledger& ledger, Action action, Instant cutoff);
+Result<Store::TriggerWork> triggerStatements(Connection& connection, const Ledger& ledger, Action action,
+                                             Instant cutoff);
 
 } // namespace ledgerdesk

@@ -26,7 +26,8 @@ qint64 unitsPerSecond(const TimeColumn& time)
 QString selectList(const QStringList& expressions)
 {
     int number = 0;
-    return textsOf(expressions, [&](const QString& sql) { return sql + " AS ld_" + QString::number(number++); }).join(", ");
+    return textsOf(expressions, [&](const QString& sql) { return sql + " AS ld_" + QString::number(number++); })
+        .join(", ");
 }
 
 QList<Term> LedgerSql::columns(const QStringList& names) const
@@ -45,7 +46,8 @@ QString LedgerSql::condition(const StateRule& rule, Instant now) const
     switch (rule.test) {
     case Test::In: {
         // The server lowers both sides, since engines differ on which letters have a case.
-        const QStringList words = textsOf(rule.values, [&](const QString& word) { return "lower(" + m_sql.text(word.trimmed()) + ')'; });
+        const QStringList words =
+            textsOf(rule.values, [&](const QString& word) { return "lower(" + m_sql.text(word.trimmed()) + ')'; });
         return "lower(" + m_sql.trimmed(m_sql.asText(term)) + ") IN (" + words.join(", ") + ')';
     }
     case Test::Null: return term.sql + " IS NULL";
@@ -83,7 +85,9 @@ QString LedgerSql::state(Instant now) const
             seen << word.trimmed();
         }
     }
-    return shortcuts.isEmpty() ? sql : "CASE " + m_sql.asText(column(rules.first().column)) + shortcuts + " ELSE " + sql + " END";
+    return shortcuts.isEmpty()
+               ? sql
+               : "CASE " + m_sql.asText(column(rules.first().column)) + shortcuts + " ELSE " + sql + " END";
 }
 
 QStringList LedgerSql::stateInputs(Instant now) const
@@ -115,7 +119,9 @@ QString LedgerSql::counterDuplicates() const
         return {};
     const Term counter = column(duplicates.counter);
     const QString count = counter.type == ColumnType::Integer ? counter.sql : m_sql.number(counter);
-    return QString(duplicates.countsFirst ? "CASE WHEN %1 > 1 THEN %1 - 1 ELSE 0 END" : "CASE WHEN %1 > 0 THEN %1 + 0 ELSE 0 END").arg(count);
+    return QString(duplicates.countsFirst ? "CASE WHEN %1 > 1 THEN %1 - 1 ELSE 0 END"
+                                          : "CASE WHEN %1 > 0 THEN %1 + 0 ELSE 0 END")
+        .arg(count);
 }
 
 Term LedgerSql::moment(const TimeColumn& time) const
@@ -131,14 +137,16 @@ Term LedgerSql::moment(const TimeColumn& time) const
 
 QString LedgerSql::momentLiteral(const TimeColumn& time, Instant instant) const
 {
-    const WallTime wall = std::clamp(clockOf(time.format, m_ledger.naiveZone).firstWallFrom(instant), earliestReadable, latestReadable);
+    const WallTime wall =
+        std::clamp(clockOf(time.format, m_ledger.naiveZone).firstWallFrom(instant), earliestReadable, latestReadable);
     const ColumnType type = column(time.column).type;
     if (isNative(type))
         return m_sql.literal(type, m_sql.timeValue(type, wall));
     if (unitsPerSecond(time) == 1000)
         return QString::number(millis(wall));
     const qint64 fraction = millis(wall) % 1000;
-    return QString::number(millis(wall) / 1000) + (fraction == 0 ? QString() : '.' + QString::number(fraction).rightJustified(3, '0'));
+    return QString::number(millis(wall) / 1000) +
+           (fraction == 0 ? QString() : '.' + QString::number(fraction).rightJustified(3, '0'));
 }
 
 BucketSql LedgerSql::bucket(Duration grain) const
@@ -158,7 +166,8 @@ Instant LedgerSql::bucketAt(const Cell& startSeconds) const
     const std::optional<Instant> start = readTime(startSeconds, TimeFormat::EpochSeconds, {});
     if (!start)
         return undated;
-    return clockOf(m_ledger.mapping.firstSeen()->format, m_ledger.naiveZone).toInstant(WallTime(start->time_since_epoch()));
+    return clockOf(m_ledger.mapping.firstSeen()->format, m_ledger.naiveZone)
+        .toInstant(WallTime(start->time_since_epoch()));
 }
 
 Instant LedgerSql::bucketOf(const Cell& moment, Duration grain) const
@@ -208,12 +217,14 @@ QString LedgerSql::matches(const Filter& filter, Instant now) const
     if (!filter.keys.isEmpty())
         conditions << hasKey(filter.keys);
     if (!filter.search.isEmpty())
-        conditions << anyOf(textsOf(columns(m_ledger.mapping.key), [&](const Term& part) { return m_sql.contains(part, filter.search); }));
+        conditions << anyOf(textsOf(columns(m_ledger.mapping.key),
+                                    [&](const Term& part) { return m_sql.contains(part, filter.search); }));
     if (filter.workflow) {
         const QString name = m_ledger.mapping.fields.value(Field::Workflow);
         const bool unnamed = filter.workflow->isEmpty();
         if (!name.isEmpty())
-            conditions << anyOf({m_sql.isOneOf(column(name), {*filter.workflow}), unnamed ? column(name).sql + " IS NULL" : QString()});
+            conditions << anyOf(
+                {m_sql.isOneOf(column(name), {*filter.workflow}), unnamed ? column(name).sql + " IS NULL" : QString()});
         else if (!unnamed)
             conditions << anyOf({});
     }
@@ -276,9 +287,11 @@ QString LedgerSql::after(const QList<Term>& terms, const Row& values, bool inclu
     if (values.first().isNull())
         return allOf({first.sql + " IS NULL", after(terms.sliced(1), values.sliced(1), inclusive)});
     const QString value = m_sql.literal(first.type, values.first());
-    const QString earlier = terms.size() == 1 ? first.sql + (inclusive ? " <= " : " < ") + value
-                                              : allOf({first.sql + " <= " + value,
-                                                       anyOf({first.sql + " < " + value, after(terms.sliced(1), values.sliced(1), inclusive)})});
+    const QString earlier =
+        terms.size() == 1
+            ? first.sql + (inclusive ? " <= " : " < ") + value
+            : allOf({first.sql + " <= " + value,
+                     anyOf({first.sql + " < " + value, after(terms.sliced(1), values.sliced(1), inclusive)})});
     return anyOf({earlier, first.nullable ? first.sql + " IS NULL" : QString()});
 }
 

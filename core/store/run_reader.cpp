@@ -23,7 +23,8 @@ RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Ter
             m_times << Time{table.indexOf(time.column), time.role, time.format};
     }
 
-    const QStringList exact = m_ledger.identity() + mapping.key + QStringList{table.rangeColumn(), mapping.fields.value(Field::Workflow)};
+    const QStringList exact =
+        m_ledger.identity() + mapping.key + QStringList{table.rangeColumn(), mapping.fields.value(Field::Workflow)};
     const QStringList brief = exact + mapping.versionColumns() + mapping.tickingColumns() +
                               QStringList{mapping.fields.value(Field::MaxAttempts), mapping.fields.value(Field::Error)};
     QStringList expressions;
@@ -34,7 +35,8 @@ RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Ter
         const QString value = m_dialect.read(m_dialect.term(column));
         const bool mayBeLong = column.type == ColumnType::Text || column.type == ColumnType::Json ||
                                column.type == ColumnType::Bytes || column.type == ColumnType::Other;
-        const bool whole = detail == Detail::Whole || !mayBeLong || exact.contains(column.name) || mapping.versionColumns().contains(column.name);
+        const bool whole = detail == Detail::Whole || !mayBeLong || exact.contains(column.name) ||
+                           mapping.versionColumns().contains(column.name);
         expressions << (whole ? value : "substr(" + value + ", 1, 400)");
         m_selected << index;
     }
@@ -48,7 +50,8 @@ RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Ter
     m_selectList = selectList(expressions);
 }
 
-Result<> RunReader::each(Connection& connection, const QString& tail, bool bounded, const std::function<Result<>(Run&)>& take) const
+Result<> RunReader::each(Connection& connection, const QString& tail, bool bounded,
+                         const std::function<Result<>(Run&)>& take) const
 {
     return connection.each("SELECT " + m_selectList + " FROM " + tail, bounded, [&](Row& selected) {
         Run run = runOf(selected);
@@ -91,10 +94,12 @@ Run RunReader::runOf(Row& selected) const
     run.id = cell(m_range).integer();
     run.storedState = cell(m_word).text;
     run.workflow = field(Field::Workflow).text;
-    
-    run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 && field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();
+
+    run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 &&
+                         field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();
     if (m_counter >= 0)
-        run.duplicates = std::max<qint64>(qRound64(cell(m_counter).text.toDouble()) - (m_ledger.mapping.duplicates.countsFirst ? 1 : 0), 0);
+        run.duplicates = std::max<qint64>(
+            qRound64(cell(m_counter).text.toDouble()) - (m_ledger.mapping.duplicates.countsFirst ? 1 : 0), 0);
     readTimes(run);
     return run;
 }

@@ -12,7 +12,8 @@ public:
     RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order = {});
 
     /// `tail` follows "SELECT ... FROM ".
-    Result<> each(Connection& connection, const QString& tail, bool bounded, const std::function<Result<>(Run&)>& take) const;
+    Result<> each(Connection& connection, const QString& tail, bool bounded,
+                  const std::function<Result<>(Run&)>& take) const;
     Result<Runs> all(Connection& connection, const QString& tail) const;
 
 private:

@@ -10,7 +10,8 @@ namespace {
 QString newestFirst(const Dialect& sql, const Table& table, qint64 limit)
 {
     const QString range = table.rangeColumn();
-    return sql.table(table.name) + (range.isEmpty() ? QString() : " ORDER BY " + sql.quote(range) + " DESC") + " LIMIT " + QString::number(limit);
+    return sql.table(table.name) + (range.isEmpty() ? QString() : " ORDER BY " + sql.quote(range) + " DESC") +
+           " LIMIT " + QString::number(limit);
 }
 
 TableName definitionsIn(const QString& schema)
@@ -25,7 +26,8 @@ Result<QList<Row>> sampleRows(Connection& connection, const Table& table)
     const Dialect& sql = connection.dialect();
     if (table.columns.isEmpty())
         return QList<Row>();
-    const QStringList values = textsOf(table.columns, [&](const Column& column) { return "substr(" + sql.asText(sql.term(column)) + ", 1, 100)"; });
+    const QStringList values = textsOf(
+        table.columns, [&](const Column& column) { return "substr(" + sql.asText(sql.term(column)) + ", 1, 100)"; });
     return connection.query("SELECT " + selectList(values) + " FROM " + newestFirst(sql, table, 500));
 }
 
@@ -36,8 +38,9 @@ Result<Words> readWords(Connection& connection, const Table& table, const QStrin
     const Term term = sql.term(*table.find(column));
     Words words;
     qint64 rows = 0;
-    for (const Row& row : TRY(connection.query("SELECT ld_0, count(*) FROM (SELECT " + selectList({sql.exact(term)}) + " FROM " +
-                                               newestFirst(sql, table, sampled) + ") ld_rows GROUP BY ld_0 ORDER BY 2 DESC, 1 LIMIT 100"))) {
+    for (const Row& row : TRY(connection.query("SELECT ld_0, count(*) FROM (SELECT " + selectList({sql.exact(term)}) +
+                                               " FROM " + newestFirst(sql, table, sampled) +
+                                               ") ld_rows GROUP BY ld_0 ORDER BY 2 DESC, 1 LIMIT 100"))) {
         rows += row[1].integer();
         if (!row[0].isNull())
             words.seen << row[0].text;
@@ -48,8 +51,9 @@ Result<Words> readWords(Connection& connection, const Table& table, const QStrin
     // Passing over the known words is much cheaper than grouping every row.
     const QStringList known = textsOf(words.seen, [&](const QString& word) { return sql.text(word); });
     const QString plain = term.type == ColumnType::Text ? term.sql : sql.asText(term);
-    for (const Row& row : TRY(connection.query("SELECT DISTINCT " + sql.exact(term) + " FROM " + sql.table(table.name) + " WHERE " + plain +
-                                               (known.isEmpty() ? " IS NOT NULL" : " NOT IN (" + known.join(", ") + ')') + " LIMIT 100")))
+    for (const Row& row : TRY(connection.query(
+             "SELECT DISTINCT " + sql.exact(term) + " FROM " + sql.table(table.name) + " WHERE " + plain +
+             (known.isEmpty() ? " IS NOT NULL" : " NOT IN (" + known.join(", ") + ')') + " LIMIT 100")))
         words.seen << row[0].text;
     return words;
 }
@@ -59,7 +63,8 @@ Result<QMap<QString, QString>> readStoredDefinitions(Connection& connection, con
     QMap<QString, QString> definitions;
     if (!TRY(connection.catalogue().exists(connection, definitionsIn(schema))))
         return definitions;
-    for (const Row& row : TRY(connection.query("SELECT table_name, definition FROM " + connection.dialect().table(definitionsIn(schema)))))
+    for (const Row& row : TRY(connection.query("SELECT table_name, definition FROM " +
+                                               connection.dialect().table(definitionsIn(schema)))))
         definitions[row[0].text] = row[1].text;
     return definitions;
 }
@@ -67,9 +72,13 @@ Result<QMap<QString, QString>> readStoredDefinitions(Connection& connection, con
 Result<> writeStoredDefinition(Connection& connection, const Table& table, const QString& text)
 {
     const Dialect& sql = connection.dialect();
-    const OwnTable own{.name = definitionsIn(table.name.schema), .fields = {{"table_name"}, {"definition"}}, .indexed = "table_name", .privileges = "SELECT"};
+    const OwnTable own{.name = definitionsIn(table.name.schema),
+                       .fields = {{"table_name"}, {"definition"}},
+                       .indexed = "table_name",
+                       .privileges = "SELECT"};
     return connection.execAll(TRY(connection.catalogue().createPrivate(connection, table, own)).required
-                              << "INSERT INTO " + sql.table(own.name) + " VALUES (" + sql.text(table.name.name) + ", " + sql.text(text) + ')');
+                              << "INSERT INTO " + sql.table(own.name) + " VALUES (" + sql.text(table.name.name) + ", " +
+                                     sql.text(text) + ')');
 }
 
 } // namespace ledgerdesk

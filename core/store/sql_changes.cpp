@@ -54,7 +54,8 @@ QString restoreStatement(const LedgerSql& sql, const Image& image, const Run* cu
             settings << dialect.quote(column.name) + " = " + values.last();
     }
     if (!current)
-        return "INSERT INTO " + sql.table() + " (" + dialect.quoteAll(names) + ')' + dialect.overridingClause() + " VALUES (" + values.join(", ") + ')';
+        return "INSERT INTO " + sql.table() + " (" + dialect.quoteAll(names) + ')' + dialect.overridingClause() +
+               " VALUES (" + values.join(", ") + ')';
     if (settings.isEmpty())
         settings << sql.column(ledger.mapping.key.last()).sql + " = " + sql.column(ledger.mapping.key.last()).sql;
     return "UPDATE " + sql.table() + " SET " + settings.join(", ") + " WHERE " + hasIdentity(sql, {current->identity});
@@ -64,8 +65,10 @@ Result<> execExactly(Connection& connection, const QString& statement, qint64 ro
 {
     const qint64 touched = TRY(connection.exec(statement));
     if (touched != rows)
-        return fail(Kind::Rejected, tr("The statement touched %1 rows where %2 were meant; a trigger, rule or policy may stand in the way.")
-                                        .arg(formatCount(touched), formatCount(rows)));
+        return fail(
+            Kind::Rejected,
+            tr("The statement touched %1 rows where %2 were meant; a trigger, rule or policy may stand in the way.")
+                .arg(formatCount(touched), formatCount(rows)));
     return {};
 }
 
@@ -81,10 +84,11 @@ QString repairStatement(const LedgerSql& sql, const RepairHeader& header, const 
     const QString where = "\nWHERE " + hasIdentity(sql, identities);
     if (deletes(header))
         return "DELETE FROM " + sql.table() + where;
-    const QStringList settings = textsOf(sql.ledger().mapping.rewrites.value(*rewriteOf(header)), [&](const Assignment& assignment) {
-        const Term column = sql.column(assignment.column);
-        return column.sql + " = " + sql.dialect().literal(column.type, assignedValue(sql, assignment, now));
-    });
+    const QStringList settings =
+        textsOf(sql.ledger().mapping.rewrites.value(*rewriteOf(header)), [&](const Assignment& assignment) {
+            const Term column = sql.column(assignment.column);
+            return column.sql + " = " + sql.dialect().literal(column.type, assignedValue(sql, assignment, now));
+        });
     return "UPDATE " + sql.table() + "\nSET " + settings.join(", ") + where;
 }
 
@@ -92,11 +96,14 @@ Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const Wri
 {
     const QString table = ledger.table.name.text();
     if (ledger.table.isView)
-        return fail(Kind::Refused, tr("%1 is a view, so its rows cannot be locked and restored exactly. Open the table under it to make repairs.").arg(table));
+        return fail(Kind::Refused, tr("%1 is a view, so its rows cannot be locked and restored exactly. Open the table "
+                                      "under it to make repairs.")
+                                       .arg(table));
     if (!rights.obstacle.isEmpty())
         return fail(Kind::Refused, rights.obstacle);
     if (header.action != Action::Undo && !(deletes(header) ? rights.mayDelete : rights.mayUpdate))
-        return fail(Kind::Refused, tr("The role %1 has no %2 privilege on %3.").arg(rights.account, deletes(header) ? "DELETE" : "UPDATE", table));
+        return fail(Kind::Refused, tr("The role %1 has no %2 privilege on %3.")
+                                       .arg(rights.account, deletes(header) ? "DELETE" : "UPDATE", table));
     return {};
 }
 
@@ -129,7 +136,8 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
             TRY(execExactly(connection, repairStatement(sql, header, identities, now), edits.size()));
 
         QHash<Row, Run> changed;
-        for (const Run& run : TRY(RunReader(sql, Detail::Whole, now).all(connection, sql.table() + " WHERE " + hasIdentity(sql, identities))))
+        for (const Run& run : TRY(RunReader(sql, Detail::Whole, now)
+                                      .all(connection, sql.table() + " WHERE " + hasIdentity(sql, identities))))
             changed.insert(run.identity, run);
         AuditEntries entries;
         for (const Edit& edit : edits) {
@@ -140,7 +148,13 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
             TRY(batch.verify(edit, after, now));
             const Run* before = current(edit);
             const Run& run = before ? *before : *after;
-            entries << AuditEntry{header, edit.number, edit.undoesNumber, now, run.key(), run.bareKey(), run.workflow,
+            entries << AuditEntry{header,
+                                  edit.number,
+                                  edit.undoesNumber,
+                                  now,
+                                  run.key(),
+                                  run.bareKey(),
+                                  run.workflow,
                                   before ? std::optional(imageOf(ledger, before->row)) : std::nullopt,
                                   after ? std::optional(imageOf(ledger, after->row)) : std::nullopt};
         }

@@ -47,7 +47,6 @@ public:
         if (m_slice.byWorkflow)
             m_slice.byWorkflow->removeIf(isPending);
 
-        
         const bool ranged = !m_sql.ledger().table.rangeColumn().isEmpty();
         return readRows(allOf({ranged ? m_sql.within(spansOf(groups)) : QString(), m_sql.matches(m_query.scope, m_now),
                                m_sql.stateIsOneOf({State::Pending}, m_now)}));
@@ -59,9 +58,13 @@ public:
         const RunReader reader(m_sql, Detail::Brief, m_now, m_sql.order().first(1));
         return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
             add({.bucket = m_sql.bucketOf(run.position.values.first(), m_query.grain),
-                 .stuckFrom = run.state == State::Pending ? stuckFrom(run.signs, ledger.threshold.value()) : Instant::max(),
-                 .rows = 1, .duplicates = run.duplicates.value_or(0), .ids = {run.id, run.id},
-                 .workflow = m_slice.indexOf(run.workflow, m_workflows), .state = run.state});
+                 .stuckFrom =
+                     run.state == State::Pending ? stuckFrom(run.signs, ledger.threshold.value()) : Instant::max(),
+                 .rows = 1,
+                 .duplicates = run.duplicates.value_or(0),
+                 .ids = {run.id, run.id},
+                 .workflow = m_slice.indexOf(run.workflow, m_workflows),
+                 .state = run.state});
             return Result<>();
         });
     }
@@ -109,16 +112,20 @@ private:
         QStringList groups = QStringList{bucket.group, workflow} + m_sql.stateInputs(m_now);
         groups.removeAll(QString());
 
-        const QString query = "SELECT " + selectList({bucket.startSeconds, workflow.isEmpty() ? "NULL" : workflow, m_sql.state(m_now), grouping.rows,
-                                                      grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')',
-                                                      "min(" + id + ')', "max(" + id + ')', word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
-                              " FROM " + grouping.source + " WHERE " + grouping.where +
-                              (groups.isEmpty() ? QString() : " GROUP BY " + groups.join(", ")) + limit;
+        const QString query =
+            "SELECT " +
+            selectList({bucket.startSeconds, workflow.isEmpty() ? "NULL" : workflow, m_sql.state(m_now), grouping.rows,
+                        grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')', "min(" + id + ')',
+                        "max(" + id + ')', word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
+            " FROM " + grouping.source + " WHERE " + grouping.where +
+            (groups.isEmpty() ? QString() : " GROUP BY " + groups.join(", ")) + limit;
         QList<Tally> found;
         TRY(m_connection.each(query, true, [&](const Row& row) {
             if (row[5].isNull()) // With no GROUP BY, even no rows make a group.
                 return Result<>();
-            found << Tally{.bucket = m_sql.bucketAt(row[0]), .rows = row[3].integer(), .duplicates = qRound64(row[4].text.toDouble()),
+            found << Tally{.bucket = m_sql.bucketAt(row[0]),
+                           .rows = row[3].integer(),
+                           .duplicates = qRound64(row[4].text.toDouble()),
                            .ids = {row[5].integer(), row[6].integer()},
                            .workflow = byWorkflow ? m_slice.indexOf(row[1].text, m_workflows) : Tally::anyWorkflow,
                            .state = static_cast<State>(row[2].integer())};
@@ -158,7 +165,8 @@ Log logOf(const LedgerSql& sql, Instant now)
         return {sql.table(), ownKey, ownKey, {}, true};
     if (duplicates.source == DuplicateSource::DuplicateState)
         return {sql.table(), ownKey, ownKey, sql.stateIsOneOf({State::Duplicate}, now), false};
-    const QStringList logKey = textsOf(duplicates.logKey, [&](const QString& column) { return dialect.exact({dialect.quote(column)}); });
+    const QStringList logKey =
+        textsOf(duplicates.logKey, [&](const QString& column) { return dialect.exact({dialect.quote(column)}); });
     return {dialect.table(duplicates.log), logKey, ownKey.last(logKey.size()), {}, duplicates.countsFirst};
 }
 
@@ -171,16 +179,19 @@ Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const Ledge
         return std::nullopt;
     const Row row = TRY(connection.query(QString("SELECT (SELECT min(%1) FROM %2), (SELECT max(%1) FROM %2), "
                                                  "(SELECT %1 FROM %2 ORDER BY %1 DESC LIMIT 1 OFFSET %3)")
-                                             .arg(sql.column(range).sql, sql.table(), QString::number(tailRows)))).first();
+                                             .arg(sql.column(range).sql, sql.table(), QString::number(tailRows))))
+                        .first();
     if (row[0].isNull())
         return std::nullopt;
-    return IdLayout{{row[0].integer(), row[1].integer()}, row[2].isNull() ? std::nullopt : std::optional(row[2].integer())};
+    return IdLayout{{row[0].integer(), row[1].integer()},
+                    row[2].isNull() ? std::nullopt : std::optional(row[2].integer())};
 }
 
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
 {
     SliceBuilder builder(connection, sql, query, now);
-    const QString where = allOf({query.ids == IdSpan() ? QString() : sql.within({query.ids}), sql.matches(query.scope, now)});
+    const QString where =
+        allOf({query.ids == IdSpan() ? QString() : sql.within({query.ids}), sql.matches(query.scope, now)});
     // One snapshot, or a run that finished between the two reads would be counted twice or not at all.
     TRY(connection.transaction([&]() -> Result<> {
         TRY(builder.group({.source = sql.table(), .where = where, .duplicates = sql.counterDuplicates()}));
@@ -189,7 +200,8 @@ Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const Cou
     return builder.take();
 }
 
-Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain, Instant now)
+Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain,
+                          Instant now)
 {
     const CountQuery query{.grain = grain, .mostClaims = ids.size()};
     SliceBuilder builder(connection, sql, query, now);
@@ -212,9 +224,10 @@ Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const Co
         QStringList columns = ledger.mapping.allColumns() << ledger.table.rangeColumn();
         columns.removeAll(QString());
         columns.removeDuplicates();
-        grouping.source = QString("(SELECT %1, row_number() OVER (PARTITION BY %2 ORDER BY %3) AS ld_place FROM %4) ld_rows")
-                              .arg(sql.dialect().quoteAll(columns), log.key.join(", "),
-                                   textsOf(sql.order(), [](const Term& term) { return term.sql; }).join(", "), sql.table());
+        grouping.source =
+            QString("(SELECT %1, row_number() OVER (PARTITION BY %2 ORDER BY %3) AS ld_place FROM %4) ld_rows")
+                .arg(sql.dialect().quoteAll(columns), log.key.join(", "),
+                     textsOf(sql.order(), [](const Term& term) { return term.sql; }).join(", "), sql.table());
         grouping.where = allOf({grouping.where, "ld_place > 1", log.key.last() + " IS NOT NULL"});
         grouping.duplicates = "1";
     } else {
@@ -225,7 +238,9 @@ Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const Co
                               .arg(sql.table(), selectList(log.key), log.table, log.key.join(", "), allOf(joins));
         grouping.duplicates = log.countsFirst ? "ld_count - 1" : "ld_count";
         if (source == DuplicateSource::Trigger)
-            grouping.where = allOf({grouping.where, ledger.logSince && ledger.mapping.firstSeen() ? sql.seenSince(*ledger.logSince) : QString()});
+            grouping.where =
+                allOf({grouping.where,
+                       ledger.logSince && ledger.mapping.firstSeen() ? sql.seenSince(*ledger.logSince) : QString()});
     }
     SliceBuilder builder(connection, sql, query, now);
     TRY(builder.group(grouping));
@@ -236,13 +251,16 @@ Result<> fillLoggedDuplicates(Connection& connection, const LedgerSql& sql, Runs
 {
     const Ledger& ledger = sql.ledger();
     const DuplicateSource source = ledger.mapping.duplicates.source;
-    if (runs.isEmpty() || source == DuplicateSource::None || source == DuplicateSource::Counter || source == DuplicateSource::IdGaps)
+    if (runs.isEmpty() || source == DuplicateSource::None || source == DuplicateSource::Counter ||
+        source == DuplicateSource::IdGaps)
         return {};
     const Log log = logOf(sql, now);
     const QStringList keys = textsOf(runs, [&](const Run& run) { return sql.dialect().text(run.bareKey()); });
     QHash<QString, qint64> counts;
-    for (const Row& row : TRY(connection.query(QString("SELECT %1, count(*) FROM %2 WHERE %3 GROUP BY %1")
-                                                   .arg(log.key.join(", "), log.table, allOf({log.key.last() + " IN (" + keys.join(", ") + ')', log.counted})))))
+    for (const Row& row :
+         TRY(connection.query(QString("SELECT %1, count(*) FROM %2 WHERE %3 GROUP BY %1")
+                                  .arg(log.key.join(", "), log.table,
+                                       allOf({log.key.last() + " IN (" + keys.join(", ") + ')', log.counted})))))
         counts[joinKey(row.first(log.key.size()))] = row.last().integer() - (log.countsFirst ? 1 : 0);
     for (Run& run : runs) {
         if (source != DuplicateSource::Trigger || run.firstSeen >= ledger.logSince)

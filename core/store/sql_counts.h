@@ -8,7 +8,8 @@ namespace ledgerdesk {
 
 Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const LedgerSql& sql, qint64 tailRows);
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
-Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain, Instant now);
+Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain,
+                          Instant now);
 Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
 
 /// Gives each run the duplicates that are recorded for its key in other rows.

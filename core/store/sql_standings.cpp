@@ -9,8 +9,8 @@ namespace ledgerdesk {
 
 namespace {
 
-/// The server found these rows by its own idea of equal keys, which may ignore case, accents and padding. Among them, keys
-/// that differ by no more than that count as one: it is the safe way to be wrong.
+/// The server found these rows by its own idea of equal keys, which may ignore case, accents and padding. Among them,
+/// keys that differ by no more than that count as one: it is the safe way to be wrong.
 QString looseKey(const Row& keyCells)
 {
     QString key;
@@ -19,19 +19,23 @@ QString looseKey(const Row& keyCells)
     return key.removeIf([](QChar c) { return c.isMark(); });
 }
 
-Result<QSet<Row>> withDependents(Connection& connection, const LedgerSql& sql, const QList<Row>& identities, const QList<Dependent>& dependents,
-                                 Instant now)
+Result<QSet<Row>> withDependents(Connection& connection, const LedgerSql& sql, const QList<Row>& identities,
+                                 const QList<Dependent>& dependents, Instant now)
 {
     const Dialect& dialect = sql.dialect();
     QStringList reaches;
     for (const Dependent& dependent : dependents) {
         QStringList joins;
         for (qsizetype i = 0; i < dependent.columns.size(); ++i)
-            joins << "ld_child." + dialect.quote(dependent.columns[i]) + " = ld_parent." + dialect.quote(dependent.referenced[i]);
-        reaches << (dependent.hidesRows ? allOf({}) : "EXISTS (SELECT 1 FROM " + dialect.table(dependent.table) + " ld_child WHERE " + allOf(joins) + ')');
+            joins << "ld_child." + dialect.quote(dependent.columns[i]) + " = ld_parent." +
+                         dialect.quote(dependent.referenced[i]);
+        reaches << (dependent.hidesRows ? allOf({})
+                                        : "EXISTS (SELECT 1 FROM " + dialect.table(dependent.table) +
+                                              " ld_child WHERE " + allOf(joins) + ')');
     }
-    const Result<Runs> parents = RunReader(sql, Detail::Brief, now)
-                                     .all(connection, sql.table() + " ld_parent WHERE " + allOf({hasIdentity(sql, identities), anyOf(reaches)}));
+    const Result<Runs> parents =
+        RunReader(sql, Detail::Brief, now)
+            .all(connection, sql.table() + " ld_parent WHERE " + allOf({hasIdentity(sql, identities), anyOf(reaches)}));
     // Where we may not look, there may be rows.
     if (!parents && parents.error().kind == Error::Kind::Denied)
         return QSet<Row>(identities.begin(), identities.end());
@@ -62,8 +66,10 @@ Result<QList<Standing>> readStandings(Connection& connection, const LedgerSql& s
             keys << run.keyCells;
     }
     const bool keyIsIdentity = ledger.identity() == ledger.mapping.key;
-    const QString rows = sql.table() + " WHERE " +
-                         anyOf({hasIdentity(sql, identities), keyIsIdentity ? QString() : sql.dialect().isAmong(sql.columns(ledger.mapping.key), keys)});
+    const QString rows =
+        sql.table() + " WHERE " +
+        anyOf({hasIdentity(sql, identities),
+               keyIsIdentity ? QString() : sql.dialect().isAmong(sql.columns(ledger.mapping.key), keys)});
 
     const QString locking = query.lock ? sql.dialect().lockingClause() : QString();
     Runs found = TRY(RunReader(sql, query.detail, now).all(connection, rows + locking));

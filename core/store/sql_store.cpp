@@ -6,8 +6,6 @@
 #include "core/store/sql_counts.h"
 #include "core/store/sql_standings.h"
 
-
-
 namespace ledgerdesk {
 
 namespace {
@@ -39,8 +37,9 @@ public:
         const Instant time = TRY(recentClock());
         const QList<Term> order = m_sql.order();
         const RunReader reader(m_sql, query.detail, time, order);
-        const QString where = allOf({query.within ? m_sql.within(*query.within) : QString(),
-                                     query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
+        const QString where =
+            allOf({query.within ? m_sql.within(*query.within) : QString(),
+                   query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
         const bool total = m_sql.orderIsTotal();
         // Live claims are the newest, and are passed over on the way to the stuck ones.
         const qint64 batch = query.limit + (query.filter.stuck ? 500 : 0);
@@ -48,8 +47,9 @@ public:
         std::optional<Position> after = query.after;
         for (qint64 read = batch; read == batch && runs.size() < query.limit;) {
             read = 0;
-            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()}) + m_sql.orderBy(order) +
-                                 " LIMIT " + QString::number(batch) + (after && !total ? " OFFSET " + QString::number(after->equals) : QString());
+            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()}) +
+                                 m_sql.orderBy(order) + " LIMIT " + QString::number(batch) +
+                                 (after && !total ? " OFFSET " + QString::number(after->equals) : QString());
             TRY(reader.each(m_reader, m_sql.table() + " WHERE " + rest, true, [&](Run& run) {
                 ++read;
                 run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
@@ -68,10 +68,13 @@ public:
     Result<> each(const Filter& filter, const std::function<Result<>(const Run&)>& take) override
     {
         const Instant time = TRY(now());
-        const QList<Term> order = m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
+        const QList<Term> order =
+            m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
         const RunReader reader(m_sql, Detail::Whole, time, order);
         const QString where = m_sql.matches(filter, time);
-        const auto offer = [&](const Run& run) { return !filter.stuck || m_ledger.isStuck(run, time) ? take(run) : Result<>(); };
+        const auto offer = [&](const Run& run) {
+            return !filter.stuck || m_ledger.isStuck(run, time) ? take(run) : Result<>();
+        };
         if (order.isEmpty())
             return reader.each(m_reader, m_sql.table() + " WHERE " + where, false, offer);
 
@@ -81,14 +84,16 @@ public:
         for (qint64 limit = 100;;) {
             qint64 read = 0;
             qint64 characters = 1;
-            const QString rest = allOf({where, last.isEmpty() ? QString() : m_sql.after(order, last, false)}) + m_sql.orderBy(order);
-            TRY(reader.each(m_reader, m_sql.table() + " WHERE " + rest + " LIMIT " + QString::number(limit), true, [&](const Run& run) {
-                ++read;
-                for (const Cell& cell : run.row)
-                    characters += cell.text.size();
-                last = run.position.values;
-                return offer(run);
-            }));
+            const QString rest =
+                allOf({where, last.isEmpty() ? QString() : m_sql.after(order, last, false)}) + m_sql.orderBy(order);
+            TRY(reader.each(m_reader, m_sql.table() + " WHERE " + rest + " LIMIT " + QString::number(limit), true,
+                            [&](const Run& run) {
+                                ++read;
+                                for (const Cell& cell : run.row)
+                                    characters += cell.text.size();
+                                last = run.position.values;
+                                return offer(run);
+                            }));
             if (read < limit)
                 return {};
             limit = std::clamp<qint64>(limit * charactersABatch / characters, 10, std::min(limit * 8, mostABatch));
@@ -98,8 +103,9 @@ public:
     Result<Runs> recent(qint64 limit) override
     {
         const QString range = m_ledger.table.rangeColumn();
-        const QString order = m_sql.orderBy(range.isEmpty() ? m_sql.order().first(1) : m_sql.columns({range}));
-        return RunReader(m_sql, Detail::Brief, TRY(recentClock())).all(m_reader, m_sql.table() + order + " LIMIT " + QString::number(limit));
+        const QList<Term> order = range.isEmpty() ? m_sql.order() : m_sql.columns({range});
+        return RunReader(m_sql, Detail::Brief, TRY(recentClock()), order)
+            .all(m_reader, m_sql.table() + m_sql.orderBy(order) + " LIMIT " + QString::number(limit));
     }
 
     Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail, bool withDependents) override
@@ -115,15 +121,24 @@ public:
         return found;
     }
 
-    Result<std::optional<IdLayout>> idLayout(qint64 tailRows) override { return readIdLayout(m_reader, m_sql, tailRows); }
-    Result<Slice> count(const CountQuery& query) override { return countSlice(m_reader, m_sql, query, TRY(recentClock())); }
+    Result<std::optional<IdLayout>> idLayout(qint64 tailRows) override
+    {
+        return readIdLayout(m_reader, m_sql, tailRows);
+    }
+    Result<Slice> count(const CountQuery& query) override
+    {
+        return countSlice(m_reader, m_sql, query, TRY(recentClock()));
+    }
 
     Result<Slice> recount(const QList<qint64>& ids, Duration grain) override
     {
         return recountRows(m_reader, m_sql, ids, grain, TRY(recentClock()));
     }
 
-    Result<Slice> countLoggedDuplicates(const CountQuery& query) override { return countLogged(m_reader, m_sql, query, TRY(recentClock())); }
+    Result<Slice> countLoggedDuplicates(const CountQuery& query) override
+    {
+        return countLogged(m_reader, m_sql, query, TRY(recentClock()));
+    }
 
     Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) override
     {
@@ -133,7 +148,8 @@ public:
         for (const RunRef& run : examples)
             identities << run.identity;
         const bool shown = header.action != Action::Undo && !identities.isEmpty();
-        return Readiness{shown ? repairStatement(m_sql, header, identities, TRY(recentClock())) : QString(), rights.hasTriggers};
+        return Readiness{shown ? repairStatement(m_sql, header, identities, TRY(recentClock())) : QString(),
+                         rights.hasTriggers};
     }
 
     Result<> change(const Batch& batch) override
@@ -142,15 +158,22 @@ public:
         return changeRows(m_writer, m_sql, batch, m_rights);
     }
 
-    Result<AuditEntries> audit(const AuditQuery& query) override { return AuditTable(m_reader, m_ledger.table).read(query); }
+    Result<AuditEntries> audit(const AuditQuery& query) override
+    {
+        return AuditTable(m_reader, m_ledger.table).read(query);
+    }
 
-    Result<TriggerWork> triggerWork(Action action, Instant cutoff) override { return triggerStatements(m_reader, m_ledger, action, cutoff); }
+    Result<TriggerWork> triggerWork(Action action, Instant cutoff) override
+    {
+        return triggerStatements(m_reader, m_ledger, action, cutoff);
+    }
 
     Result<> changeTrigger(const RepairHeader& header, Instant cutoff) override
     {
         const TriggerWork work = TRY(triggerWork(header.action, cutoff));
         if (work.byHandOnly)
-            return fail(Kind::Refused, tr("On this server ledgerdesk only shows this SQL. Have an administrator run it."));
+            return fail(Kind::Refused,
+                        tr("On this server ledgerdesk only shows this SQL. Have an administrator run it."));
         TRY(prepareToWrite(header));
         return m_writer.transaction([&]() -> Result<> {
             TRY(m_writer.execAll(work.statements));
@@ -177,8 +200,10 @@ private:
         // A column added since opening would be missing from the audit's copy, and lost with a deleted row.
         const QList<Table> tables = TRY(m_reader.catalogue().tables(m_reader, m_ledger.table.name.text()));
         const auto table = std::ranges::find(tables, m_ledger.table.name, &Table::name);
-        if (table == tables.end() || table->columns != m_ledger.table.columns || table->uniqueKeys != m_ledger.table.uniqueKeys)
-            return fail(Kind::Refused, tr("The columns or keys of %1 have changed since it was opened. Open it again.").arg(m_ledger.table.name.text()));
+        if (table == tables.end() || table->columns != m_ledger.table.columns ||
+            table->uniqueKeys != m_ledger.table.uniqueKeys)
+            return fail(Kind::Refused, tr("The columns or keys of %1 have changed since it was opened. Open it again.")
+                                           .arg(m_ledger.table.name.text()));
         m_rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
         TRY(checkRights(m_ledger, header, m_rights));
         m_writer.close(); // It may have been idle for long enough to have been dropped.

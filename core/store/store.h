@@ -41,9 +41,9 @@ struct IdLayout {
 
 /// A run as it stands now, among the other rows of its key.
 struct Standing {
-    Runs matches;  ///< The rows with its identity: none if it is gone, several if they cannot be told apart.
-    Runs siblings; ///< The other rows with its key.
-    bool locked = false;        ///< Someone else holds one of those rows.
+    Runs matches;        ///< The rows with its identity: none if it is gone, several if they cannot be told apart.
+    Runs siblings;       ///< The other rows with its key.
+    bool locked = false; ///< Someone else holds one of those rows.
     bool hasDependents = false; ///< Deleting it would reach another table.
 };
 
@@ -94,7 +94,8 @@ public:
     virtual Result<> each(const Filter& filter, const std::function<Result<>(const Run&)>& take) = 0;
     /// The last rows added, cheaply.
     virtual Result<Runs> recent(qint64 limit) = 0;
-    virtual Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail, bool withDependents = false) = 0;
+    virtual Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail,
+                                              bool withDependents = false) = 0;
 
     /// Nothing if the ledger is empty or has no range column.
     virtual Result<std::optional<IdLayout>> idLayout(qint64 tailRows) = 0;
@@ -103,7 +104,6 @@ public:
     virtual Result<Slice> recount(const QList<qint64>& ids, Duration grain) = 0;
     /// Duplicates that are recorded outside the runs' own rows. A tally's `rows` are those that the record covers.
     virtual Result<Slice> countLoggedDuplicates(const CountQuery& query) = 0;
-    
 
     /// Refuses, with the reason, if this repair cannot be made here. Changes nothing.
     virtual Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) = 0;
@@ -111,7 +111,8 @@ public:
     virtual Result<> change(const Batch& batch) = 0;
     virtual Result<AuditEntries> audit(const AuditQuery& query) = 0;
 
-    /// The statements that install or remove the duplicate-counting trigger, or prune its log of what came before `cutoff`.
+    /// The statements that install or remove the duplicate-counting trigger, or prune its log of what came before
+    /// `cutoff`.
     struct TriggerWork {
         QStringList statements;
         bool byHandOnly = false;

@@ -37,7 +37,8 @@ Result<QList<qint64>> idsDeletedByRepairs(Store& store)
 
 } // namespace
 
-Census::Census(Filter scope, Duration grain, CensusSizes sizes) : m_sizes(sizes), m_summary{.scope = std::move(scope), .grain = grain}
+Census::Census(Filter scope, Duration grain, CensusSizes sizes)
+    : m_sizes(sizes), m_summary{.scope = std::move(scope), .grain = grain}
 {
 }
 
@@ -67,7 +68,8 @@ Result<QList<IdSpan>> Census::divide(Store& store) const
 
 CountQuery Census::queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const
 {
-    return {m_summary.scope, ids, m_summary.grain, splitByWorkflow ? std::max<qint64>(m_sizes.mostTallies / parts, 1) : 0, m_sizes.mostClaims / parts};
+    return {m_summary.scope, ids, m_summary.grain,
+            splitByWorkflow ? std::max<qint64>(m_sizes.mostTallies / parts, 1) : 0, m_sizes.mostClaims / parts};
 }
 
 Result<> Census::countOutsideRows(Store& store, Summary& summary) const
@@ -75,14 +77,16 @@ Result<> Census::countOutsideRows(Store& store, Summary& summary) const
     const DuplicateSource source = summary.source;
     if (source == DuplicateSource::IdGaps)
         summary.deletedIds = TRY(idsDeletedByRepairs(store));
-    if (source == DuplicateSource::RepeatedRows || source == DuplicateSource::LogTable || source == DuplicateSource::Trigger)
+    if (source == DuplicateSource::RepeatedRows || source == DuplicateSource::LogTable ||
+        source == DuplicateSource::Trigger)
         summary.logged = std::make_shared<Slice>(TRY(store.countLoggedDuplicates(queryFor({}, 1, true))));
     return {};
 }
 
 Result<> Census::countAll(Store& store, const std::stop_token& stop, const Progress& progress)
 {
-    Summary summary{.scope = m_summary.scope, .grain = m_summary.grain, .source = store.ledger().mapping.duplicates.source};
+    Summary summary{
+        .scope = m_summary.scope, .grain = m_summary.grain, .source = store.ledger().mapping.duplicates.source};
     summary.now = TRY(store.now());
     const QList<IdSpan> spans = TRY(divide(store));
     summary.bounded = spans.size() > 1;
@@ -139,7 +143,8 @@ Result<> Census::countAll(Store& store, const std::stop_token& stop, const Progr
 Result<> Census::recountSlice(Store& store, qsizetype index)
 {
     const std::shared_ptr<const Slice> old = m_summary.slices[index];
-    m_summary.slices[index] = std::make_shared<Slice>(TRY(store.count(queryFor(old->ids, m_summary.slices.size(), !old->byWorkflow))));
+    m_summary.slices[index] =
+        std::make_shared<Slice>(TRY(store.count(queryFor(old->ids, m_summary.slices.size(), !old->byWorkflow))));
     return {};
 }
 
@@ -209,7 +214,8 @@ Result<> Census::refreshClaims(Store& store)
 
 Result<> Census::recountOldest(Store& store)
 {
-    const auto oldest = std::ranges::min_element(m_summary.slices, {}, [](const auto& slice) { return slice->countedAt; });
+    const auto oldest =
+        std::ranges::min_element(m_summary.slices, {}, [](const auto& slice) { return slice->countedAt; });
     const qsizetype index = oldest - m_summary.slices.begin();
     const bool logIsOldest = m_summary.logged && m_summary.logged->countedAt < (*oldest)->countedAt;
     if (logIsOldest || !m_summary.bounded)

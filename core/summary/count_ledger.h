@@ -10,7 +10,9 @@ struct Counted {
     Summary summary;
 };
 
-/// Counts an opened ledger once. If the count meets state words that change the proposed mapping, it starts again with them.
-Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer, const std::stop_token& stop = {});
+/// Counts an opened ledger once. If the count meets state words that change the proposed mapping, it starts again with
+/// them.
+Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer,
+                            const std::stop_token& stop = {});
 
 } // namespace ledgerdesk

@@ -31,7 +31,8 @@ struct Sum {
     Counts finish(DuplicateSource source) const
     {
         Counts done = counts;
-        done.runs = done.rows() - done.of(State::Duplicate) - (source == DuplicateSource::RepeatedRows ? duplicates : 0);
+        done.runs =
+            done.rows() - done.of(State::Duplicate) - (source == DuplicateSource::RepeatedRows ? duplicates : 0);
         done.coveredRuns = source == DuplicateSource::Trigger ? loggedRows : done.runs;
         if (source != DuplicateSource::None && (source != DuplicateSource::Trigger || loggedRows > 0))
             done.duplicates = source == DuplicateSource::DuplicateState ? done.of(State::Duplicate) : duplicates;
@@ -43,15 +44,17 @@ struct Sum {
 DuplicateSource sourceUnder(const Summary& summary, const Filter& filter)
 {
     const bool byState = filter.stuck || !filter.states.isEmpty();
-    const bool unknown = (summary.source == DuplicateSource::DuplicateState && byState) ||
-                         (summary.source == DuplicateSource::IdGaps && (byState || filter.workflow || filter.looksForKeys())) ||
-                         (summary.logged && filter.stuck) ||
-                         (!summary.isComplete() && summary.source != DuplicateSource::Counter && summary.source != DuplicateSource::DuplicateState);
+    const bool unknown =
+        (summary.source == DuplicateSource::DuplicateState && byState) ||
+        (summary.source == DuplicateSource::IdGaps && (byState || filter.workflow || filter.looksForKeys())) ||
+        (summary.logged && filter.stuck) ||
+        (!summary.isComplete() && summary.source != DuplicateSource::Counter &&
+         summary.source != DuplicateSource::DuplicateState);
     return unknown ? DuplicateSource::None : summary.source;
 }
 
-/// Each id that no row has, and no repair deleted, was burnt by an insert that lost. Ids and times do not rise in perfect
-/// step, so a bucket that comes out negative borrows from the next; the total is exact either way.
+/// Each id that no row has, and no repair deleted, was burnt by an insert that lost. Ids and times do not rise in
+/// perfect step, so a bucket that comes out negative borrows from the next; the total is exact either way.
 void countGaps(std::map<Instant, Sum>& buckets, Sum& total, const QList<qint64>& deleted)
 {
     if (total.counts.rows() == 0)
@@ -60,7 +63,8 @@ void countGaps(std::map<Instant, Sum>& buckets, Sum& total, const QList<qint64>&
         return std::ranges::upper_bound(deleted, through) - std::ranges::upper_bound(deleted, after);
     };
     qint64 reached = total.ids.low - 1;
-    total.duplicates = std::max<qint64>(total.ids.high - reached - total.counts.rows() - deletedIn(reached, total.ids.high), 0);
+    total.duplicates =
+        std::max<qint64>(total.ids.high - reached - total.counts.rows() - deletedIn(reached, total.ids.high), 0);
     qint64 owed = 0;
     for (auto& [start, sum] : buckets) {
         const qint64 high = std::max(reached, sum.ids.high);
@@ -83,8 +87,11 @@ BucketUnit unitFor(const Summary& summary, const Filter& filter)
     });
     const Duration span = filter.until.value_or(last) - filter.since.value_or(first);
     using std::chrono::days;
-    return span <= days(8) ? BucketUnit::Hour : span <= days(200) ? BucketUnit::Day : span <= days(1200) ? BucketUnit::Week
-           : span <= days(6000) ? BucketUnit::Month : BucketUnit::Year;
+    return span <= days(8)      ? BucketUnit::Hour
+           : span <= days(200)  ? BucketUnit::Day
+           : span <= days(1200) ? BucketUnit::Week
+           : span <= days(6000) ? BucketUnit::Month
+                                : BucketUnit::Year;
 }
 
 } // namespace
@@ -163,20 +170,25 @@ QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter)
     whole.states = filter.states;
     whole.stuck = filter.stuck;
     std::map<QString, Sum> sums;
-    const auto addRows = [&](const Slice& slice, const Tally& tally) { sums[slice.workflows[tally.workflow]].addRows(tally, summary.now); };
+    const auto addRows = [&](const Slice& slice, const Tally& tally) {
+        sums[slice.workflows[tally.workflow]].addRows(tally, summary.now);
+    };
     for (const auto& slice : summary.slices) {
         summary.eachIn(*slice, slice->byWorkflow.value_or(slice->settled), whole, addRows);
         summary.eachIn(*slice, slice->claims, whole, addRows);
     }
     if (const auto& logged = summary.logged) {
-        summary.eachIn(*logged, logged->byWorkflow.value_or(logged->settled), whole,
-                       [&](const Slice& slice, const Tally& tally) { sums[slice.workflows[tally.workflow]].addLogged(tally); });
+        summary.eachIn(
+            *logged, logged->byWorkflow.value_or(logged->settled), whole,
+            [&](const Slice& slice, const Tally& tally) { sums[slice.workflows[tally.workflow]].addLogged(tally); });
     }
-    const DuplicateSource source = summary.source == DuplicateSource::IdGaps ? DuplicateSource::None : sourceUnder(summary, whole);
+    const DuplicateSource source =
+        summary.source == DuplicateSource::IdGaps ? DuplicateSource::None : sourceUnder(summary, whole);
     QList<WorkflowCounts> workflows;
     for (const auto& [name, sum] : sums)
         workflows << WorkflowCounts{name, sum.finish(source)};
-    std::ranges::stable_sort(workflows, std::greater(), [](const WorkflowCounts& workflow) { return workflow.counts.runs; });
+    std::ranges::stable_sort(workflows, std::greater(),
+                             [](const WorkflowCounts& workflow) { return workflow.counts.runs; });
     return workflows;
 }
 

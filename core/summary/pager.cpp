@@ -26,7 +26,8 @@ Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query)
     for (qint64 margin = 1;; margin *= 4) {
         QList<Tally> chunk = always;
         Instant bucket = undated;
-        for (qint64 rows = 0; !tallies.isEmpty() && (rows < query.limit * margin || tallies.first()->bucket == bucket);) {
+        for (qint64 rows = 0;
+             !tallies.isEmpty() && (rows < query.limit * margin || tallies.first()->bucket == bucket);) {
             std::ranges::pop_heap(tallies, older);
             chunk << *tallies.takeLast();
             bucket = chunk.last().bucket;

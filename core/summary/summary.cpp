@@ -6,7 +6,7 @@ namespace ledgerdesk {
 
 namespace {
 
-QStringList gather(const Summary& summary, QStringList Slice::*part)
+QStringList gather(const Summary& summary, QStringList Slice::* part)
 {
     QSet<QString> all;
     for (const auto& slice : summary.slices) {

@@ -29,8 +29,8 @@ struct Summary {
     QStringList stateWords() const;
     QStringList workflows() const;
 
-    /// Calls `take(slice, tally)` for each tally by time that the filter admits, its keys and search aside. A time range
-    /// is matched by bucket, so it must begin and end on the grain, or be the scope's own.
+    /// Calls `take(slice, tally)` for each tally by time that the filter admits, its keys and search aside. A time
+    /// range is matched by bucket, so it must begin and end on the grain, or be the scope's own.
     template <class Take>
     void each(const Filter& filter, Take take) const
     {

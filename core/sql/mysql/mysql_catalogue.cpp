@@ -10,9 +10,9 @@ namespace {
 ColumnType typeOf(const QString& type, const QString& declared)
 {
     using enum ColumnType;
-    static const QHash<QString, ColumnType> types{
-        {"enum", Enum}, {"decimal", Decimal}, {"float", Float}, {"double", Float}, {"json", Json}, {"uuid", Uuid},
-        {"timestamp", ZonedTime}, {"datetime", NaiveTime}, {"bit", Boolean}};
+    static const QHash<QString, ColumnType> types{{"enum", Enum},           {"decimal", Decimal},    {"float", Float},
+                                                  {"double", Float},        {"json", Json},          {"uuid", Uuid},
+                                                  {"timestamp", ZonedTime}, {"datetime", NaiveTime}, {"bit", Boolean}};
     static const QRegularExpression binary("blob|binary|geom|point|linestring|polygon");
     if (declared.startsWith("tinyint(1)"))
         return Boolean;
@@ -26,7 +26,8 @@ ColumnType typeOf(const QString& type, const QString& declared)
 QStringList labelsOf(const QString& declared)
 {
     static const QRegularExpression label("'((?:[^']|'')*)'");
-    return textsOf(label.globalMatch(declared), [](const QRegularExpressionMatch& match) { return match.captured(1).replace("''", "'"); });
+    return textsOf(label.globalMatch(declared),
+                   [](const QRegularExpressionMatch& match) { return match.captured(1).replace("''", "'"); });
 }
 
 /// A table in the URL's own database goes by its name alone.
@@ -40,7 +41,8 @@ public:
     Result<QList<Table>> tables(Connection& connection, const QString& name) const override
     {
         QList<Table> found = TRY(tablesIn(connection, {}, name));
-        if (const QString schema = name.section('.', 0, 0); name.contains('.') && schema != connection.address().database)
+        if (const QString schema = name.section('.', 0, 0);
+            name.contains('.') && schema != connection.address().database)
             found << TRY(tablesIn(connection, schema, name));
         return found;
     }
@@ -54,43 +56,65 @@ public:
     {
         const Dialect& sql = connection.dialect();
         const QString name = sql.text(table.name.name);
-        const Row row = TRY(connection.query(
-            "SELECT t.engine, (SELECT e.transactions FROM information_schema.engines e WHERE e.engine = t.engine), CAST(@@read_only AS CHAR), CURRENT_USER() "
-            "FROM information_schema.tables t WHERE " + isTable(connection, table.name))).value(0, Row(4));
-        const QString privileges = TRY(connection.query("SELECT GROUP_CONCAT(DISTINCT privileges) FROM information_schema.columns WHERE " +
-                                                        isTable(connection, table.name))).value(0).value(0).text;
-        WriteRights rights{.mayUpdate = privileges.contains("update"), .mayInsert = privileges.contains("insert"), .account = row[3].text};
+        const Row row = TRY(connection.query("SELECT t.engine, (SELECT e.transactions FROM information_schema.engines "
+                                             "e WHERE e.engine = t.engine), CAST(@@read_only AS CHAR), CURRENT_USER() "
+                                             "FROM information_schema.tables t WHERE " +
+                                             isTable(connection, table.name)))
+                            .value(0, Row(4));
+        const QString privileges =
+            TRY(connection.query("SELECT GROUP_CONCAT(DISTINCT privileges) FROM information_schema.columns WHERE " +
+                                 isTable(connection, table.name)))
+                .value(0)
+                .value(0)
+                .text;
+        WriteRights rights{.mayUpdate = privileges.contains("update"),
+                           .mayInsert = privileges.contains("insert"),
+                           .account = row[3].text};
         // The catalogue does not say who may delete, but the server checks that before it explains a statement.
-        const Result<QList<Row>> explained = connection.query("EXPLAIN DELETE FROM " + sql.table(table.name) + " WHERE 1 = 0");
+        const Result<QList<Row>> explained =
+            connection.query("EXPLAIN DELETE FROM " + sql.table(table.name) + " WHERE 1 = 0");
         rights.mayDelete = explained || !explained.error().message.contains("command denied");
 
         if (!table.isView && row[1].text != "YES")
-            rights.obstacle = tr("%1 is stored in %2, which cannot roll a change back. Convert it to InnoDB to make repairs.").arg(table.name.text(), row[0].text);
+            rights.obstacle =
+                tr("%1 is stored in %2, which cannot roll a change back. Convert it to InnoDB to make repairs.")
+                    .arg(table.name.text(), row[0].text);
         else if (row[2].text != "0" && row[2].text != "OFF")
             rights.obstacle = tr("This server is read-only, as a replica is. Connect to the primary to make repairs.");
-        rights.hasTriggers = TRY(anyRow(connection, "SELECT 1 FROM information_schema.triggers WHERE trigger_name NOT LIKE 'ledgerdesk%' AND event_object_schema = " +
-                                                        schemaOf(connection, table.name) + " AND event_object_table = " + name));
-        // Not every account may read a key's rule, so each is taken to cascade. One that does not would reject the delete anyway.
-        for (const Row& key : TRY(connection.query(
-                 "SELECT k.table_schema, k.table_name, k.ordinal_position, k.column_name, k.referenced_column_name FROM information_schema.key_column_usage k "
-                 "WHERE k.referenced_table_schema = " + schemaOf(connection, table.name) + " AND k.referenced_table_name = " + name +
-                 " ORDER BY k.table_schema, k.table_name, k.constraint_name, k.ordinal_position")))
+        rights.hasTriggers =
+            TRY(anyRow(connection, "SELECT 1 FROM information_schema.triggers WHERE trigger_name NOT LIKE "
+                                   "'ledgerdesk%' AND event_object_schema = " +
+                                       schemaOf(connection, table.name) + " AND event_object_table = " + name));
+        // Not every account may read a key's rule, so each is taken to cascade. One that does not would reject the
+        // delete anyway.
+        for (const Row& key :
+             TRY(connection.query("SELECT k.table_schema, k.table_name, k.ordinal_position, k.column_name, "
+                                  "k.referenced_column_name FROM information_schema.key_column_usage k "
+                                  "WHERE k.referenced_table_schema = " +
+                                  schemaOf(connection, table.name) + " AND k.referenced_table_name = " + name +
+                                  " ORDER BY k.table_schema, k.table_name, k.constraint_name, k.ordinal_position")))
             addReference(rights, key[2].integer() == 1, {{key[0].text, key[1].text}, {key[3].text}, {key[4].text}});
         return rights;
     }
 
     Result<QString> serverZone(Connection& connection) const override
     {
-        return TRY(connection.query("SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone)")).first().first().text;
+        return TRY(connection.query("SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone)"))
+            .first()
+            .first()
+            .text;
     }
 
-    // Accounts with rights on the whole database get them on the new table too. Others need a grant, if we may give one.
+    // Accounts with rights on the whole database get them on the new table too. Others need a grant, if we may give
+    // one.
     Result<Script> createPrivate(Connection& connection, const Table& ledger, const OwnTable& own) const override
     {
         const Dialect& sql = connection.dialect();
-        Script script{{"CREATE TABLE " + sql.table(own.name) + " (" + columnList(own, {"varchar(64)", "longtext", "bigint"}) +
-                       ",\n  KEY (" + own.indexed + "(100))\n) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"}};
-        for (const Row& row : TRY(connection.query("SELECT DISTINCT grantee FROM information_schema.table_privileges WHERE privilege_type IN ('UPDATE', 'DELETE') AND " +
+        Script script{{"CREATE TABLE " + sql.table(own.name) + " (" +
+                       columnList(own, {"varchar(64)", "longtext", "bigint"}) + ",\n  KEY (" + own.indexed +
+                       "(100))\n) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"}};
+        for (const Row& row : TRY(connection.query("SELECT DISTINCT grantee FROM information_schema.table_privileges "
+                                                   "WHERE privilege_type IN ('UPDATE', 'DELETE') AND " +
                                                    isTable(connection, ledger.name)))) {
             const QString account = row[0].text.sliced(1).chopped(1).replace("'@'", "@");
             script.optional << "GRANT " + own.privileges + " ON " + sql.table(own.name) + " TO " + sql.account(account);
@@ -106,12 +130,14 @@ public:
         const QStringList values = textsOf(key, [&](const QString& column) {
             return sql.asText({"NEW." + sql.quote(column), ledger.find(column)->type});
         });
-        return {{"GRANT INSERT ON " + sql.table(log) + " TO WORKERS_ACCOUNT",
-                 "GRANT SELECT, TRIGGER ON " + sql.table(ledger.name) + " TO WORKERS_ACCOUNT",
-                 QString("CREATE DEFINER = WORKERS_ACCOUNT TRIGGER %1 BEFORE INSERT ON %2\nFOR EACH ROW INSERT INTO %1 (%3, logged_at) VALUES (%4, %5)")
-                     .arg(sql.table(log), sql.table(ledger.name), logKey.join(", "), values.join(", "), sql.nowMillis())},
-                {"DROP TRIGGER IF EXISTS " + sql.table(log)},
-                true};
+        return {
+            {"GRANT INSERT ON " + sql.table(log) + " TO WORKERS_ACCOUNT",
+             "GRANT SELECT, TRIGGER ON " + sql.table(ledger.name) + " TO WORKERS_ACCOUNT",
+             QString("CREATE DEFINER = WORKERS_ACCOUNT TRIGGER %1 BEFORE INSERT ON %2\nFOR EACH ROW INSERT INTO %1 "
+                     "(%3, logged_at) VALUES (%4, %5)")
+                 .arg(sql.table(log), sql.table(ledger.name), logKey.join(", "), values.join(", "), sql.nowMillis())},
+            {"DROP TRIGGER IF EXISTS " + sql.table(log)},
+            true};
     }
 
     // Only an account with the TRIGGER privilege can see one, so the log's table has to stand for it.
@@ -123,17 +149,21 @@ public:
 private:
     static QString isTable(Connection& connection, const TableName& name)
     {
-        return "table_schema = " + schemaOf(connection, name) + " AND table_name = " + connection.dialect().text(name.name);
+        return "table_schema = " + schemaOf(connection, name) +
+               " AND table_name = " + connection.dialect().text(name.name);
     }
 
     static Result<QList<Table>> tablesIn(Connection& connection, const QString& schema, const QString& name)
     {
         const QString inSchema = schemaOf(connection, {schema, {}});
         const QString where = " WHERE table_schema = " + inSchema +
-                              (name.isEmpty() ? QString() : " AND lower(CONVERT(table_name USING utf8mb4)) IN (" + possibleNames(connection, name) + ')');
+                              (name.isEmpty() ? QString()
+                                              : " AND lower(CONVERT(table_name USING utf8mb4)) IN (" +
+                                                    possibleNames(connection, name) + ')');
         QMap<QString, Table> tables;
         bool stepsByOne = true;
-        for (const Row& row : TRY(connection.query("SELECT table_name, table_type, @@auto_increment_increment FROM information_schema.tables" + where))) {
+        for (const Row& row : TRY(connection.query(
+                 "SELECT table_name, table_type, @@auto_increment_increment FROM information_schema.tables" + where))) {
             tables[row[0].text] = Table{.name = {schema, row[0].text}, .isView = row[1].text.contains("VIEW")};
             stepsByOne = row[2].integer() == 1;
         }
@@ -146,27 +176,33 @@ private:
             }
             return {};
         };
-        TRY(each("SELECT table_name, column_name, data_type, column_type, is_nullable, column_default, extra FROM information_schema.columns" + where +
-                     " ORDER BY ordinal_position",
+        TRY(each("SELECT table_name, column_name, data_type, column_type, is_nullable, column_default, extra FROM "
+                 "information_schema.columns" +
+                     where + " ORDER BY ordinal_position",
                  [&](Table& table, const Row& row) {
                      const ColumnType type = typeOf(row[2].text, row[3].text);
                      const QString extra = row[6].text.toLower();
-                     table.columns << Column{.name = row[1].text, .type = type, .nullable = row[4].text == "YES",
+                     table.columns << Column{.name = row[1].text,
+                                             .type = type,
+                                             .nullable = row[4].text == "YES",
                                              .defaultSql = row[5].text == "NULL" ? QString() : row[5].text,
                                              .labels = type == ColumnType::Enum ? labelsOf(row[3].text) : QStringList(),
-                                             .generated = extra.contains("virtual generated") || extra.contains("stored generated"),
+                                             .generated = extra.contains("virtual generated") ||
+                                                          extra.contains("stored generated"),
                                              .burnsIds = stepsByOne && extra.contains("auto_increment")};
                  }));
-        TRY(each("SELECT table_name, seq_in_index, column_name FROM information_schema.statistics" + where +
-                     " AND non_unique = 0 ORDER BY BINARY table_name, index_name <> 'PRIMARY', index_name, seq_in_index",
-                 [](Table& table, const Row& row) {
-                     if (row[1].integer() == 1 || table.uniqueKeys.isEmpty())
-                         table.uniqueKeys << QStringList();
-                     table.uniqueKeys.last() << row[2].text;
-                 }));
+        TRY(each(
+            "SELECT table_name, seq_in_index, column_name FROM information_schema.statistics" + where +
+                " AND non_unique = 0 ORDER BY BINARY table_name, index_name <> 'PRIMARY', index_name, seq_in_index",
+            [](Table& table, const Row& row) {
+                if (row[1].integer() == 1 || table.uniqueKeys.isEmpty())
+                    table.uniqueKeys << QStringList();
+                table.uniqueKeys.last() << row[2].text;
+            }));
         // MariaDB names a check within its table and MySQL within its schema; the natural join suits both.
-        TRY(each("SELECT table_name, check_clause FROM information_schema.table_constraints NATURAL JOIN information_schema.check_constraints" + where +
-                     " AND constraint_schema = " + inSchema,
+        TRY(each("SELECT table_name, check_clause FROM information_schema.table_constraints NATURAL JOIN "
+                 "information_schema.check_constraints" +
+                     where + " AND constraint_schema = " + inSchema,
                  [](Table& table, const Row& row) { table.checks << row[1].text; }));
         for (Table& table : tables) {
             table.uniqueKeys.removeIf([&](const QStringList& key) {

@@ -40,7 +40,8 @@ public:
 
     QString trimmed(const QString& text) const override
     {
-        return "TRIM(REPLACE(REPLACE(REPLACE(" + text + ", CHAR(9 USING utf8mb4), ' '), CHAR(10 USING utf8mb4), ' '), CHAR(13 USING utf8mb4), ' '))";
+        return "TRIM(REPLACE(REPLACE(REPLACE(" + text +
+               ", CHAR(9 USING utf8mb4), ' '), CHAR(10 USING utf8mb4), ' '), CHAR(13 USING utf8mb4), ' '))";
     }
 
     QString contains(const Term& term, const QString& part) const override
@@ -53,7 +54,8 @@ public:
     {
         if (term.type == ColumnType::Integer || term.type == ColumnType::Decimal || term.type == ColumnType::Float)
             return term.sql;
-        return QString("CASE WHEN %1 REGEXP '^-?[0-9]{1,18}([.][0-9]+)?$' THEN CAST(%1 AS DECIMAL(24, 6)) END").arg(asText(term));
+        return QString("CASE WHEN %1 REGEXP '^-?[0-9]{1,18}([.][0-9]+)?$' THEN CAST(%1 AS DECIMAL(24, 6)) END")
+            .arg(asText(term));
     }
 
     QString nowMillis() const override { return "FLOOR(UNIX_TIMESTAMP(SYSDATE(3)) * 1000)"; }
@@ -70,8 +72,10 @@ public:
     BucketSql timeBucket(const Term& term, qint64 seconds) const override
     {
         // A TIMESTAMP is stored as this very number, so reading it converts nothing.
-        const QString group = (term.type == ColumnType::ZonedTime ? "UNIX_TIMESTAMP(" : "TIMESTAMPDIFF(SECOND, TIMESTAMP '1970-01-01 00:00:00', ") +
-                              term.sql + ") DIV " + QString::number(seconds);
+        const QString group =
+            (term.type == ColumnType::ZonedTime ? "UNIX_TIMESTAMP("
+                                                : "TIMESTAMPDIFF(SECOND, TIMESTAMP '1970-01-01 00:00:00', ") +
+            term.sql + ") DIV " + QString::number(seconds);
         return {group, group + " * " + QString::number(seconds)};
     }
 

@@ -15,7 +15,8 @@ bool wantsTls(const Address& address)
 {
     if (address.options.contains("ssl-mode"))
         return address.options["ssl-mode"] != "DISABLED";
-    const bool local = address.options.contains("socket") || QStringList{"", "localhost", "127.0.0.1", "::1"}.contains(address.host);
+    const bool local =
+        address.options.contains("socket") || QStringList{"", "localhost", "127.0.0.1", "::1"}.contains(address.host);
     return !local || address.options.contains("ssl-ca") || address.options.contains("ssl-cert");
 }
 
@@ -26,11 +27,13 @@ public:
     Result<> configure(QSqlDatabase& database, const Address& address) const override
     {
         // With CLIENT_FOUND_ROWS an UPDATE counts the rows it matched, as on the other engines.
-        QStringList options{"CLIENT_FOUND_ROWS=1", "MYSQL_OPT_CONNECT_TIMEOUT=" + address.options.value("connect_timeout", "10")};
+        QStringList options{"CLIENT_FOUND_ROWS=1",
+                            "MYSQL_OPT_CONNECT_TIMEOUT=" + address.options.value("connect_timeout", "10")};
         if (address.options.contains("socket"))
             options << "UNIX_SOCKET=" + address.options["socket"];
         if (wantsTls(address)) {
-            if (address.options.value("ssl-mode") == "VERIFY_CA" && !address.options.contains("ssl-ca") && !address.options.contains("ssl-capath"))
+            if (address.options.value("ssl-mode") == "VERIFY_CA" && !address.options.contains("ssl-ca") &&
+                !address.options.contains("ssl-capath"))
                 return fail(Kind::Usage, tr("ssl-mode=VERIFY_CA needs the authority's certificate: add ssl-ca=FILE."));
             options << "SSL_CIPHER=HIGH"; // Naming any cipher is what makes the client offer TLS.
             for (const QString name : {"ssl-ca", "ssl-capath", "ssl-cert", "ssl-key"}) {
@@ -42,7 +45,8 @@ public:
             }
         }
         // To the client library "localhost" means the default socket, whatever the port.
-        const bool portMeansTcp = address.host == "localhost" && !address.port.isEmpty() && !address.options.contains("socket");
+        const bool portMeansTcp =
+            address.host == "localhost" && !address.port.isEmpty() && !address.options.contains("socket");
         database.setHostName(portMeansTcp ? "127.0.0.1" : address.host);
         if (!address.port.isEmpty())
             database.setPort(address.port.toInt());
@@ -56,14 +60,17 @@ public:
     Result<Link> start(Connection& connection, const QSqlDatabase& /*database*/, Access access) const override
     {
         Link link;
-        link.encrypted = !TRY(connection.query("SHOW SESSION STATUS LIKE 'Ssl_cipher'")).value(0).value(1).text.isEmpty();
+        link.encrypted =
+            !TRY(connection.query("SHOW SESSION STATUS LIKE 'Ssl_cipher'")).value(0).value(1).text.isEmpty();
         if (wantsTls(connection.address()) && !link.encrypted)
-            return fail(tr("MySQL at %1 does not offer TLS, so ledgerdesk hung up. To use it unencrypted, add ?ssl-mode=DISABLED to the URL.")
+            return fail(tr("MySQL at %1 does not offer TLS, so ledgerdesk hung up. To use it unencrypted, add "
+                           "?ssl-mode=DISABLED to the URL.")
                             .arg(connection.address().host));
         // READ COMMITTED keeps a repair from locking the gaps into which workers insert.
-        TRY(connection.exec(QString("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', autocommit = 1, "
-                                    "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
-                            (access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED")));
+        TRY(connection.exec(
+            QString("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', autocommit = 1, "
+                    "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
+            (access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED")));
         const qint64 id = TRY(connection.query("SELECT CONNECTION_ID()")).first().first().integer();
         link.interrupt = [address = connection.address(), id] {
             // If this fails the statement runs to its end, and its result is dropped.
@@ -74,14 +81,16 @@ public:
 
     Error explain(const QSqlError& error, const Address& address) const override
     {
-        const QString place = tr("MySQL at %1").arg(address.port.isEmpty() ? address.host : address.host + ':' + address.port);
+        const QString place =
+            tr("MySQL at %1").arg(address.port.isEmpty() ? address.host : address.host + ':' + address.port);
         const QString said = tr("MySQL says: %1.").arg(error.databaseText());
         const auto among = [code = error.nativeErrorCode().toInt()](std::initializer_list<int> codes) {
             return std::ranges::find(codes, code) != codes.end();
         };
         if (among({1045, 1698}))
-            return {Kind::Password, address.password.isEmpty() ? tr("%1 wants a password.").arg(place)
-                                                               : tr("%1 rejected the password, or the user name.").arg(place)};
+            return {Kind::Password, address.password.isEmpty()
+                                        ? tr("%1 wants a password.").arg(place)
+                                        : tr("%1 rejected the password, or the user name.").arg(place)};
         if (among({2002, 2003}))
             return {Kind::Unreachable, tr("%1 is not running, or is not listening there. %2").arg(place, said)};
         if (among({1053, 1927, 2005, 2006, 2013, 2026, 2055, 4031}))

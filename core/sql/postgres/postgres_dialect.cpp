@@ -32,7 +32,8 @@ public:
     {
         // In UTC, so that two operators with different session zones see the same text.
         if (term.type == ColumnType::ZonedTime)
-            return QString("CASE WHEN isfinite(%1) THEN (%1 AT TIME ZONE 'UTC')::text || '+00' ELSE %1::text END").arg(term.sql);
+            return QString("CASE WHEN isfinite(%1) THEN (%1 AT TIME ZONE 'UTC')::text || '+00' ELSE %1::text END")
+                .arg(term.sql);
         return asText(term);
     }
 
@@ -63,7 +64,8 @@ public:
 
     QString textMillis(const Term& term) const override
     {
-        return QString("floor(1000 * CASE WHEN %1 !~ '%2' THEN NULL WHEN %1 ~ ':.*[-+Z]' THEN extract(epoch FROM %1::timestamptz) "
+        return QString("floor(1000 * CASE WHEN %1 !~ '%2' THEN NULL WHEN %1 ~ ':.*[-+Z]' THEN extract(epoch FROM "
+                       "%1::timestamptz) "
                        "ELSE extract(epoch FROM %1::timestamp) END)::bigint")
             .arg(asText(term), isoTimePattern());
     }
@@ -85,7 +87,10 @@ public:
     }
 
     // Saying NULLS LAST where there can be none would keep an index from being used.
-    QString descending(const Term& term) const override { return term.sql + (term.nullable ? " DESC NULLS LAST" : " DESC"); }
+    QString descending(const Term& term) const override
+    {
+        return term.sql + (term.nullable ? " DESC NULLS LAST" : " DESC");
+    }
     QString overridingClause() const override { return " OVERRIDING SYSTEM VALUE"; }
 };
 

@@ -15,8 +15,8 @@ namespace {
 using Kind = Error::Kind;
 
 /// Settings last for one transaction, since behind a pooler a session's would reach the user's own programs.
-constexpr QStringView readSettings =
-    u"SET LOCAL lock_timeout = '5s'; SET LOCAL extra_float_digits = 3; SET LOCAL intervalstyle = postgres; SET LOCAL jit = off";
+constexpr QStringView readSettings = u"SET LOCAL lock_timeout = '5s'; SET LOCAL extra_float_digits = 3; SET LOCAL "
+                                     u"intervalstyle = postgres; SET LOCAL jit = off";
 
 QString placeOf(const Address& address)
 {
@@ -49,8 +49,11 @@ public:
 
     Result<> configure(QSqlDatabase& database, const Address& address) const override
     {
-        QMap<QString, QString> options{{"fallback_application_name", "ledgerdesk"}, {"keepalives_idle", "20"},
-                                       {"keepalives_interval", "5"}, {"keepalives_count", "3"}, {"tcp_user_timeout", "30000"}};
+        QMap<QString, QString> options{{"fallback_application_name", "ledgerdesk"},
+                                       {"keepalives_idle", "20"},
+                                       {"keepalives_interval", "5"},
+                                       {"keepalives_count", "3"},
+                                       {"tcp_user_timeout", "30000"}};
         if (!qEnvironmentVariableIsSet("PGCONNECT_TIMEOUT"))
             options["connect_timeout"] = "10";
         options.insert(address.options);
@@ -67,8 +70,9 @@ public:
         database.setUserName(address.user);
         database.setPassword(address.password);
         database.setConnectOptions(textsOf(options.keys(), [&](const QString& name) {
-            return name + "='" + options[name].replace('\\', "\\\\").replace('\'', "\\'") + '\'';
-        }).join(' '));
+                                       return name + "='" + options[name].replace('\\', "\\\\").replace('\'', "\\'") +
+                                              '\'';
+                                   }).join(' '));
         return {};
     }
 

@@ -26,19 +26,23 @@ ColumnType typeOf(const QString& declaration)
 /// The CHECK clauses of a CREATE TABLE, which SQLite keeps nowhere else.
 QStringList checksIn(const QString& statement)
 {
-    static const QRegularExpression check(R"(\bCHECK\s*(\((?:[^()']++|'[^']*+'|(?1))*+\)))", QRegularExpression::CaseInsensitiveOption);
-    return textsOf(check.globalMatch(statement), [](const QRegularExpressionMatch& match) { return match.captured(1); });
+    static const QRegularExpression check(R"(\bCHECK\s*(\((?:[^()']++|'[^']*+'|(?1))*+\)))",
+                                          QRegularExpression::CaseInsensitiveOption);
+    return textsOf(check.globalMatch(statement),
+                   [](const QRegularExpressionMatch& match) { return match.captured(1); });
 }
 
 class SqliteCatalogue : public Catalogue {
 public:
     Result<QList<Table>> tables(Connection& connection, const QString& name) const override
     {
-        const QString named = name.isEmpty() ? QString() : " AND lower(m.name) IN (" + possibleNames(connection, name) + ')';
+        const QString named =
+            name.isEmpty() ? QString() : " AND lower(m.name) IN (" + possibleNames(connection, name) + ')';
         QList<Table> found;
-        for (const Row& row : TRY(connection.query(
-                 "SELECT m.name, m.type, m.sql FROM sqlite_master m WHERE m.type IN ('table', 'view') AND m.sql NOT LIKE "
-                 "'CREATE VIRTUAL%' AND substr(m.name, 1, 7) <> 'sqlite_'" + named + " ORDER BY 1"))) {
+        for (const Row& row : TRY(connection.query("SELECT m.name, m.type, m.sql FROM sqlite_master m WHERE m.type IN "
+                                                   "('table', 'view') AND m.sql NOT LIKE "
+                                                   "'CREATE VIRTUAL%' AND substr(m.name, 1, 7) <> 'sqlite_'" +
+                                                   named + " ORDER BY 1"))) {
             Table table{.name = {{}, row[0].text}, .checks = checksIn(row[2].text), .isView = row[1].text == "view"};
             Result<> described = describe(connection, table, row[2].text);
             if (described)
@@ -51,7 +55,8 @@ public:
 
     Result<bool> exists(Connection& connection, const TableName& name) const override
     {
-        return anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = " + connection.dialect().text(name.name));
+        return anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'table' AND name = " +
+                                      connection.dialect().text(name.name));
     }
 
     Result<WriteRights> writeRights(Connection& connection, const Table& table) const override
@@ -60,12 +65,17 @@ public:
         WriteRights rights;
         if (!QFileInfo(connection.address().database).isWritable())
             rights.obstacle = tr("This user may not write to %1.").arg(connection.address().database);
-        rights.hasTriggers = TRY(anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name NOT LIKE "
-                                                    "'ledgerdesk%' AND tbl_name = " + name + " COLLATE NOCASE"));
+        rights.hasTriggers =
+            TRY(anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name NOT LIKE "
+                                   "'ledgerdesk%' AND tbl_name = " +
+                                       name + " COLLATE NOCASE"));
         for (const Row& row : TRY(connection.query(
-                 "SELECT m.name, k.seq, k.`from`, coalesce(k.`to`, (SELECT name FROM pragma_table_info(k.`table`) WHERE pk = k.seq + 1)) "
-                 "FROM sqlite_master m, pragma_foreign_key_list(m.name) k WHERE m.type = 'table' AND k.`table` = " + name +
-                 " COLLATE NOCASE AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT') ORDER BY m.name, k.id, k.seq")))
+                 "SELECT m.name, k.seq, k.`from`, coalesce(k.`to`, (SELECT name FROM pragma_table_info(k.`table`) "
+                 "WHERE pk = k.seq + 1)) "
+                 "FROM sqlite_master m, pragma_foreign_key_list(m.name) k WHERE m.type = 'table' AND k.`table` = " +
+                 name +
+                 " COLLATE NOCASE AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT') ORDER BY m.name, k.id, "
+                 "k.seq")))
             addReference(rights, row[1].integer() == 0, {{{}, row[0].text}, {row[2].text}, {row[3].text}});
         return rights;
     }
@@ -75,8 +85,10 @@ public:
     Result<Script> createPrivate(Connection& connection, const Table& /*ledger*/, const OwnTable& own) const override
     {
         const Dialect& sql = connection.dialect();
-        return Script{{"CREATE TABLE " + sql.table(own.name) + " (" + columnList(own, {"TEXT", "TEXT", "INTEGER"}) + ')',
-                       QString("CREATE INDEX %1 ON %2 (%3)").arg(sql.quote(own.name.name + "_key"), sql.table(own.name), own.indexed)}};
+        return Script{
+            {"CREATE TABLE " + sql.table(own.name) + " (" + columnList(own, {"TEXT", "TEXT", "INTEGER"}) + ')',
+             QString("CREATE INDEX %1 ON %2 (%3)")
+                 .arg(sql.quote(own.name.name + "_key"), sql.table(own.name), own.indexed)}};
     }
 
     DeliveryTrigger deliveryTrigger(const Table& ledger, const QStringList& key, const TableName& log,
@@ -86,14 +98,17 @@ public:
         const QStringList values = textsOf(key, [&](const QString& column) {
             return sql.asText({"NEW." + sql.quote(column), ledger.find(column)->type});
         });
-        return {{QString("CREATE TRIGGER %1 BEFORE INSERT ON %2\nBEGIN\n  INSERT INTO %1 (%3, logged_at) VALUES (%4, %5);\nEND")
-                     .arg(sql.table(log), sql.table(ledger.name), logKey.join(", "), values.join(", "), sql.nowMillis())},
-                {"DROP TRIGGER IF EXISTS " + sql.table(log)}};
+        return {
+            {QString(
+                 "CREATE TRIGGER %1 BEFORE INSERT ON %2\nBEGIN\n  INSERT INTO %1 (%3, logged_at) VALUES (%4, %5);\nEND")
+                 .arg(sql.table(log), sql.table(ledger.name), logKey.join(", "), values.join(", "), sql.nowMillis())},
+            {"DROP TRIGGER IF EXISTS " + sql.table(log)}};
     }
 
     Result<bool> hasTrigger(Connection& connection, const Table& /*ledger*/, const QString& name) const override
     {
-        return anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name = " + connection.dialect().text(name));
+        return anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name = " +
+                                      connection.dialect().text(name));
     }
 
 private:
@@ -101,9 +116,14 @@ private:
     {
         const QString name = connection.dialect().text(table.name.name);
         QMap<qint64, QString> primary;
-        for (const Row& row : TRY(connection.query("SELECT name, type, `notnull`, dflt_value, pk, hidden FROM pragma_table_xinfo(" + name + ')'))) {
-            table.columns << Column{.name = row[0].text, .type = typeOf(row[1].text), .nullable = !row[2].isTrue(),
-                                    .defaultSql = row[3].text, .generated = row[5].integer() >= 2, .textIsUtc = true};
+        for (const Row& row : TRY(connection.query(
+                 "SELECT name, type, `notnull`, dflt_value, pk, hidden FROM pragma_table_xinfo(" + name + ')'))) {
+            table.columns << Column{.name = row[0].text,
+                                    .type = typeOf(row[1].text),
+                                    .nullable = !row[2].isTrue(),
+                                    .defaultSql = row[3].text,
+                                    .generated = row[5].integer() >= 2,
+                                    .textIsUtc = true};
             if (row[4].integer() > 0)
                 primary[row[4].integer()] = row[0].text;
         }
@@ -112,8 +132,9 @@ private:
 
         QMap<QString, QStringList> indexes;
         bool primaryHasIndex = false;
-        for (const Row& row : TRY(connection.query("SELECT l.name, l.origin, i.name FROM pragma_index_list(" + name +
-                                                   ") l, pragma_index_info(l.name) i WHERE l.`unique` AND NOT l.partial ORDER BY l.name, i.seqno"))) {
+        for (const Row& row : TRY(connection.query(
+                 "SELECT l.name, l.origin, i.name FROM pragma_index_list(" + name +
+                 ") l, pragma_index_info(l.name) i WHERE l.`unique` AND NOT l.partial ORDER BY l.name, i.seqno"))) {
             if (row[1].text == "pk")
                 primaryHasIndex = true;
             else
@@ -131,7 +152,8 @@ private:
             Column& id = table.columns[table.indexOf(primary.first())];
             id.nullable = false;
             id.burnsIds = statement.contains("AUTOINCREMENT", Qt::CaseInsensitive);
-        } else if (!table.find("_rowid_") && TRY(anyRow(connection, "SELECT 1 FROM pragma_table_list WHERE NOT wr AND name = " + name))) {
+        } else if (!table.find("_rowid_") &&
+                   TRY(anyRow(connection, "SELECT 1 FROM pragma_table_list WHERE NOT wr AND name = " + name))) {
             table.columns << Column{.name = "_rowid_", .type = ColumnType::Integer, .nullable = false, .hidden = true};
             table.uniqueKeys << QStringList{"_rowid_"};
         }

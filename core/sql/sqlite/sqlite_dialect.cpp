@@ -15,7 +15,8 @@ public:
     QString text(const QString& value) const override
     {
         const QString quoted = '\'' + QString(value).replace('\'', "''") + '\'';
-        return value.contains(QChar::Null) ? '(' + QString(quoted).replace(QChar::Null, "' || char(0) || '") + ')' : quoted;
+        return value.contains(QChar::Null) ? '(' + QString(quoted).replace(QChar::Null, "' || char(0) || '") + ')'
+                                           : quoted;
     }
 
     QString literal(ColumnType type, const Cell& cell) const override
@@ -55,8 +56,11 @@ public:
         QString pattern;
         for (const char32_t code : part.toUcs4()) {
             const auto spelled = [](char32_t character) { return QString::fromUcs4(&character, 1); };
-            const bool plain = QChar::toLower(code) == QChar::toUpper(code) && code != '*' && code != '?' && code != '[';
-            pattern += plain ? spelled(code) : '[' + spelled(code) + spelled(QChar::toLower(code)) + spelled(QChar::toUpper(code)) + ']';
+            const bool plain =
+                QChar::toLower(code) == QChar::toUpper(code) && code != '*' && code != '?' && code != '[';
+            pattern += plain
+                           ? spelled(code)
+                           : '[' + spelled(code) + spelled(QChar::toLower(code)) + spelled(QChar::toUpper(code)) + ']';
         }
         return part.contains(QChar::Null) ? anyOf({}) : asText(term) + " GLOB " + text('*' + pattern + '*');
     }
@@ -104,7 +108,8 @@ private:
         constexpr int mantissaBits = 53;
         constexpr int widestStep = 62;
         int exponent = 0;
-        QString sql = QString::number(static_cast<qint64>(std::ldexp(std::frexp(real, &exponent), mantissaBits))) + " * 1.0";
+        QString sql =
+            QString::number(static_cast<qint64>(std::ldexp(std::frexp(real, &exponent), mantissaBits))) + " * 1.0";
         for (exponent -= mantissaBits; exponent != 0;) {
             const int step = std::clamp(exponent, -widestStep, widestStep);
             sql += (step > 0 ? " * " : " / ") + QString::number(qint64{1} << std::abs(step));

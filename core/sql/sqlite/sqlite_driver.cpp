@@ -17,7 +17,16 @@ namespace {
 
 using Kind = Error::Kind;
 
-enum Code { Busy = 5, Locked = 6, ReadOnly = 8, Corrupt = 11, Full = 13, CannotOpen = 14, Constraint = 19, NotADatabase = 26 };
+enum Code {
+    Busy = 5,
+    Locked = 6,
+    ReadOnly = 8,
+    Corrupt = 11,
+    Full = 13,
+    CannotOpen = 14,
+    Constraint = 19,
+    NotADatabase = 26
+};
 
 class SqliteDriver : public Driver {
 public:
@@ -32,12 +41,14 @@ public:
             return fail(tr("%1 is a folder, not a database.").arg(address.database));
         // Readers use mode=rw too, held to reading by query_only: with mode=ro they could not get past the journal of a
         // writer that crashed, and would leave -wal and -shm files behind. Neither mode creates the file.
-        database.setDatabaseName("file:" + QString::fromLatin1(QUrl::toPercentEncoding(address.database, "/")) + "?mode=rw");
+        database.setDatabaseName("file:" + QString::fromLatin1(QUrl::toPercentEncoding(address.database, "/")) +
+                                 "?mode=rw");
         database.setConnectOptions("QSQLITE_OPEN_URI;QSQLITE_BUSY_TIMEOUT=3000");
         return {};
     }
 
-    Result<Link> start(Connection& connection, [[maybe_unused]] const QSqlDatabase& database, Access access) const override
+    Result<Link> start(Connection& connection, [[maybe_unused]] const QSqlDatabase& database,
+                       Access access) const override
     {
         TRY(connection.exec(access == Access::Read ? "PRAGMA query_only = ON" : "PRAGMA foreign_keys = ON"));
         TRY(connection.query("SELECT count(*) FROM sqlite_master"));
@@ -64,7 +75,8 @@ public:
         case CannotOpen: return {Kind::Denied, tr("Cannot open %1. Check its permissions and its folder's.").arg(path)};
         case Constraint: return {Kind::Rejected, tr("SQLite says: %1.").arg(said)};
         case NotADatabase: return {Kind::Failed, tr("%1 is not a SQLite database.").arg(path)};
-        default: return {said.startsWith("no such table") ? Kind::Missing : Kind::Failed, tr("SQLite says: %1.").arg(said)};
+        default:
+            return {said.startsWith("no such table") ? Kind::Missing : Kind::Failed, tr("SQLite says: %1.").arg(said)};
         }
     }
 

@@ -1,0 +1,218 @@
+#include "app/arguments.h"
+
+#include "app/terminal.h"
+#include "core/base/text.h"
+#include "core/config/saved_ledgers.h"
+
+#include <CLI/CLI.hpp>
+
+namespace ledgerdesk {
+
+namespace {
+
+/// An empty value is nearly always a script's unset variable, and must not pass for "no filter".
+template <class Target>
+CLI::Option* addText(CLI::App& app, const std::string& name, Target& target, const std::string& type,
+                     const std::string& help)
+{
+    return app
+        .add_option_function<std::string>(
+            name,
+            [&target, name](const std::string& value) {
+                if (value.empty())
+                    throw CLI::ValidationError(name, "the value is empty");
+                target = QString::fromStdString(value);
+            },
+            help)
+        ->type_name(type);
+}
+
+template <class Enum>
+CLI::IsMember oneOf(const QList<Enum>& values)
+{
+    std::vector<std::string> spellings;
+    for (const Enum value : values)
+        spellings.push_back(nameOf(value).toStdString());
+    return CLI::IsMember(spellings, CLI::ignore_case);
+}
+
+template <class Enum, class Take>
+CLI::Option* addChoice(CLI::App& app, const std::string& name, const std::string& help, Take take,
+                       const QList<Enum>& values = valuesOf<Enum>())
+{
+    return app.add_option(name, help)
+        ->expected(1)
+        ->type_name("")
+        ->transform(oneOf(values))
+        ->each([take](const std::string& value) { take(*fromName<Enum>(QString::fromStdString(value).toLower())); });
+}
+
+void addLedgerOptions(CLI::App& app, Arguments& arguments, bool required = true)
+{
+    addText(app, "LEDGER", arguments.ledger, "",
+            "A SQLite file, a postgresql:// or mysql:// URL, a .toml ledger file, or a saved ledger's name")
+        ->required(required);
+    app.option_defaults()->group("The ledger");
+    addText(app, "--table", arguments.table, "[SCHEMA.]NAME", "Needed when several tables look like ledgers");
+    addText(app, "--stuck-after", arguments.stuckAfter, "SPAN", "How long a claim may be silent, such as 15m");
+    addText(app, "--stored-zone", arguments.storedZone, "ZONE", "The zone of times that are stored without one");
+    addChoice<ReleaseBy>(app, "--release-by", "What frees a key",
+                         [&](ReleaseBy method) { arguments.releaseBy = method; });
+    addChoice<DuplicateSource>(app, "--duplicates", "Confirms that workers claim by insert-and-ignore",
+                               [&](DuplicateSource) { arguments.idGaps = true; }, {DuplicateSource::IdGaps});
+    app.option_defaults()->group("Output");
+    addText(app, "--zone", arguments.zone, "ZONE", "For times that are shown or typed; this computer's by default");
+    if (required)
+        app.add_flag("--json", arguments.json, "Print JSON");
+    app.option_defaults()->group("Options");
+}
+
+void addKeyOptions(CLI::App& app, Arguments& arguments)
+{
+    app.add_option("--key", "Exactly this key; may be repeated")
+        ->type_name("KEY")
+        ->expected(1)
+        ->take_all()
+        ->group("Filters")
+        ->each([&](const std::string& key) { arguments.filter.keys << QString::fromStdString(key); });
+    addText(app, "--keys-from", arguments.keysFrom, "FILE", "Keys, one a line; - for standard input")->group("Filters");
+}
+
+void addFilterOptions(CLI::App& app, Arguments& arguments)
+{
+    Filter& filter = arguments.filter;
+    app.option_defaults()->group("Filters");
+    addChoice<State>(app, "--state", "May be repeated", [&](State state) { filter.states << state; })->take_all();
+    app.add_flag("--stuck", filter.stuck, "Pending, and silent for longer than the threshold");
+    addText(app, "--workflow", filter.workflow, "NAME", "Exactly this workflow");
+    addText(app, "--since", arguments.since, "TIME", "First seen at or after: ISO 8601, or a span such as 24h or 7d");
+    addText(app, "--until", arguments.until, "TIME", "First seen before");
+    addText(app, "--search", filter.search, "TEXT", "The key contains this, in any case");
+    addKeyOptions(app, arguments);
+    app.option_defaults()->group("Options");
+}
+
+void addChangeOptions(CLI::App& app, Arguments& arguments)
+{
+    addText(app, "--reason", arguments.reason, "TEXT", "Why; kept in the audit")->required();
+    app.add_flag("--yes", arguments.yes, "Apply it. Without this, the plan is printed and nothing changes");
+}
+
+void addReveal(CLI::App& app, Arguments& arguments)
+{
+    app.add_flag_callback(
+        "--reveal", [&] { arguments.secrets = Secrets::Revealed; }, "Do not mask passwords, tokens and the like");
+}
+
+void addCommands(CLI::App& app, Arguments& arguments)
+{
+    const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
+        CLI::App& sub = *app.add_subcommand(name, help)->group("Commands")->callback([&arguments, command] {
+            arguments.command = command;
+        });
+        if (command != Command::Demo)
+            addLedgerOptions(sub, arguments);
+        return sub;
+    };
+    addText(add(Command::Demo, "demo", "Write a demo ledger to a new SQLite file"), "FILE", arguments.output, "",
+            "Never overwritten")
+        ->required();
+    add(Command::Tables, "tables", "List the tables that look like ledgers, best first");
+    add(Command::Mapping, "mapping", "Print the ledger's mapping, as a ledger file");
+
+    CLI::App& summary =
+        add(Command::Summary, "summary", "Count runs by state, time and workflow, with the duplicate rate");
+    addFilterOptions(summary, arguments);
+    addChoice<BucketUnit>(summary, "--bucket", "A day by default", [&](BucketUnit unit) { arguments.bucket = unit; });
+
+    CLI::App& list = add(Command::List, "list", "List runs, newest first");
+    addFilterOptions(list, arguments);
+    list.add_option("--limit", arguments.limit, "At most this many")
+        ->type_name("N")
+        ->check(CLI::Range(qint64{1}, arguments.limit).description(""));
+    addReveal(list, arguments);
+
+    for (CLI::App* repair : {&add(Command::Release, "release", "Free keys, so that their next delivery runs"),
+                             &add(Command::MarkDone, "mark-done", "Record that the work happened"),
+                             &add(Command::MarkFailed, "mark-failed", "Record that the work failed")}) {
+        addFilterOptions(*repair, arguments);
+        addChangeOptions(*repair, arguments);
+        repair->add_flag("--force", arguments.force, "Change one run, named by one --key, that may still be live");
+    }
+
+    CLI::App& audit = add(Command::Audit, "audit", "List every repair made, and what became of each key");
+    addKeyOptions(audit, arguments);
+    addText(audit, "--search", arguments.filter.search, "TEXT", "In the key, reason, operator, workflow or repair id")
+        ->group("Filters");
+    addReveal(audit, arguments);
+
+    CLI::App& undo = add(Command::Undo, "undo", "Take back a repair, or what it did to some keys");
+    addText(undo, "REPAIR", arguments.repair, "", "Its id, from audit")->required();
+    addKeyOptions(undo, arguments);
+    addChangeOptions(undo, arguments);
+
+    CLI::App& exporting = add(Command::Export, "export", "Write every matching run to a file");
+    addFilterOptions(exporting, arguments);
+    addText(exporting, "--output", arguments.output, "FILE", "A .csv file")->required();
+    addReveal(exporting, arguments);
+
+    CLI::App& trigger =
+        add(Command::Trigger, "trigger", "Install or remove the trigger that counts duplicates, or prune its log");
+    const std::map<std::string, Action> actions{
+        {"install", Action::InstallTrigger}, {"remove", Action::RemoveTrigger}, {"prune", Action::PruneLog}};
+    trigger
+        .add_option_function<std::string>(
+            "WHAT", [&arguments, actions](const std::string& what) { arguments.triggerAction = actions.at(what); }, "")
+        ->required()
+        ->type_name("")
+        ->check(CLI::IsMember(actions));
+    addText(trigger, "--keep", arguments.keep, "SPAN", "How much of the log a prune keeps; 30d by default");
+    addChangeOptions(trigger, arguments);
+}
+
+} // namespace
+
+std::variant<Arguments, Exit> parseArguments(int argc, char** argv)
+{
+    Arguments arguments;
+    CLI::App app("Inspect and repair run ledgers. With no command, opens the window.", "ledgerdesk");
+    app.set_version_flag("--version", "ledgerdesk " LEDGERDESK_VERSION);
+    app.require_subcommand(0, 1);
+    app.get_formatter()->column_width(34);
+    addLedgerOptions(app, arguments, false);
+    addCommands(app, arguments);
+    try {
+        app.parse(argc, argv);
+    } catch (const CLI::Success& request) {
+        app.exit(request);
+        return Exit::Done;
+    } catch (const CLI::ParseError& error) {
+        tell(maskSecrets(QString::fromUtf8(error.what())) + tr("\nRun with --help to see the commands and options."));
+        return Exit::Usage;
+    }
+    return arguments;
+}
+
+Result<Definition> definitionFrom(const Arguments& arguments)
+{
+    Answers given{arguments.releaseBy, std::nullopt, parseDuration(arguments.stuckAfter)};
+    if (!arguments.stuckAfter.isEmpty() && !given.stuckAfter)
+        return fail(Error::Kind::Usage,
+                    tr("--stuck-after needs a span such as 90s, 15m or 2h, not \"%1\".").arg(arguments.stuckAfter));
+    if (!arguments.storedZone.isEmpty())
+        given.storedZone = TRY(Zone::named(arguments.storedZone));
+    Definition definition = TRY(resolveLedger(arguments.ledger));
+    if (!arguments.table.isEmpty()) {
+        const TableName& own = definition.table;
+        // A file's mapping and answers are about its own table.
+        if (!own.name.isEmpty() && arguments.table != own.name && arguments.table != own.text())
+            return fail(Error::Kind::Usage,
+                        tr("%1 is about the table %2, not %3.").arg(definition.file, own.text(), arguments.table));
+        definition.table = own.name.isEmpty() ? TableName{{}, arguments.table} : own;
+    }
+    definition.answers = given.over(definition.answers);
+    definition.useIdGaps = arguments.idGaps;
+    return definition;
+}
+
+} // namespace ledgerdesk

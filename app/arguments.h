@@ -1,0 +1,64 @@
+#pragma once
+
+#include "core/ledger/ledger.h"
+#include "core/summary/figures.h"
+
+#include <variant>
+
+namespace ledgerdesk {
+
+enum class Command {
+    Window,
+    Demo,
+    Tables,
+    Mapping,
+    Summary,
+    List,
+    Release,
+    MarkDone,
+    MarkFailed,
+    Audit,
+    Undo,
+    Export,
+    Trigger
+};
+
+enum class Exit { Done = 0, Error = 1, Usage = 2, Refused = 3 };
+
+struct Arguments {
+    Command command = Command::Window;
+    QString ledger;
+
+    QString table;
+    QString storedZone;
+    QString stuckAfter;
+    std::optional<ReleaseBy> releaseBy;
+    bool idGaps = false;
+
+    Filter filter; ///< Less its times, which need the database's clock, and the keys from a file.
+    std::optional<QString> since;
+    std::optional<QString> until;
+    std::optional<QString> keysFrom;
+
+    bool json = false;
+    QString zone = "local";
+    BucketUnit bucket = BucketUnit::Day;
+    Secrets secrets = Secrets::Masked;
+    qint64 limit = std::numeric_limits<qint64>::max();
+    QString output;
+
+    QString repair;
+    QString reason;
+    bool yes = false;
+    bool force = false;
+    Action triggerAction = Action::InstallTrigger;
+    QString keep = "30d";
+};
+
+/// The exit status instead, once help, the version or a complaint about usage has been printed.
+std::variant<Arguments, Exit> parseArguments(int argc, char** argv);
+
+/// The ledger that the arguments name, with their answers in place of its own.
+Result<Definition> definitionFrom(const Arguments& arguments);
+
+} // namespace ledgerdesk

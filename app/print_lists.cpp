@@ -1,0 +1,158 @@
+#include "app/context.h"
+#include "core/base/text.h"
+#include "core/repair/history.h"
+#include "core/summary/pager.h"
+
+#include <QJsonObject>
+
+namespace ledgerdesk {
+
+namespace {
+
+QJsonValue orNull(const QString& text)
+{
+    return text.isEmpty() ? QJsonValue() : text;
+}
+
+/// Stored values are strings, so that no reader of the JSON rounds a number.
+QJsonValue jsonOf(const Context& context, const std::optional<Image>& image)
+{
+    if (!image)
+        return {};
+    QJsonObject object;
+    for (auto cell = image->cbegin(); cell != image->cend(); ++cell)
+        object[cell.key()] =
+            cell->isNull() ? QJsonValue() : context.ledger().shown(cell.key(), *cell, context.arguments.secrets);
+    return object;
+}
+
+QJsonObject jsonOf(const Context& context, const Run& run)
+{
+    const Ledger& ledger = context.ledger();
+    const auto time = [&](std::optional<Instant> instant) {
+        return instant ? context.zone.iso(*instant) : QJsonValue();
+    };
+    return {{"key", run.key()},
+            {"state", nameOf(run.state)},
+            {"stored_state", orNull(run.storedState)},
+            {"stuck", ledger.isStuck(run, context.now)},
+            {"workflow", orNull(run.workflow)},
+            {"holder", orNull(ledger.shown(run, Field::Holder, context.arguments.secrets))},
+            {"error", orNull(ledger.shown(run, Field::Error, context.arguments.secrets))},
+            {"first_seen", time(run.firstSeen)},
+            {"last_sign_of_life", time(run.signs.lastSign)},
+            {"duplicates", run.duplicates ? QJsonValue(*run.duplicates) : QJsonValue()},
+            {"columns", jsonOf(context, imageOf(ledger, run.row))}};
+}
+
+QStringList rowOf(const Context& context, const Run& run)
+{
+    const Ledger& ledger = context.ledger();
+    const std::optional<Instant> since = run.ageFrom();
+    return {ledger.stateLabel(run, context.now),
+            run.key(),
+            run.workflow,
+            run.firstSeen ? context.zone.format(*run.firstSeen) : QString(),
+            since ? formatAge(context.now - *since) : QString(),
+            run.duplicates ? formatCount(*run.duplicates) : QString(),
+            elided(ledger.shown(run, Field::Error, context.arguments.secrets), 80)};
+}
+
+QJsonObject jsonOf(const Context& context, const HistoryEntry& item)
+{
+    const AuditEntry& entry = item.entry;
+    const RepairHeader& repair = entry.repair;
+    return {{"repair", repair.id},
+            {"action", nameOf(repair.action)},
+            {"release_by", repair.releaseBy ? nameOf(*repair.releaseBy) : QJsonValue()},
+            {"key", entry.key},
+            {"workflow", orNull(entry.workflow)},
+            {"reason", repair.reason},
+            {"at", context.zone.iso(entry.at)},
+            {"who", repair.who},
+            {"from", repair.origin},
+            {"account", orNull(repair.account)},
+            {"forced", repair.forced},
+            {"stuck_after_seconds", static_cast<qint64>(repair.threshold / 1s)},
+            {"undoes", orNull(repair.undoes)},
+            {"undone_by", orNull(entry.undoneBy)},
+            {"since", item.fate == Fate::None ? QJsonValue() : nameOf(item.fate)},
+            {"before", jsonOf(context, entry.before)},
+            {"after", jsonOf(context, entry.after)}};
+}
+
+QStringList rowOf(const Context& context, const HistoryEntry& item)
+{
+    const AuditEntry& entry = item.entry;
+    return {context.zone.format(entry.at),
+            entry.repair.id,
+            describe(entry.repair),
+            entry.key,
+            labelOf(item.fate),
+            entry.repair.who + '@' + entry.repair.origin,
+            entry.repair.reason};
+}
+
+/// Prints items as they come, as JSON or as a table.
+class Listing {
+public:
+    Listing(const Context& context, QStringList headings) : m_context(context), m_table(std::move(headings)) {}
+
+    template <class Items>
+    void add(const Items& items)
+    {
+        QList<QStringList> rows;
+        for (const auto& item : items) {
+            if (m_context.arguments.json)
+                m_json.add(jsonOf(m_context, item));
+            else
+                rows << rowOf(m_context, item);
+        }
+        m_table.print(rows);
+        m_count += items.size();
+    }
+
+    Exit finish(const QString& ifEmpty) const
+    {
+        if (m_context.arguments.json)
+            m_json.finish();
+        else if (m_count == 0)
+            tell(ifEmpty);
+        return Exit::Done;
+    }
+
+private:
+    const Context& m_context;
+    TextTable m_table;
+    JsonList m_json;
+    qint64 m_count = 0;
+};
+
+} // namespace
+
+Result<Exit> printList(const Context& context)
+{
+    Listing listing(context,
+                    {tr("STATE"), tr("KEY"), tr("WORKFLOW"), tr("FIRST SEEN"), tr(">AGE"), tr(">DUPS"), tr("ERROR")});
+    const PageQuery query{.filter = context.filter,
+                          .limit = context.arguments.limit,
+                          .detail = context.arguments.json ? Detail::Whole : Detail::Brief};
+    TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(runs); }));
+    return listing.finish(context.filter.looksForKeys()
+                              ? tr("No runs match. A key that a release deleted is still in the audit.")
+                              : tr("No runs match."));
+}
+
+Result<Exit> printAudit(const Context& context)
+{
+    Listing listing(context,
+                    {tr("WHEN"), tr("REPAIR"), tr("ACTION"), tr("KEY"), tr("SINCE THEN"), tr("WHO"), tr("REASON")});
+    TRY(eachAuditEntry(context.store, {.keys = context.filter.keys, .search = context.filter.search},
+                       [&](const AuditEntries& entries) -> Result<> {
+                           listing.add(TRY(withFates(context.store, entries)));
+                           return {};
+                       }));
+    return listing.finish(tr("No repairs are recorded."));
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,123 @@
+#include "app/context.h"
+#include "core/base/text.h"
+#include "core/summary/count_ledger.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+
+namespace ledgerdesk {
+
+namespace {
+
+QJsonObject jsonOf(const Counts& counts)
+{
+    QJsonObject object{{"runs", counts.runs},
+                       {"stuck", counts.stuck},
+                       {"duplicates", counts.duplicates ? QJsonValue(*counts.duplicates) : QJsonValue()}};
+    for (const State state : {State::Pending, State::Done, State::Failed, State::Queued, State::Other})
+        object[nameOf(state)] = counts.of(state);
+    return object;
+}
+
+void printAsJson(const Context& context, const Counted& counted, const Figures& figures,
+                 const QList<WorkflowCounts>& workflows)
+{
+    const Ledger& ledger = counted.ledger;
+    const DuplicateSource source = ledger.mapping.duplicates.source;
+    const std::optional<double> rate = figures.total.duplicateRate();
+    QJsonObject object = jsonOf(figures.total);
+    object["duplicates"] = QJsonObject{{"source", source == DuplicateSource::None ? QJsonValue() : nameOf(source)},
+                                       {"count", object.value("duplicates")},
+                                       {"rate", rate ? QJsonValue(*rate) : QJsonValue()},
+                                       {"at_most", source == DuplicateSource::IdGaps}};
+    QJsonArray buckets;
+    for (const Bucket& bucket : figures.buckets) {
+        QJsonObject item = jsonOf(bucket.counts);
+        item["start"] = context.zone.iso(bucket.start);
+        buckets << item;
+    }
+    QJsonArray named;
+    for (const WorkflowCounts& workflow : workflows) {
+        QJsonObject item = jsonOf(workflow.counts);
+        item["name"] = workflow.name;
+        named << item;
+    }
+    object["buckets"] = buckets;
+    object["workflows"] = named;
+    object["table"] = ledger.table.name.text();
+    object["as_of"] = context.zone.iso(counted.summary.now);
+    object["stuck_after_seconds"] = static_cast<qint64>(ledger.threshold.value() / 1s);
+    object["encrypted"] = ledger.encrypted;
+    object["cautions"] = QJsonArray::fromStringList(ledger.cautions());
+    printJson(object);
+}
+
+TextTable tableBy(const QString& heading)
+{
+    return TextTable(
+        {heading, tr(">RUNS"), tr(">STUCK"), tr(">PENDING"), tr(">DONE"), tr(">FAILED"), tr(">DUPLICATE RATE")});
+}
+
+QStringList rowOf(const QString& name, const Counts& counts)
+{
+    const std::optional<double> rate = counts.duplicateRate();
+    return {name,
+            formatCount(counts.runs),
+            formatCount(counts.stuck),
+            formatCount(counts.of(State::Pending)),
+            formatCount(counts.of(State::Done)),
+            formatCount(counts.of(State::Failed)),
+            rate ? formatPercent(*rate) : tr("not recorded")};
+}
+
+void printAsText(const Context& context, const Counted& counted, const Figures& figures,
+                 const QList<WorkflowCounts>& workflows)
+{
+    const Ledger& ledger = counted.ledger;
+    const Counts& total = figures.total;
+    const auto line = [](const QString& label, const QString& value, const QString& remark = {}) {
+        print((label.leftJustified(16) + value.rightJustified(12) + "  " + remark).trimmed());
+    };
+    print(tr("%1, as of %2 (%3)\n")
+              .arg(printable(ledger.title()), context.zone.format(counted.summary.now), context.zone.name()));
+    line(tr("Runs"), formatCount(total.runs));
+    line(tr("Stuck"), formatCount(total.stuck), tr("pending and silent for over %1").arg(ledger.threshold.describe()));
+    for (const State state : {State::Pending, State::Done, State::Failed, State::Queued, State::Other}) {
+        if (state < State::Queued || total.of(state) > 0)
+            line(labelOf(state), formatCount(total.of(state)));
+    }
+    if (const std::optional<double> rate = total.duplicateRate())
+        line(tr("Duplicate rate"), formatPercent(*rate),
+             tr("%1 duplicates, %2").arg(formatCount(*total.duplicates), labelOf(counted.summary.source)));
+    else
+        line(tr("Duplicate rate"), tr("not recorded"));
+
+    QList<QStringList> rows;
+    for (const WorkflowCounts& workflow : workflows)
+        rows << rowOf(workflow.name.isEmpty() ? tr("(none)") : workflow.name, workflow.counts);
+    if (!rows.isEmpty())
+        print({});
+    tableBy(tr("WORKFLOW")).print(std::exchange(rows, {}));
+    for (const Bucket& bucket : figures.buckets)
+        rows << rowOf(
+            context.zone.format(bucket.start, figures.unit == BucketUnit::Hour ? "yyyy-MM-dd HH:mm" : "yyyy-MM-dd"),
+            bucket.counts);
+    if (!rows.isEmpty())
+        print({});
+    tableBy(nameOf(figures.unit).toUpper()).print(rows);
+}
+
+} // namespace
+
+Result<Exit> printSummary(const Context& context)
+{
+    const Counted counted = TRY(countLedger(context.ledger(), context.filter, context.zone, context.stop));
+    const Figures figures = figuresOf(counted.summary, context.filter, context.zone, context.arguments.bucket);
+    const bool hasWorkflows = counted.ledger.mapping.fields.contains(Field::Workflow);
+    const QList<WorkflowCounts> workflows =
+        hasWorkflows ? workflowsOf(counted.summary, context.filter) : QList<WorkflowCounts>();
+    (context.arguments.json ? printAsJson : printAsText)(context, counted, figures, workflows);
+    return Exit::Done;
+}
+
+} // namespace ledgerdesk

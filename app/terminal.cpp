@@ -1,0 +1,132 @@
+#include "app/terminal.h"
+
+#include "core/base/text.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+#include <QTextStream>
+
+#include <csignal>
+#include <termios.h>
+#include <unistd.h>
+
+namespace ledgerdesk {
+
+namespace {
+
+void write(FILE* stream, const QString& text)
+{
+    const QByteArray bytes = text.toUtf8();
+    std::fwrite(bytes.constData(), 1, bytes.size(), stream);
+}
+
+QString safeLines(const QString& text)
+{
+    return textsOf(text.split('\n'), printable).join('\n') + '\n';
+}
+
+/// JSON's own escapes stop short of the characters above ASCII that a terminal obeys. printable() spells those as JSON
+/// does.
+QString jsonText(const QJsonObject& object, QJsonDocument::JsonFormat format)
+{
+    return safeLines(QString::fromUtf8(QJsonDocument(object).toJson(format)).trimmed()).chopped(1);
+}
+
+} // namespace
+
+void print(const QString& text)
+{
+    write(stdout, safeLines(text));
+}
+
+void tell(const QString& text)
+{
+    std::fflush(stdout);
+    write(stderr, safeLines(text));
+}
+
+void showProgress(const QString& text)
+{
+    if (isatty(STDERR_FILENO) != 0)
+        write(stderr, "\r\x1b[K" + text);
+}
+
+bool flushOutput()
+{
+    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+}
+
+void TextTable::print(QList<QStringList> rows)
+{
+    if (m_widths.isEmpty() && !rows.isEmpty()) {
+        m_widths.resize(m_headings.size());
+        rows.prepend(
+            textsOf(m_headings, [](const QString& heading) { return heading.mid(heading.startsWith('>') ? 1 : 0); }));
+    }
+    constexpr qsizetype widest = 60;
+    for (QStringList& row : rows) {
+        row = textsOf(row, printable);
+        for (qsizetype i = 0; i < row.size(); ++i)
+            m_widths[i] = std::max(m_widths[i], std::min(row[i].size(), widest));
+    }
+    for (const QStringList& row : rows) {
+        QString line;
+        for (qsizetype i = 0; i < row.size(); ++i)
+            line += (m_headings[i].startsWith('>') ? row[i].rightJustified(m_widths[i])
+                                                   : row[i].leftJustified(m_widths[i])) +
+                    "  ";
+        while (line.endsWith(' '))
+            line.chop(1);
+        write(stdout, line + '\n');
+    }
+}
+
+void printJson(const QJsonObject& object)
+{
+    write(stdout, jsonText(object, QJsonDocument::Indented) + '\n');
+}
+
+void JsonList::add(const QJsonObject& item)
+{
+    write(stdout, (std::exchange(m_begun, true) ? ",\n" : "[\n") + jsonText(item, QJsonDocument::Compact));
+}
+
+void JsonList::finish() const
+{
+    write(stdout, m_begun ? "\n]\n" : "[]\n");
+}
+
+std::optional<QString> askPassword(const QString& prompt)
+{
+    termios usual{};
+    if (tcgetattr(STDIN_FILENO, &usual) != 0)
+        return std::nullopt;
+    termios quiet = usual;
+    quiet.c_lflag &= ~static_cast<tcflag_t>(ECHO);
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, &quiet);
+    write(stderr, printable(prompt));
+    const QString password = QTextStream(stdin).readLine();
+    tcsetattr(STDIN_FILENO, TCSAFLUSH, &usual);
+    write(stderr, "\n");
+    return password;
+}
+
+Interruption::Interruption()
+{
+    sigset_t wanted;
+    sigemptyset(&wanted);
+    sigaddset(&wanted, SIGINT);
+    sigaddset(&wanted, SIGTERM);
+    pthread_sigmask(SIG_BLOCK, &wanted, nullptr);
+    m_listener = std::jthread([this, wanted](const std::stop_token& finished) {
+        const std::stop_callback wake(finished, [self = pthread_self()] { pthread_kill(self, SIGINT); });
+        // A second one is from someone who will not wait. That is safe too: an open transaction rolls back.
+        for (int received = 0; sigwait(&wanted, &received) == 0 && !finished.stop_requested();) {
+            if (!m_source.request_stop())
+                _exit(128 + received);
+        }
+    });
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/session/session.h"
+
+namespace ledgerdesk {
+
+/// A bounded stretch of the runs that match a session's filter. It slides as the reader scrolls, and refreshes itself.
+class RunWindow : public QObject {
+    Q_OBJECT
+public:
+    static constexpr qsizetype pageSize = 200;
+    static constexpr qsizetype capacity = 2000;
+
+    explicit RunWindow(Session& session);
+
+    const Runs& runs() const { return m_runs; }
+    bool hasEarlier() const { return !m_starts.isEmpty(); }
+    bool hasMore() const { return m_hasMore; }
+    /// Whether the runs for the current filter have not all arrived yet.
+    bool isLoading() const { return m_loading; }
+    bool isBusy() const { return m_lane.isBusy(); }
+    const std::optional<Error>& error() const { return m_error; }
+
+    /// What the runs match. A search whose text is a whole key shows that key alone, which takes no scan.
+    Filter filter() const;
+    bool showsExactKey() const { return m_exact == Exact::Found; }
+    void searchInsideKeys();
+
+    void fetchMore();
+    void fetchEarlier();
+    /// The first and last run that the reader is looking at or has selected, which a refresh tries to keep.
+    void hold(qsizetype first, qsizetype last);
+
+signals:
+    /// `restarted` if these are the first runs of another filter.
+    void changed(bool restarted);
+
+private:
+    enum class Exact { Untried, Found, No };
+    void onFilter();
+    void onSummary();
+    void restart();
+    void reload(qsizetype limit);
+    void load(const std::optional<Position>& after, qsizetype limit, const std::function<void(const Runs&)>& take);
+    void trim(qsizetype keepFrom);
+
+    Session& m_session;
+    Lane m_lane;
+    Pace m_pace{0.012, 2s};
+    Filter m_filter;
+    Exact m_exact = Exact::Untried;
+    Runs m_runs;
+    QList<Position> m_starts; ///< Where each page that has slid out at the top ended.
+    qsizetype m_heldFirst = 0;
+    qsizetype m_heldLast = 0;
+    bool m_hasMore = false;
+    bool m_loading = true;
+    bool m_restarted = true;
+    std::optional<Error> m_error;
+    QTimer m_timer;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,22 @@
+find_package(GTest REQUIRED)
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
+
+ledgerdesk_sources(sources support/*.cpp)
+add_library(test_support STATIC ${sources})
+target_link_libraries(test_support PUBLIC ledgerdesk_core GTest::gmock)
+target_compile_definitions(test_support PUBLIC LEDGERDESK_PROGRAM="$<TARGET_FILE:ledgerdesk>")
+# Optimising tests takes longer than it saves.
+target_compile_options(test_support PUBLIC -O0)
+target_precompile_headers(test_support PUBLIC <QtCore> <gmock/gmock.h> <tl/expected.hpp> <chrono> <stop_token>)
+
+function(ledgerdesk_test_program name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+    ledgerdesk_sources(sources ${arg_SOURCES})
+    add_executable(${name} ${sources})
+    target_link_libraries(${name} PRIVATE test_support ${arg_LIBRARIES})
+    add_dependencies(${name} ledgerdesk)
+endfunction()
+
+ledgerdesk_test_program(core_tests SOURCES core/*.cpp app/*.cpp LIBRARIES ${RAPIDCHECK_LIBRARY})
+add_test(NAME core COMMAND core_tests)

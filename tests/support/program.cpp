@@ -1,0 +1,29 @@
+#include "tests/support/program.h"
+
+#include <QFile>
+#include <QProcess>
+
+namespace ledgerdesk {
+
+Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& environment)
+{
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    variables.remove("QT_QPA_PLATFORM");
+    for (const QString& name : environment.keys())
+        variables.insert(name, environment[name]);
+    QProcess process;
+    process.setProcessEnvironment(variables);
+    process.setStandardInputFile(QProcess::nullDevice());
+    process.start(LEDGERDESK_PROGRAM, arguments);
+    if (!process.waitForFinished(600'000) || process.exitStatus() != QProcess::NormalExit)
+        throw std::runtime_error("ledgerdesk did not end normally: " + process.readAllStandardError().toStdString());
+    return {process.exitCode(), QString::fromUtf8(process.readAllStandardOutput()), QString::fromUtf8(process.readAllStandardError())};
+}
+
+QString readFile(const QString& path)
+{
+    QFile file(path);
+    return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/base/time.h"
+#include "core/ledger/address.h"
+
+#include <mutex>
+#include <thread>
+
+namespace ledgerdesk {
+
+/// A TCP relay on loopback in front of a test server, which can be slow, and can cut its connections.
+class Relay {
+public:
+    explicit Relay(Address target, Duration roundTrip = {}, const QString& host = "127.0.0.1");
+    ~Relay();
+    Q_DISABLE_COPY_MOVE(Relay)
+
+    /// The target, by way of the relay.
+    const Address& address() const { return m_address; }
+
+    /// While it is down, every connection is cut.
+    void setDown(bool down) { m_down = down; }
+
+    enum class Cut { BeforeServerSeesIt, BeforeClientHearsBack };
+    /// Cuts the next connection that sends `statement` after it has sent `prelude`.
+    void cutAt(const QByteArray& prelude, const QByteArray& statement, Cut cut, bool stayDown = false);
+
+private:
+    struct Trap {
+        QByteArray prelude;
+        QByteArray statement;
+        Cut cut;
+        bool stayDown;
+    };
+    void serve(int client, const std::stop_token& stop);
+    std::optional<Trap> spring(const QByteArray& sent, bool& primed);
+
+    Address m_address;
+    int m_targetPort;
+    Duration m_roundTrip;
+    int m_listener;
+    std::atomic<bool> m_down = false;
+    std::mutex m_mutex;
+    std::optional<Trap> m_trap;
+    std::jthread m_acceptor;
+};
+
+} // namespace ledgerdesk

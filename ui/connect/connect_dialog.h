@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/ledger/ledger.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QLineEdit;
+
+namespace ledgerdesk {
+
+class Banner;
+
+/// Asks where a ledger is: a pasted URL, the same in fields, or a file.
+class ConnectDialog : public QDialog {
+    Q_OBJECT
+public:
+    explicit ConnectDialog(QWidget* parent);
+
+signals:
+    void picked(const ledgerdesk::Definition& definition);
+
+private:
+    void readUrl(bool pasted);
+    void writeUrl();
+    void chooseFile();
+    void finish();
+
+    QLineEdit* m_url;
+    QComboBox* m_engine;
+    QLineEdit* m_host;
+    QLineEdit* m_port;
+    QLineEdit* m_database;
+    QLineEdit* m_user;
+    QLineEdit* m_password;
+    Banner* m_error;
+    qsizetype m_urlLength = 0;
+};
+
+} // namespace ledgerdesk

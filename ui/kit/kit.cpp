@@ -1,0 +1,184 @@
+#include "ui/kit/kit.h"
+
+#include "core/base/text.h"
+#include "ui/kit/theme.h"
+
+#include <QFontDatabase>
+#include <QHeaderView>
+#include <QStyle>
+#include <QWheelEvent>
+
+namespace ledgerdesk {
+
+namespace {
+
+class SteadyComboBox : public QComboBox {
+protected:
+    void wheelEvent(QWheelEvent* event) override { event->ignore(); }
+};
+
+QBoxLayout* boxOf(QBoxLayout::Direction direction, std::initializer_list<Part> parts, int spacing)
+{
+    auto* box = new QBoxLayout(direction);
+    box->setSpacing(spacing);
+    for (const Part& part : parts) {
+        if (const auto* widget = std::get_if<QWidget*>(&part))
+            box->addWidget(*widget);
+        else if (const auto* layout = std::get_if<QLayout*>(&part))
+            box->addLayout(*layout);
+        else if (const auto* grow = std::get_if<Grow>(&part))
+            box->addWidget(grow->widget, grow->factor);
+        else
+            box->addStretch(1);
+    }
+    return box;
+}
+
+} // namespace
+
+void setStyleProperty(QWidget* widget, const char* name, const QVariant& value)
+{
+    if (widget->property(name) == value)
+        return;
+    widget->setProperty(name, value);
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+    }
+}
+
+void setLook(QWidget* widget, Look look)
+{
+    constexpr std::array names{"plain", "muted", "title", "heading", "card", "primary", "danger", "quiet"};
+    setStyleProperty(widget, "look", names.at(static_cast<size_t>(look)));
+}
+
+QLabel* newLabel(const QString& text, Look look, const char* name)
+{
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setObjectName(name);
+    setLook(label, look);
+    return label;
+}
+
+QLabel* newParagraph(const QString& text, Look look, const char* name)
+{
+    QLabel* label = newLabel(text, look, name);
+    label->setWordWrap(true);
+    label->setMinimumWidth(40); // Or one long key would set the window's width.
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QPushButton* newButton(const QString& text, const char* name, Look look)
+{
+    auto* button = new QPushButton(text);
+    button->setObjectName(name);
+    button->setAutoDefault(false);
+    setLook(button, look);
+    return button;
+}
+
+QLineEdit* newField(const QString& placeholder, const char* name)
+{
+    auto* field = new QLineEdit;
+    field->setObjectName(name);
+    field->setPlaceholderText(placeholder);
+    field->setAccessibleName(placeholder);
+    return field;
+}
+
+QComboBox* newChoice(const QString& accessibleName, const char* name)
+{
+    auto* box = new SteadyComboBox;
+    box->setObjectName(name);
+    box->setAccessibleName(accessibleName);
+    box->setMaxVisibleItems(20);
+    return box;
+}
+
+QPlainTextEdit* newCodeView(const char* name)
+{
+    auto* view = new QPlainTextEdit;
+    view->setObjectName(name);
+    view->setReadOnly(true);
+    view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    font.setPointSizeF(view->font().pointSizeF() - 0.5);
+    view->setFont(font);
+    view->document()->setDocumentMargin(8);
+    return view;
+}
+
+QTreeWidget* newList(const QStringList& headings, const char* name)
+{
+    auto* list = new QTreeWidget;
+    list->setObjectName(name);
+    list->setHeaderLabels(headings);
+    list->setRootIsDecorated(false);
+    list->setUniformRowHeights(true);
+    list->header()->setSectionsMovable(false);
+    return list;
+}
+
+QSplitter* newSplitter(Qt::Orientation orientation, const QList<QWidget*>& parts, const QList<int>& shares)
+{
+    auto* splitter = new QSplitter(orientation);
+    splitter->setHandleWidth(10);
+    splitter->setChildrenCollapsible(false);
+    for (QWidget* part : parts)
+        splitter->addWidget(part);
+    splitter->setSizes(shares);
+    return splitter;
+}
+
+QLabel* newEnvironmentBadge(Environment environment)
+{
+    QLabel* badge = newLabel({}, Look::Heading, "environment");
+    if (environment != Environment::Unspecified) {
+        badge->setText(nameOf(environment));
+        badge->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+        badge->setStyleSheet(QString("color: %1; border: 1px solid %1; border-radius: 6px; padding: 1px 4px")
+                                 .arg(theme().of(environment).name()));
+    }
+    return badge;
+}
+
+void present(QDialog* dialog)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->open();
+}
+
+QString asToolTip(const QString& text)
+{
+    return text.isEmpty() ? QString()
+                          : "<p style='white-space: pre-wrap'>" + elided(text, 1000).toHtmlEscaped() + "</p>";
+}
+
+QBoxLayout* row(std::initializer_list<Part> parts, int spacing)
+{
+    return boxOf(QBoxLayout::LeftToRight, parts, spacing);
+}
+
+QBoxLayout* column(std::initializer_list<Part> parts, int spacing)
+{
+    return boxOf(QBoxLayout::TopToBottom, parts, spacing);
+}
+
+void setContent(QWidget* widget, QLayout* layout, const QMargins& margins)
+{
+    layout->setContentsMargins(margins);
+    widget->setLayout(layout);
+}
+
+QWidget* widgetOf(QLayout* layout, const QMargins& margins)
+{
+    auto* widget = new QWidget;
+    setContent(widget, layout, margins);
+    return widget;
+}
+
+} // namespace ledgerdesk

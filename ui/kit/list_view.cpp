@@ -1,0 +1,120 @@
+#include "ui/kit/list_view.h"
+
+#include "core/base/text.h"
+#include "core/export/csv.h"
+#include "ui/kit/theme.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace ledgerdesk {
+
+namespace {
+
+/// Qt's own header asks about every selected cell to paint each section.
+class PlainHeader : public QHeaderView {
+public:
+    PlainHeader() : QHeaderView(Qt::Horizontal) {}
+
+protected:
+    void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override
+    {
+        const QVariant alignment = model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole);
+        option->section = section;
+        option->text = model()->headerData(section, Qt::Horizontal).toString();
+        option->textAlignment =
+            Qt::AlignVCenter | (alignment.isValid() ? Qt::Alignment(alignment.toInt()) : Qt::AlignLeft);
+    }
+};
+
+} // namespace
+
+ListView::ListView(QAbstractItemModel* model, const QList<int>& columnWidths, const char* name)
+{
+    setObjectName(name);
+    setHorizontalHeader(new PlainHeader);
+    QTableView::setModel(model);
+    setSelectionBehavior(SelectRows);
+    setVerticalScrollMode(ScrollPerItem);
+    setHorizontalScrollMode(ScrollPerPixel);
+    setShowGrid(false);
+    setWordWrap(false);
+    setTabKeyNavigation(false);
+    verticalHeader()->hide();
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 12);
+    horizontalHeader()->setStretchLastSection(true);
+    for (int section = 0; section < columnWidths.size(); ++section)
+        setColumnWidth(section, columnWidths[section]);
+    connect(model, &QAbstractItemModel::rowsInserted, this,
+            [this](const QModelIndex&, int first, int last) { keepPlace(first, last - first + 1); });
+    connect(model, &QAbstractItemModel::rowsRemoved, this,
+            [this](const QModelIndex&, int first, int last) { keepPlace(first, first - last - 1); });
+}
+
+// At the very top with nothing selected, new rows are what the reader is there for.
+void ListView::keepPlace(int first, int shift)
+{
+    QScrollBar* bar = verticalScrollBar();
+    const int top = bar->value();
+    if (first > top || (top == 0 && !selectionModel()->hasSelection()))
+        return;
+    const QSignalBlocker quiet(bar); // Scrolling asks for more rows, which must not happen in the middle of a change.
+    bar->setMaximum(std::max(bar->maximum(), top + shift));
+    bar->setValue(std::max(top + shift, first));
+    verticalHeader()->setOffsetToSectionPosition(bar->value());
+    viewport()->update();
+}
+
+void ListView::setEmptyText(const QString& text)
+{
+    m_emptyText = text;
+    viewport()->update();
+}
+
+QList<int> ListView::selectedRows() const
+{
+    QList<int> rows;
+    for (const QItemSelectionRange& range : selectionModel()->selection()) {
+        for (int row = range.top(); row <= range.bottom(); ++row)
+            rows << row;
+    }
+    std::ranges::sort(rows);
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    return rows;
+}
+
+void ListView::selectAll()
+{
+    QTableView::selectAll();
+    emit allSelected();
+}
+
+void ListView::paintEvent(QPaintEvent* event)
+{
+    QTableView::paintEvent(event);
+    if (model()->rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(theme().muted);
+    painter.drawText(viewport()->rect().adjusted(40, 0, -40, 0), Qt::AlignCenter | Qt::TextWordWrap, m_emptyText);
+}
+
+void ListView::keyPressEvent(QKeyEvent* event)
+{
+    if (!event->matches(QKeySequence::Copy))
+        return QTableView::keyPressEvent(event);
+    QByteArray table;
+    for (const int row : selectedRows()) {
+        for (int section = 0; section < model()->columnCount(); ++section) {
+            appendField(table, model()->index(row, section).data().toString(), '\t');
+            table += section + 1 < model()->columnCount() ? '\t' : '\n';
+        }
+    }
+    QApplication::clipboard()->setText(QString::fromUtf8(table));
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QTableView>
+
+namespace ledgerdesk {
+
+/// A table of whole rows that says why it is empty, and keeps its place while rows come and go above it.
+class ListView : public QTableView {
+    Q_OBJECT
+public:
+    ListView(QAbstractItemModel* model, const QList<int>& columnWidths, const char* name);
+
+    void setEmptyText(const QString& text);
+    const QString& emptyText() const { return m_emptyText; }
+    /// In order.
+    QList<int> selectedRows() const;
+    void selectAll() override;
+
+signals:
+    void allSelected();
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    void keepPlace(int first, int shift);
+
+    QString m_emptyText;
+};
+
+} // namespace ledgerdesk

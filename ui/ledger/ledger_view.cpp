@@ -1,0 +1,163 @@
+#include "ui/ledger/ledger_view.h"
+
+#include "core/base/text.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/theme.h"
+#include "ui/kit/zone_box.h"
+#include "ui/ledger/export_dialog.h"
+#include "ui/ledger/range_box.h"
+#include "ui/ledger/status_line.h"
+#include "ui/repairs/repair_dialog.h"
+#include "ui/repairs/repairs_page.h"
+#include "ui/repairs/trigger_dialog.h"
+#include "ui/runs/runs_page.h"
+
+#include <QTabWidget>
+
+namespace ledgerdesk {
+
+LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
+    : m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")), m_tabs(new QTabWidget),
+      m_runs(new RunsPage(m_session)), m_repairs(new RepairsPage(m_session))
+{
+    m_tabs->setObjectName("tabs");
+    m_tabs->addTab(m_runs, tr("Runs"));
+    m_tabs->addTab(m_repairs, tr("Repairs"));
+    auto* cautions = new Banner("cautions");
+    cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
+                  ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
+    setContent(this, column({newHeading(), m_trouble, cautions, Grow{m_tabs}, new StatusLine(m_session)}, 4),
+               {16, 10, 16, 4});
+
+    connect(m_runs, &RunsPage::repairRequested, this, &LedgerView::repair);
+    connect(m_repairs, &RepairsPage::repairRequested, this, &LedgerView::repair);
+    connect(m_runs, &RunsPage::exportRequested, this, &LedgerView::exportRuns);
+    connect(m_runs, &RunsPage::duplicatesRequested, this, [this] { editMapping(MappingDialog::Page::Duplicates); });
+    connect(m_runs, &RunsPage::auditRequested, this, [this](const QString& search) {
+        m_repairs->search(search);
+        m_tabs->setCurrentWidget(m_repairs);
+    });
+    connect(&m_session, &Session::summaryChanged, this, &LedgerView::showTrouble);
+    connect(&m_session.lock(), &RepairLock::changed, this, &LedgerView::showLock);
+    connect(&m_session, &Session::outdated, this, [this](const Ledger& wiser) {
+        if (!findChild<QDialog*>())
+            emit replacementReady(wiser);
+    });
+    showLock();
+    setFocusProxy(m_runs->findChild<QWidget*>("search"));
+}
+
+// The children refer to the session, which as a member would go before them.
+LedgerView::~LedgerView()
+{
+    qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+QLayout* LedgerView::newHeading()
+{
+    const Ledger& ledger = m_session.ledger();
+    QLabel* place = newLabel(
+        printable(ledger.title() == ledger.table.name.text() ? QString() : ledger.table.name.text()), Look::Muted);
+    place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QPushButton* mapping = newButton(ledger.proposedFrom ? tr("Review mapping…") : tr("Mapping…"), "mapping");
+    auto* zone = new ZoneBox(tr("The zone in which times are shown"), "zone");
+    zone->setZone(m_session.zone());
+    m_lock->setCheckable(true);
+    m_lock->setEnabled(ledger.definition.allowRepairs);
+    connect(m_lock, &QPushButton::clicked, this, &LedgerView::toggleLock);
+    connect(mapping, &QPushButton::clicked, this, [this] { editMapping(); });
+    connect(zone, &ZoneBox::picked, this, [this, zone] { m_session.setZone(*zone->zone()); });
+    return row({newLabel(printable(elided(ledger.title(), 32)), Look::Title, "ledgerTitle"),
+                newEnvironmentBadge(ledger.definition.environment), Grow{place}, new RangeBox(m_session), zone, mapping,
+                m_lock});
+}
+
+void LedgerView::carryOn(const LedgerView& earlier)
+{
+    m_session.setFilter(earlier.m_session.filter());
+    const Ledger& old = earlier.m_session.ledger();
+    const Ledger& ledger = m_session.ledger();
+    if (earlier.m_waitingRepair && old.mapping.key == ledger.mapping.key && old.identity() == ledger.identity())
+        repair(*earlier.m_waitingRepair);
+}
+
+void LedgerView::editMapping(MappingDialog::Page page)
+{
+    auto* dialog = new MappingDialog(m_session.ledger().definition, m_session.zone(), page, this);
+    connect(dialog, &MappingDialog::saved, this, &LedgerView::definitionChanged);
+    connect(dialog, &QDialog::rejected, this, [this] { m_waitingRepair.reset(); });
+    connect(dialog, &MappingDialog::triggerRequested, this, [this, dialog](Action action) {
+        auto* trigger = new TriggerDialog(m_session, action, dialog);
+        connect(trigger, &QDialog::accepted, dialog, &MappingDialog::refresh);
+        connect(trigger, &QDialog::accepted, dialog,
+                [this, dialog] { connect(dialog, &QDialog::rejected, this, &LedgerView::reopenRequested); });
+        present(trigger);
+    });
+    present(dialog);
+}
+
+void LedgerView::repair(const RepairIntent& intent)
+{
+    auto* dialog = new RepairDialog(m_session, intent, this);
+    connect(dialog, &RepairDialog::answersRequested, this, [this, intent] {
+        m_waitingRepair = intent;
+        editMapping();
+    });
+    present(dialog);
+}
+
+void LedgerView::exportRuns()
+{
+    present(new ExportDialog(m_session, m_runs->window().filter(), this));
+}
+
+void LedgerView::focusSearch()
+{
+    m_tabs->currentWidget() == m_runs ? m_runs->focusSearch() : m_repairs->focusSearch();
+}
+
+void LedgerView::toggleLock()
+{
+    if (m_session.lock().isUnlocked() || !m_session.ledger().definition.allowRepairs)
+        m_session.lock().lock();
+    else
+        m_session.lock().unlock();
+}
+
+void LedgerView::showLock()
+{
+    const RepairLock& lock = m_session.lock();
+    const bool allowed = m_session.ledger().definition.allowRepairs;
+    m_lock->setChecked(lock.isUnlocked());
+    m_lock->setIcon(iconOf(lock.isUnlocked() ? Glyph::Unlocked : Glyph::Locked));
+    m_lock->setText(
+        !allowed ? tr("Repairs forbidden")
+        : !lock.isUnlocked()
+            ? tr("Read-only")
+            : tr("Unlocked · %1").arg(formatAge(std::chrono::ceil<std::chrono::minutes>(lock.remaining()))));
+    m_lock->setToolTip(!allowed            ? tr("This ledger's file forbids repairs")
+                       : lock.isUnlocked() ? tr("Lock again")
+                                           : tr("Unlock repairs, until a quarter of an hour passes without one"));
+}
+
+void LedgerView::showTrouble()
+{
+    const LiveSummary& live = m_session.live();
+    if (!live.error() || live.counting())
+        return m_trouble->clear();
+    if (live.error()->kind == Error::Kind::Cancelled) {
+        const QString stopped = live.summary().isComplete()
+                                    ? QString()
+                                    : tr("Counting was stopped, so the figures cover only the newest runs.");
+        return m_trouble->say(Banner::Tone::Warning, stopped, tr("Count again"), [this] { m_session.recount(); });
+    }
+    const QString age =
+        live.summary().slices.isEmpty()
+            ? QString()
+            : tr(" What you see is from %1.").arg(m_session.zone().format(live.summary().now, "HH:mm:ss"));
+    m_trouble->say(Banner::Tone::Error, live.error()->message + age, tr("Open again"),
+                   [this] { emit reopenRequested(); });
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,52 @@
+#include "ui/ledger/status_line.h"
+
+#include "core/base/text.h"
+#include "ui/kit/kit.h"
+
+#include <QProgressBar>
+
+namespace ledgerdesk {
+
+StatusLine::StatusLine(Session& session)
+    : m_session(session), m_text(newLabel({}, Look::Muted, "status")), m_progress(new QProgressBar),
+      m_stop(newButton(tr("Stop"), "stopCounting", Look::Quiet))
+{
+    const Ledger& ledger = session.ledger();
+    const Address& address = ledger.definition.address;
+    QLabel* link = newLabel(address.isFile()   ? tr("Local file")
+                            : ledger.encrypted ? tr("Encrypted")
+                                               : tr("Not encrypted"),
+                            Look::Muted, "link");
+    link->setToolTip(asToolTip(address.text()));
+    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_progress->setFixedWidth(140);
+    setFixedHeight(m_stop->sizeHint().height());
+    setContent(this, row({Grow{m_text}, m_progress, m_stop,
+                          newLabel(tr("Stuck after %1  ·").arg(ledger.threshold.describe()), Look::Muted), link}));
+    connect(m_stop, &QPushButton::clicked, this, [this] { m_session.live().cancelCount(); });
+    connect(&session, &Session::summaryChanged, this, &StatusLine::showStatus);
+    connect(&session, &Session::viewChanged, this, &StatusLine::showStatus);
+    showStatus();
+}
+
+void StatusLine::showStatus()
+{
+    const LiveSummary& live = m_session.live();
+    m_progress->setVisible(live.counting().has_value());
+    m_stop->setVisible(live.counting().has_value());
+    m_progress->setValue(static_cast<int>(live.counting().value_or(0) * 100));
+    const std::optional<View>& view = m_session.view();
+    if (!view || live.summary().slices.isEmpty())
+        return m_text->setText(live.counting() ? tr("Counting…") : QString());
+
+    const QString runs = countedRuns((view->filter.looksForKeys() ? view->all : view->matching).total.rows());
+    QStringList parts{!view->complete               ? tr("%1 counted so far").arg(runs)
+                      : view->filter.looksForKeys() ? tr("Searching all time · %1 in the tiles").arg(runs)
+                                                    : runs,
+                      tr("as of %1").arg(m_session.zone().format(live.summary().now, "HH:mm:ss"))};
+    if (const Duration age = live.summary().now - live.summary().oldestCount(); age >= 10s)
+        parts << tr("older runs counted %1 before that (F5 recounts)").arg(formatAge(age));
+    m_text->setText(parts.join("  ·  "));
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/session/session.h"
+
+#include <QWidget>
+
+class QLabel;
+class QProgressBar;
+class QPushButton;
+
+namespace ledgerdesk {
+
+/// How many runs match, how fresh that figure is, and whether the link is encrypted.
+class StatusLine : public QWidget {
+    Q_OBJECT
+public:
+    explicit StatusLine(Session& session);
+
+private:
+    void showStatus();
+
+    Session& m_session;
+    QLabel* m_text;
+    QProgressBar* m_progress;
+    QPushButton* m_stop;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,220 @@
+#include "ui/main_window.h"
+
+#include "core/config/ledger_file.h"
+#include "core/demo/demo.h"
+#include "ui/connect/connect_dialog.h"
+#include "ui/connect/opening_page.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/theme.h"
+#include "ui/ledger/ledger_view.h"
+#include "ui/sidebar.h"
+
+#include <QActionGroup>
+#include <QDropEvent>
+#include <QFileDialog>
+#include <QMenuBar>
+#include <QMimeData>
+#include <QStackedWidget>
+
+namespace ledgerdesk {
+
+namespace {
+
+Appearance appearanceIn(const Preferences& preferences)
+{
+    return fromName<Appearance>(preferences.appearance).value_or(Appearance::System);
+}
+
+QString droppedFile(const QDropEvent* event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    return urls.size() == 1 ? urls.first().toLocalFile() : QString();
+}
+
+} // namespace
+
+MainWindow::MainWindow()
+    : m_preferences(Preferences::load()), m_zone(Zone::named(m_preferences.zone).value_or(Zone::local()))
+{
+    applyTheme(appearanceIn(m_preferences));
+    m_sidebar = new Sidebar;
+    m_notice = new Banner("notice");
+    m_pages = new QStackedWidget;
+    m_opening = new OpeningPage;
+    m_pages->addWidget(m_opening);
+    setCentralWidget(widgetOf(row({m_sidebar, Grow{widgetOf(column({m_notice, Grow{m_pages}}, 0))}}, 0)));
+    setWindowIcon(QIcon(":/icons/ledgerdesk.png"));
+    setAcceptDrops(true);
+    addMenus();
+    if (!restoreGeometry(m_preferences.geometry))
+        resize(1360, 820);
+
+    connect(m_sidebar, &Sidebar::picked, this, &MainWindow::open);
+    connect(m_sidebar, &Sidebar::otherRequested, this, &MainWindow::askForLedger);
+    connect(m_opening, &OpeningPage::otherRequested, this, &MainWindow::askForLedger);
+    connect(m_opening, &OpeningPage::opened, this, &MainWindow::showLedger);
+    connect(m_opening, &OpeningPage::passwordNotSaved, this, [this] {
+        m_notice->say(Banner::Tone::Note,
+                      tr("No keychain took the password, so it was not saved. You will be asked for it next time."),
+                      tr("Dismiss"), [this] { m_notice->clear(); });
+    });
+}
+
+void MainWindow::addMenus()
+{
+    const auto addForLedger = [this](QMenu* menu, const QString& text, const QKeySequence& keys, auto function) {
+        m_ledgerActions << menu->addAction(text, keys, this, function);
+    };
+    QMenu* ledger = menuBar()->addMenu(tr("&Ledger"));
+    ledger->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askForLedger);
+    addForLedger(ledger, tr("&Mapping…"), tr("Ctrl+M"), [this] { m_view->editMapping(); });
+    addForLedger(ledger, tr("&Save a ledger file for a teammate…"), QKeySequence::SaveAs, [this] { saveCopy(); });
+    addForLedger(ledger, tr("&Export matching runs…"), tr("Ctrl+E"), [this] { m_view->exportRuns(); });
+    addForLedger(ledger, tr("&Unlock or lock repairs"), tr("Ctrl+L"), [this] { m_view->toggleLock(); });
+    ledger->addSeparator();
+    ledger->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
+
+    QMenu* view = menuBar()->addMenu(tr("&View"));
+    addForLedger(view, tr("&Search"), QKeySequence::Find, [this] { m_view->focusSearch(); });
+    addForLedger(view, tr("&Recount everything"), Qt::Key_F5, [this] { m_view->session().recount(); });
+    m_live = view->addAction(tr("&Live refresh"), this, &MainWindow::setPace);
+    m_live->setCheckable(true);
+    m_live->setChecked(true);
+    view->addSeparator();
+    auto* appearances = new QActionGroup(this);
+    for (const Appearance appearance : valuesOf<Appearance>()) {
+        const QString text =
+            std::array{tr("System colours"), tr("Light"), tr("Dark")}.at(static_cast<size_t>(appearance));
+        QAction* action = appearances->addAction(view->addAction(text, this, [this, appearance] {
+            m_preferences.appearance = nameOf(appearance);
+            applyTheme(appearance);
+        }));
+        action->setCheckable(true);
+        action->setChecked(appearance == appearanceIn(m_preferences));
+    }
+}
+
+void MainWindow::openLast()
+{
+    open(QFileInfo::exists(m_preferences.lastLedger) ? readLedgerFile(m_preferences.lastLedger) : builtInDemo());
+}
+
+void MainWindow::askForLedger()
+{
+    auto* dialog = new ConnectDialog(this);
+    connect(dialog, &ConnectDialog::picked, this, [this](const Definition& definition) {
+        open(definition);
+        m_saveOnOpening = definition.file.isEmpty();
+    });
+    present(dialog);
+}
+
+void MainWindow::open(const Result<Definition>& definition)
+{
+    delete std::exchange(m_view, nullptr);
+    m_notice->clear();
+    setWindowTitle("ledgerdesk");
+    reopen(definition);
+}
+
+void MainWindow::reopen(const Result<Definition>& definition)
+{
+    m_saveOnOpening = false;
+    for (QAction* action : std::as_const(m_ledgerActions))
+        action->setEnabled(false);
+    m_pages->setCurrentWidget(m_opening);
+    m_sidebar->showOpen(definition.value_or(Definition()));
+    m_opening->open(definition);
+}
+
+void MainWindow::showLedger(Ledger ledger, bool byHand)
+{
+    if (std::exchange(m_saveOnOpening, false) && !byHand) {
+        const Result<Definition> saved = saveLedgerOnce(ledger.definition);
+        if (saved)
+            return reopen(saved);
+        m_notice->say(Banner::Tone::Error, saved.error().message);
+    }
+    LedgerView* earlier = std::exchange(m_view, new LedgerView(ledger, m_zone));
+    m_pages->setCurrentIndex(m_pages->addWidget(m_view));
+    m_view->setFocus();
+    if (earlier) {
+        m_view->carryOn(*earlier);
+        earlier->disconnect(this);
+        earlier->deleteLater();
+    }
+    Session* session = &m_view->session();
+    connect(session, &Session::zoneChanged, this, [this, session] {
+        m_zone = session->zone();
+        m_preferences.zone = m_zone == Zone::local() ? Preferences().zone : m_zone.name();
+    });
+    connect(session, &Session::viewChanged, this, [this, session] {
+        if (session->view()->complete)
+            m_sidebar->setStuck(session->ledger().definition, session->view()->stuckInLedger);
+    });
+    connect(m_view, &LedgerView::definitionChanged, this, &MainWindow::reopen);
+    connect(m_view, &LedgerView::reopenRequested, this, [this, definition = ledger.definition] { reopen(definition); });
+    connect(m_view, &LedgerView::replacementReady, this, [this](const Ledger& wiser) { showLedger(wiser, false); });
+
+    setWindowTitle(tr("%1 - ledgerdesk").arg(ledger.title()).remove("[*]"));
+    m_sidebar->showOpen(ledger.definition);
+    if (!ledger.definition.file.isEmpty() || ledger.definition.address == builtInDemo().address)
+        m_preferences.lastLedger = ledger.definition.file;
+    for (QAction* action : std::as_const(m_ledgerActions))
+        action->setEnabled(true);
+    setPace();
+    if (byHand)
+        m_view->editMapping(MappingDialog::Page::Columns);
+}
+
+void MainWindow::saveCopy()
+{
+    const Definition definition = m_view->session().ledger().definition;
+    auto* chooser = new QFileDialog(this, tr("Save a ledger file"), m_view->session().ledger().title() + ".toml",
+                                    tr("Ledger files (*.toml)"));
+    chooser->setAcceptMode(QFileDialog::AcceptSave);
+    chooser->setDefaultSuffix("toml");
+    connect(chooser, &QFileDialog::fileSelected, this, [this, definition](const QString& path) {
+        const Result<> written = writeLedgerFile(definition, path);
+        m_notice->say(written ? Banner::Tone::Note : Banner::Tone::Error,
+                      written ? tr("Saved %1. It holds no password.").arg(path) : written.error().message,
+                      tr("Dismiss"), [this] { m_notice->clear(); });
+    });
+    present(chooser);
+}
+
+void MainWindow::setPace()
+{
+    constexpr int whileHidden = 10;
+    if (m_view)
+        m_view->session().setSlowdown(!m_live->isChecked() ? 0 : isMinimized() ? whileHidden : 1);
+}
+
+void MainWindow::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::WindowStateChange)
+        setPace();
+    QMainWindow::changeEvent(event);
+}
+
+void MainWindow::closeEvent(QCloseEvent* /*event*/)
+{
+    m_preferences.geometry = saveGeometry();
+    m_preferences.save();
+}
+
+void MainWindow::dragEnterEvent(QDragEnterEvent* event)
+{
+    if (!droppedFile(event).isEmpty())
+        event->acceptProposedAction();
+}
+
+void MainWindow::dropEvent(QDropEvent* event)
+{
+    const Result<Definition> definition = resolveLedger(droppedFile(event));
+    open(definition);
+    m_saveOnOpening = definition && definition->file.isEmpty();
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/config/preferences.h"
+#include "core/ledger/ledger.h"
+
+#include <QMainWindow>
+
+class QStackedWidget;
+
+namespace ledgerdesk {
+
+class Banner;
+class LedgerView;
+class OpeningPage;
+class Sidebar;
+
+/// The sidebar, the menus, and one ledger at a time.
+class MainWindow : public QMainWindow {
+    Q_OBJECT
+public:
+    MainWindow();
+
+    void open(const Result<Definition>& definition);
+    /// The last saved ledger that was open, or else the demo.
+    void openLast();
+    void setZone(const Zone& zone) { m_zone = zone; }
+
+protected:
+    void changeEvent(QEvent* event) override;
+    void closeEvent(QCloseEvent* event) override;
+    void dragEnterEvent(QDragEnterEvent* event) override;
+    void dropEvent(QDropEvent* event) override;
+
+private:
+    void addMenus();
+    void askForLedger();
+    /// Keeps the view until its successor is ready, so that the operator does not lose their place.
+    void reopen(const Result<Definition>& definition);
+    void showLedger(Ledger ledger, bool byHand);
+    void saveCopy();
+    void setPace();
+
+    Preferences m_preferences;
+    Zone m_zone;
+    Sidebar* m_sidebar;
+    Banner* m_notice;
+    QStackedWidget* m_pages;
+    OpeningPage* m_opening;
+    LedgerView* m_view = nullptr;
+    QAction* m_live = nullptr;
+    QList<QAction*> m_ledgerActions;
+    bool m_saveOnOpening = false;
+};
+
+} // namespace ledgerdesk

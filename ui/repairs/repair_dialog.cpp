@@ -1,0 +1,189 @@
+#include "ui/repairs/repair_dialog.h"
+
+#include "core/base/text.h"
+#include "core/repair/undo.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/kit.h"
+#include "ui/repairs/step_model.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHeaderView>
+#include <QProgressBar>
+
+namespace ledgerdesk {
+
+namespace {
+
+Result<Plan> planFor(Store& store, const RepairIntent& intent)
+{
+    if (intent.action == Action::Undo)
+        return planUndo(store, intent.undoes, intent.filter.value_or(Filter()).keys);
+    return intent.filter ? planRepair(store, intent.action, *intent.filter)
+                         : planRepair(store, intent.action, intent.selection);
+}
+
+QString withRuns(Action action, qint64 count)
+{
+    const QString pattern = action == Action::Release      ? tr("Release %1")
+                            : action == Action::MarkDone   ? tr("Mark %1 done")
+                            : action == Action::MarkFailed ? tr("Mark %1 failed")
+                                                           : tr("Restore %1");
+    return pattern.arg(countedRuns(count));
+}
+
+} // namespace
+
+RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget* parent)
+    : QDialog(parent), m_session(session), m_action(intent.action), m_lane(session.ledger()),
+      m_model(new StepModel(this)), m_title(newLabel(labelOf(intent.action), Look::Title, "title")),
+      m_headline(newParagraph(tr("Reading the runs as they are now…"), Look::Muted, "headline")),
+      m_message(new Banner("message")), m_locked(new Banner("locked")), m_steps(new QTreeView),
+      m_notes(newParagraph({}, Look::Plain, "notes")), m_sql(newCodeView("sql")), m_forceHint(newParagraph()),
+      m_forceKey(newField(tr("The key, typed out"), "forceKey")),
+      m_reason(newField(tr("Reason, for the audit (required)"), "reason")), m_progress(new QProgressBar),
+      m_copy(newButton(tr("Copy list"), "copy", Look::Quiet)), m_close(newButton(tr("Cancel"), "close")),
+      m_confirm(newButton(labelOf(intent.action), "confirm", Look::Danger))
+{
+    setObjectName("repairDialog");
+    setWindowTitle(labelOf(intent.action));
+    m_steps->setObjectName("steps");
+    m_steps->setModel(m_model);
+    m_steps->setHeaderHidden(true);
+    m_steps->setWordWrap(true);
+    m_steps->setSelectionMode(QAbstractItemView::NoSelection);
+    m_steps->setColumnWidth(0, 300);
+    m_steps->setColumnWidth(1, 190);
+    m_sql->setFixedHeight(84);
+    m_reason->setMaxLength(2000);
+    m_progress->setRange(0, 0);
+    setContent(this,
+               column({row({m_title, Stretch{}, newEnvironmentBadge(session.ledger().definition.environment)}),
+                       m_headline, m_message, Grow{m_steps}, m_notes, m_sql, m_locked, m_forceHint, m_forceKey,
+                       m_reason, m_progress, row({m_copy, Stretch{}, m_close, m_confirm})},
+                      10),
+               {20, 16, 20, 16});
+    resize(760, 600);
+
+    connect(m_close, &QPushButton::clicked, this, &RepairDialog::reject);
+    connect(m_confirm, &QPushButton::clicked, this, &RepairDialog::apply);
+    connect(m_copy, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(m_model->asText()); });
+    connect(m_reason, &QLineEdit::textChanged, this, &RepairDialog::updateControls);
+    connect(m_forceKey, &QLineEdit::textChanged, this, [this](const QString& typed) {
+        m_plan.force(typed);
+        showSteps();
+        updateControls();
+    });
+    connect(&session.lock(), &RepairLock::changed, this, &RepairDialog::updateControls);
+    session.lock().use();
+    updateControls();
+    m_lane.enqueue(
+        this, [intent](Job& job) { return planFor(job.store(), intent); },
+        [this](const Result<Plan>& plan) { showPlan(plan); });
+}
+
+void RepairDialog::showPlan(const Result<Plan>& plan)
+{
+    m_stage = plan ? Stage::Previewing : Stage::Ended;
+    if (!plan) {
+        const bool answerable = plan.error().kind == Error::Kind::Unanswered;
+        m_headline->setText(tr("Nothing was changed."));
+        m_message->say(answerable ? Banner::Tone::Warning : Banner::Tone::Error, plan.error().message,
+                       answerable ? tr("Answer now…") : QString(), [this] {
+                           close();
+                           emit answersRequested();
+                       });
+        m_steps->hide();
+        updateControls();
+        return resize(width(), layout()->totalHeightForWidth(width()));
+    }
+    m_plan = *plan;
+    m_title->setText(withRuns(m_action, m_plan.steps.size()));
+    m_headline->setText(printable(m_plan.headline(m_session.ledger())));
+    m_notes->setText(m_plan.notes.join('\n'));
+    m_sql->setPlainText(maskSecrets(m_plan.statement));
+    if (m_plan.steps.isEmpty())
+        m_message->say(Banner::Tone::Note, tr("No runs match any more."));
+    if (m_plan.needsForce())
+        m_forceHint->setText(
+            tr("To force it, type its key: %1\nIf its worker is still running, the work may be done twice.")
+                .arg(printable(elided(m_plan.steps.first().key(), 300))));
+    showSteps();
+    updateControls();
+    (m_plan.needsForce() ? m_forceKey : m_reason)->setFocus();
+}
+
+void RepairDialog::showSteps(const std::optional<Report>& report)
+{
+    m_model->show(m_plan, report);
+    // A long group is left folded unless it is the last, so that it cannot push the refusals out of sight.
+    for (int group = 0; group < m_model->rowCount(); ++group) {
+        const QModelIndex index = m_model->index(group, 0);
+        m_steps->setFirstColumnSpanned(group, {}, true);
+        m_steps->setExpanded(index, m_model->rowCount(index) <= 5 || group + 1 == m_model->rowCount());
+    }
+}
+
+void RepairDialog::updateControls()
+{
+    const bool previewing = m_stage == Stage::Previewing;
+    const qint64 changes = previewing ? m_plan.changeCount() : 0;
+    const bool possible = previewing && (changes > 0 || m_plan.needsForce());
+    const bool unlocked = m_session.lock().isUnlocked();
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_notes, m_sql, m_reason, m_confirm})
+        widget->setVisible(possible);
+    m_forceHint->setVisible(previewing && m_plan.needsForce());
+    m_forceKey->setVisible(previewing && m_plan.needsForce());
+    m_locked->sayIfLocked(m_session.lock(), possible);
+    m_progress->setVisible(m_stage == Stage::Planning || m_stage == Stage::Applying);
+    m_copy->setVisible(m_plan.steps.size() > 1);
+    m_confirm->setText(m_plan.needsForce() ? tr("Force: %1").arg(withRuns(m_action, 1)) : withRuns(m_action, changes));
+    m_confirm->setEnabled(changes > 0 && unlocked && !m_reason->text().trimmed().isEmpty());
+    m_close->setText(m_stage == Stage::Applying               ? tr("Stop")
+                     : possible || m_stage == Stage::Planning ? tr("Cancel")
+                                                              : tr("Close"));
+}
+
+void RepairDialog::apply()
+{
+    m_stage = Stage::Applying;
+    m_close->setFocus();
+    updateControls();
+    m_session.apply(
+        m_lane, m_plan, m_reason->text(), this,
+        [this](qint64 done, qint64 total) {
+            m_progress->setRange(0, static_cast<int>(total));
+            m_progress->setValue(static_cast<int>(done));
+            m_headline->setText(tr("Applying: %1 of %2").arg(formatCount(done), formatCount(total)));
+        },
+        [this](const Result<Report>& report) { showReport(report); });
+}
+
+void RepairDialog::showReport(const Result<Report>& report)
+{
+    m_stage = report ? Stage::Ended : Stage::Previewing;
+    if (const std::optional<Error> error = report ? report->stoppedBy : report.error())
+        m_message->say(Banner::Tone::Error, error->message);
+    if (report) {
+        const qint64 changed = report->count(Outcome::Kind::Changed);
+        const bool unknown = report->count(Outcome::Kind::Unknown) > 0;
+        m_title->setText(unknown        ? tr("The outcome is partly unknown")
+                         : changed == 0 ? tr("Nothing was changed")
+                         : changed == m_plan.steps.size()
+                             ? tr("Changed %1").arg(countedRuns(changed))
+                             : tr("Changed %1 of %2").arg(formatCount(changed), countedRuns(m_plan.steps.size())));
+        m_headline->setText(changed > 0 || unknown ? tr("In the Repairs tab this is %1.").arg(report->repair)
+                                                   : QString());
+        showSteps(*report);
+    }
+    updateControls();
+}
+
+void RepairDialog::reject()
+{
+    if (m_stage == Stage::Applying)
+        return m_lane.cancel();
+    QDialog::reject();
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "core/session/session.h"
+#include "ui/repairs/repair_intent.h"
+
+#include <QDialog>
+
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QProgressBar;
+class QPushButton;
+class QTreeView;
+
+namespace ledgerdesk {
+
+class Banner;
+class StepModel;
+
+/// Previews a repair, applies it with a reason, and shows what became of each run.
+class RepairDialog : public QDialog {
+    Q_OBJECT
+public:
+    RepairDialog(Session& session, const RepairIntent& intent, QWidget* parent);
+
+    /// While applying, this stops after the current batch and stays to show the outcome.
+    void reject() override;
+
+signals:
+    /// The ledger's questions must be answered first.
+    void answersRequested();
+
+private:
+    enum class Stage { Planning, Previewing, Applying, Ended };
+    void showPlan(const Result<Plan>& plan);
+    void showSteps(const std::optional<Report>& report = {});
+    void apply();
+    void showReport(const Result<Report>& report);
+    void updateControls();
+
+    Session& m_session;
+    Action m_action;
+    Lane m_lane;
+    Plan m_plan;
+    Stage m_stage = Stage::Planning;
+    StepModel* m_model;
+    QLabel* m_title;
+    QLabel* m_headline;
+    Banner* m_message;
+    Banner* m_locked;
+    QTreeView* m_steps;
+    QLabel* m_notes;
+    QPlainTextEdit* m_sql;
+    QLabel* m_forceHint;
+    QLineEdit* m_forceKey;
+    QLineEdit* m_reason;
+    QProgressBar* m_progress;
+    QPushButton* m_copy;
+    QPushButton* m_close;
+    QPushButton* m_confirm;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,188 @@
+#include "ui/repairs/repairs_page.h"
+
+#include "core/base/text.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/list_view.h"
+#include "ui/kit/theme.h"
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QScrollBar>
+#include <QSplitter>
+
+namespace ledgerdesk {
+
+namespace {
+
+constexpr qint64 pageSize = 200;
+
+} // namespace
+
+RepairsPage::RepairsPage(Session& session)
+    : m_session(session), m_lane(session.ledger()), m_model(new HistoryModel(this)),
+      m_search(newField(tr("Search by key, reason, operator, workflow or repair id"), "auditSearch")),
+      m_error(new Banner("auditError")), m_table(new ListView(m_model, {156, 170, 170, 200, 100, 100}, "audit")),
+      m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
+      m_images(newList({tr("Column"), tr("Before"), tr("After")}, "images")),
+      m_reveal(new QCheckBox(tr("Reveal secrets"))), m_undoSelected(newButton({}, "undoSelected")),
+      m_undoAll(newButton(tr("Undo the whole repair…"), "undoAll")), m_pane(new QFrame)
+{
+    m_model->setZone(session.zone());
+    m_table->setAccessibleName(tr("Repairs"));
+    m_search->addAction(iconOf(Glyph::Search), QLineEdit::LeadingPosition);
+    m_images->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_images->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    setLook(m_pane, Look::Card);
+    setContent(m_pane, column({row({Grow{m_title}, m_reveal, m_undoSelected, m_undoAll}), m_about, Grow{m_images}}, 4),
+               {12, 10, 12, 6});
+    setContent(this, column({m_search, m_error, Grow{newSplitter(Qt::Vertical, {m_table, m_pane}, {400, 600})}}),
+               {0, 10, 0, 0});
+
+    connect(m_search, &QLineEdit::textChanged, this, [this] {
+        m_model->setItems({});
+        load({});
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        m_reveal->setChecked(false);
+        QTimer::singleShot(0, this, &RepairsPage::showSelection); // The model may be in the middle of a change.
+    });
+    connect(m_reveal, &QCheckBox::clicked, this, &RepairsPage::showSelection);
+    connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, [this](int top) {
+        if (m_hasMore && !m_lane.isBusy() && top > m_model->rowCount() - pageSize / 2)
+            load(m_model->items().last().entry);
+    });
+    connect(m_undoSelected, &QPushButton::clicked, this, [this] {
+        const AuditEntries entries = undoable();
+        const Filter keys{.keys = textsOf(entries, [](const AuditEntry& entry) { return entry.key; })};
+        emit repairRequested({.action = Action::Undo, .filter = keys, .undoes = entries.value(0).repair.id});
+    });
+    connect(m_undoAll, &QPushButton::clicked, this,
+            [this] { emit repairRequested({.action = Action::Undo, .undoes = undoable().value(0).repair.id}); });
+    connect(&session, &Session::zoneChanged, this, [this] { m_model->setZone(m_session.zone()); });
+    connect(&session, &Session::rowsChanged, this, [this] { load({}); });
+    connect(&session, &Session::summaryChanged, this, [this] {
+        if (!m_lane.isBusy() && m_pace.isDue(1))
+            load({});
+    });
+    showSelection();
+}
+
+void RepairsPage::search(const QString& text)
+{
+    m_search->setText(text);
+}
+
+void RepairsPage::focusSearch()
+{
+    m_search->setFocus();
+    m_search->selectAll();
+}
+
+void RepairsPage::showEvent(QShowEvent* /*event*/)
+{
+    load({});
+}
+
+void RepairsPage::load(const std::optional<AuditEntry>& after)
+{
+    if (!isVisible())
+        return;
+    const AuditQuery query{.search = m_search->text().trimmed(),
+                           .limit = after ? pageSize : std::max<qint64>(m_model->rowCount(), pageSize),
+                           .after = after};
+    m_pace.begin();
+    m_lane.replace(
+        this, [query](Job& job) { return readHistory(job.store(), query); },
+        [this, query](const Result<History>& history) {
+            m_pace.end();
+            m_error->say(Banner::Tone::Error, history ? QString() : history.error().message);
+            m_table->setEmptyText(!history ? tr("The audit could not be read.")
+                                  : !query.search.isEmpty()
+                                      ? tr("No repair matches that.")
+                                      : tr("No repairs have been made in this ledger.\nEach one will be listed here, "
+                                           "with who made it and why, and can be undone."));
+            if (!history)
+                return;
+            const bool first = m_model->rowCount() == 0;
+            m_hasMore = history->size() == query.limit;
+            m_model->setItems(query.after ? m_model->items() + *history : *history);
+            if (first)
+                m_table->selectRow(0);
+            showSelection();
+        });
+}
+
+AuditEntries RepairsPage::undoable() const
+{
+    AuditEntries entries;
+    for (const int row : m_table->selectedRows()) {
+        const HistoryEntry& item = m_model->items()[row];
+        if (item.fate == Fate::None || (!entries.isEmpty() && entries.first().repair.id != item.entry.repair.id))
+            return {};
+        entries << item.entry;
+    }
+    return entries;
+}
+
+void RepairsPage::showSelection()
+{
+    const QList<int> rows = m_table->selectedRows();
+    m_pane->setVisible(!rows.isEmpty());
+    if (rows.isEmpty())
+        return;
+    const AuditEntry& entry = m_model->items()[rows.first()].entry;
+    const RepairHeader& repair = entry.repair;
+    m_title->setText(printable(elided(QString("%1  %2").arg(describe(repair), entry.key), 160)));
+    QStringList about{tr("Repair %1").arg(repair.id), tr("by %1 on %2").arg(repair.who, repair.origin)};
+    if (!repair.account.isEmpty())
+        about << tr("as %1").arg(repair.account);
+    if (entry.before && repair.action != Action::Undo)
+        about << tr("stuck after %1").arg(formatAge(repair.threshold));
+    if (!repair.undoes.isEmpty() || !entry.undoneBy.isEmpty())
+        about << (repair.undoes.isEmpty() ? tr("undone by %1").arg(entry.undoneBy)
+                                          : tr("takes back %1").arg(repair.undoes));
+    m_about->setText(printable(about.join(" · ")) + '\n' + printable(elided(repair.reason, 400)));
+
+    const bool possible = !undoable().isEmpty() && m_session.ledger().definition.allowRepairs;
+    m_undoSelected->setText(rows.size() == 1 ? tr("Undo this run…")
+                                             : tr("Undo these %1…").arg(countedRuns(rows.size())));
+    m_undoSelected->setEnabled(possible && (rows.size() > 1 || entry.undoneBy.isEmpty()));
+    m_undoAll->setEnabled(possible);
+    showImages(entry);
+}
+
+void RepairsPage::showImages(const AuditEntry& entry)
+{
+    const QString shown = QString("%1 %2 %3").arg(entry.repair.id).arg(entry.number).arg(m_reveal->isChecked());
+    if (std::exchange(m_shownEntry, shown) == shown)
+        return;
+    const Ledger& ledger = m_session.ledger();
+    const Image present = entry.before.value_or(entry.after.value_or(Image()));
+    QStringList names =
+        textsOf(ledger.table.columns, [](const Column& column) { return column.name; }) + present.keys();
+    names.removeDuplicates();
+    m_images->clear();
+    for (const QString& name : names) {
+        if (!present.contains(name))
+            continue;
+        auto* item = new QTreeWidgetItem(m_images, {printable(name)});
+        item->setForeground(0, theme().muted);
+        const bool differs = entry.before && entry.after && entry.before->value(name) != entry.after->value(name);
+        for (const auto& [section, image] : {std::pair{1, &entry.before}, std::pair{2, &entry.after}}) {
+            const Cell cell = *image ? (*image)->value(name) : Cell();
+            const QString value = ledger.shown(name, cell, m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked);
+            item->setText(section, !*image         ? (m_images->topLevelItemCount() == 1 ? tr("(no row)") : QString())
+                                   : cell.isNull() ? "NULL"
+                                                   : printable(elided(value, 300)));
+            item->setToolTip(section, asToolTip(value));
+            item->setForeground(section, differs         ? QBrush(theme().stuck)
+                                         : cell.isNull() ? QBrush(theme().faint)
+                                                         : QBrush());
+        }
+        if (differs)
+            item->setText(0, tr("%1 (changed)").arg(item->text(0)));
+    }
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/session/session.h"
+#include "ui/repairs/history_model.h"
+#include "ui/repairs/repair_intent.h"
+
+#include <QWidget>
+
+class QCheckBox;
+class QLabel;
+class QLineEdit;
+class QPushButton;
+class QTreeWidget;
+
+namespace ledgerdesk {
+
+class Banner;
+class ListView;
+
+/// The audit: every repair, its row before and after, and what became of its key.
+class RepairsPage : public QWidget {
+    Q_OBJECT
+public:
+    explicit RepairsPage(Session& session);
+
+    void search(const QString& text);
+    void focusSearch();
+
+signals:
+    void repairRequested(const ledgerdesk::RepairIntent& intent);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+
+private:
+    void load(const std::optional<AuditEntry>& after);
+    void showSelection();
+    void showImages(const AuditEntry& entry);
+    /// The selected entries, if they are all of one repair that can be undone.
+    AuditEntries undoable() const;
+
+    Session& m_session;
+    Lane m_lane;
+    Pace m_pace{0.01, 3s};
+    HistoryModel* m_model;
+    QLineEdit* m_search;
+    Banner* m_error;
+    ListView* m_table;
+    QLabel* m_title;
+    QLabel* m_about;
+    QTreeWidget* m_images;
+    QCheckBox* m_reveal;
+    QPushButton* m_undoSelected;
+    QPushButton* m_undoAll;
+    QWidget* m_pane;
+    QString m_shownEntry;
+    bool m_hasMore = false;
+};
+
+} // namespace ledgerdesk

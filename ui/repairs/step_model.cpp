@@ -1,0 +1,129 @@
+#include "ui/repairs/step_model.h"
+
+#include "core/base/text.h"
+#include "core/export/csv.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/theme.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+enum Section { KeySection, WorkflowSection, StateSection, SectionCount };
+constexpr int atOnce = 200;
+
+} // namespace
+
+void StepModel::show(const Plan& plan, const std::optional<Report>& report)
+{
+    beginResetModel();
+    m_plan = plan;
+    m_groups.clear();
+    if (report) {
+        for (const OutcomeGroup& group : report->groups()) {
+            const bool changed = group.outcome.kind == Outcome::Kind::Changed;
+            const QString title = changed                                        ? tr("Changed: %1")
+                                  : group.outcome.kind == Outcome::Kind::Unknown ? tr("Not known: %1")
+                                                                                 : tr("Not changed: %1");
+            m_groups << Group{title.arg(countedRuns(group.steps.size())), group.outcome.why(), changed, group.steps};
+        }
+    } else {
+        for (const StepGroup& group : plan.groups()) {
+            const bool changes = group.reason == Reason::None;
+            m_groups << Group{
+                (changes ? tr("Will change: %1") : tr("Refused: %1")).arg(countedRuns(group.steps.size())),
+                explain(group.reason), changes, group.steps};
+        }
+    }
+    for (Group& group : m_groups)
+        group.shown = static_cast<int>(std::min<qsizetype>(group.steps.size(), atOnce));
+    endResetModel();
+}
+
+// A run's index carries its group's number plus one; a group's carries zero.
+QModelIndex StepModel::index(int row, int column, const QModelIndex& parent) const
+{
+    return hasIndex(row, column, parent) ? createIndex(row, column, static_cast<quintptr>(parent.row()) + 1)
+                                         : QModelIndex();
+}
+
+QModelIndex StepModel::parent(const QModelIndex& child) const
+{
+    return child.internalId() == 0 ? QModelIndex()
+                                   : createIndex(static_cast<int>(child.internalId()) - 1, 0, quintptr{0});
+}
+
+const StepModel::Group* StepModel::groupAt(const QModelIndex& index) const
+{
+    return index.isValid() && index.internalId() == 0 && index.column() == 0 ? &m_groups[index.row()] : nullptr;
+}
+
+int StepModel::rowCount(const QModelIndex& parent) const
+{
+    const Group* group = groupAt(parent);
+    return group ? group->shown : parent.isValid() ? 0 : static_cast<int>(m_groups.size());
+}
+
+int StepModel::columnCount(const QModelIndex& /*parent*/) const
+{
+    return SectionCount;
+}
+
+bool StepModel::canFetchMore(const QModelIndex& parent) const
+{
+    const Group* group = groupAt(parent);
+    return group && group->shown < group->steps.size();
+}
+
+void StepModel::fetchMore(const QModelIndex& parent)
+{
+    if (!canFetchMore(parent))
+        return;
+    Group& group = m_groups[parent.row()];
+    const auto shown = static_cast<int>(std::min<qsizetype>(group.steps.size(), group.shown + atOnce));
+    beginInsertRows(parent, group.shown, shown - 1);
+    group.shown = shown;
+    endInsertRows();
+}
+
+QVariant StepModel::data(const QModelIndex& index, int role) const
+{
+    if (const Group* group = groupAt(index)) {
+        if (role == Qt::DisplayRole)
+            return group->why.isEmpty() ? group->title : group->title + ". " + printable(group->why);
+        if (role == Qt::ToolTipRole)
+            return asToolTip(group->why);
+        return role == Qt::DecorationRole ? iconOf(group->good ? Glyph::Done : Glyph::Failed) : QVariant();
+    }
+    if (index.internalId() == 0)
+        return {};
+    if (role == Qt::ForegroundRole && index.column() != KeySection)
+        return theme().muted;
+    if (role != Qt::DisplayRole)
+        return {};
+    const Step& step = m_plan.steps[m_groups[static_cast<qsizetype>(index.internalId()) - 1].steps[index.row()]];
+    if (index.column() != StateSection)
+        return printable(elided(index.column() == KeySection ? step.key() : step.workflow, 300));
+    if (step.version.isEmpty())
+        return {};
+    return step.state == State::Pending && step.lastSign
+               ? tr("silent for %1").arg(formatAge(m_plan.madeAt - *step.lastSign))
+               : nameOf(step.state);
+}
+
+QString StepModel::asText() const
+{
+    QByteArray table;
+    for (const Group& group : m_groups) {
+        for (const qsizetype step : group.steps) {
+            for (const QString& field : {m_plan.steps[step].key(), group.title.section(':', 0, 0), group.why}) {
+                appendField(table, field, '\t');
+                table += '\t';
+            }
+            table.back() = '\n';
+        }
+    }
+    return QString::fromUtf8(table);
+}
+
+} // namespace ledgerdesk

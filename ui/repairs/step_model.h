@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/repair/apply.h"
+
+#include <QAbstractItemModel>
+
+namespace ledgerdesk {
+
+/// A plan's runs in groups: by verdict before it is applied, and by outcome after.
+class StepModel : public QAbstractItemModel {
+public:
+    using QAbstractItemModel::QAbstractItemModel;
+
+    void show(const Plan& plan, const std::optional<Report>& report = {});
+
+    QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
+    QModelIndex parent(const QModelIndex& child) const override;
+    int rowCount(const QModelIndex& parent = {}) const override;
+    int columnCount(const QModelIndex& parent = {}) const override;
+    QVariant data(const QModelIndex& index, int role = Qt::DisplayRole) const override;
+    // A tree view lays out every row that it is given, so a large group is handed over as it is scrolled.
+    bool canFetchMore(const QModelIndex& parent) const override;
+    void fetchMore(const QModelIndex& parent) override;
+
+    /// Every run and what is said of it, as a table for the clipboard.
+    QString asText() const;
+
+private:
+    struct Group {
+        QString title;
+        QString why;
+        bool good = false;
+        QList<qsizetype> steps;
+        int shown = 0;
+    };
+    const Group* groupAt(const QModelIndex& index) const;
+
+    Plan m_plan;
+    QList<Group> m_groups;
+};
+
+} // namespace ledgerdesk

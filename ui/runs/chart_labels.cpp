@@ -1,0 +1,97 @@
+#include "ui/runs/chart_labels.h"
+
+#include "core/base/text.h"
+#include "ui/kit/theme.h"
+
+#include <QLocale>
+#include <cmath>
+
+namespace ledgerdesk {
+
+QList<Tick> valueTicks(double highest, bool percent)
+{
+
+    const double magnitude = std::pow(10, std::floor(std::log10(highest / 3)));
+    double step = 0;
+    for (const double factor : {10, 5, 2, 1}) {
+        if (factor * magnitude * 4 > highest)
+            step = percent ? factor * magnitude : std::max(factor * magnitude, 1.0);
+    }
+    QList<Tick> ticks;
+    for (int index = 0; index * step <= highest; ++index) {
+        const double value = index * step;
+        const auto scaled = [&](double unit, const QString& pattern) {
+            return pattern.arg(QLocale().toString(value / unit));
+        };
+        ticks << Tick{value, percent        ? scaled(1, "%1%")
+                             : value >= 1e6 ? scaled(1e6, tr("%1M"))
+                             : value >= 1e3 ? scaled(1e3, tr("%1k"))
+                                            : scaled(1, "%1")};
+    }
+    return ticks;
+}
+
+QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
+{
+    using std::chrono::days;
+    const Duration span = to - from;
+    const BucketUnit unit = span <= days(3)      ? BucketUnit::Hour
+                            : span <= days(150)  ? BucketUnit::Day
+                            : span <= days(1500) ? BucketUnit::Month
+                                                 : BucketUnit::Year;
+    QList<Instant> starts;
+    for (Bucket bucket = bucketAround(from, unit, zone); bucket.start < to;
+         bucket = bucketAround(std::max(bucket.end, bucket.start + 1h), unit, zone))
+        starts << bucket.start;
+    qsizetype every = (starts.size() + most - 1) / most;
+    while (unit == BucketUnit::Hour && 24 % every != 0 && every % 24 != 0)
+        ++every;
+
+    QList<Tick> ticks;
+    for (qsizetype index = 0; index < starts.size(); ++index) {
+        const Instant start = starts[index];
+        const qint64 hours = zone.toWall(start).time_since_epoch() / 1h;
+        // A label at either edge would be cut off.
+        if ((unit == BucketUnit::Hour ? hours : index + every / 2) % every != 0 || start < from ||
+            to - start < span / 25)
+            continue;
+        const char* pattern = unit == BucketUnit::Year                      ? "yyyy"
+                              : unit == BucketUnit::Month                   ? "MMM yyyy"
+                              : unit == BucketUnit::Hour && hours % 24 != 0 ? "HH:mm"
+                                                                            : "d MMM";
+        QString label = zone.format(start, pattern);
+        while (std::ranges::find(ticks, label, &Tick::label) != ticks.end())
+            label += QChar(0x200b);
+        ticks << Tick{static_cast<double>(millis(start)) / 1000, label};
+    }
+    return ticks;
+}
+
+QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone)
+{
+    const std::array patterns{"ddd d MMM, HH:mm", "ddd d MMM yyyy", "d MMM yyyy", "MMMM yyyy", "yyyy"};
+    const QString when = zone.format(bucket.start, patterns.at(static_cast<size_t>(unit)));
+    const auto line = [](const QColor& colour, const QString& label, const QString& value) {
+        return QString(
+                   "<tr><td style='color: %1'>&#9632;&nbsp;</td><td>%2&nbsp;&nbsp;</td><td align='right'>%3</td></tr>")
+            .arg(colour.name(), label.toHtmlEscaped(), value.toHtmlEscaped());
+    };
+    QString lines;
+    for (const State state : valuesOf<State>()) {
+        if (bucket.counts.of(state) > 0 && state != State::Duplicate)
+            lines += line(theme().of(state), labelOf(state), formatCount(bucket.counts.of(state)));
+    }
+    if (const std::optional<double> rate = bucket.counts.duplicateRate())
+        lines += line(theme().duplicate, tr("Duplicates"),
+                      QString("%1 (%2)").arg(formatCount(*bucket.counts.duplicates), formatPercent(*rate)));
+    return QString("<b>%1</b><table style='white-space: pre'>%2</table>")
+        .arg(unit == BucketUnit::Week ? tr("Week of %1").arg(when) : when, lines);
+}
+
+QString labelOf(BucketUnit unit)
+{
+    return std::array{tr("per hour"), tr("per day"), tr("per week"), tr("per month"), tr("per year")}.at(
+        static_cast<size_t>(unit));
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,229 @@
+#include "ui/runs/detail_pane.h"
+
+#include "core/base/json_text.h"
+#include "core/base/text.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/theme.h"
+
+#include <QCheckBox>
+#include <QHeaderView>
+#include <QSyntaxHighlighter>
+#include <QTabWidget>
+
+namespace ledgerdesk {
+
+namespace {
+
+/// Longer values are cut for display, since laying them out would hold the window.
+constexpr qsizetype longestShown = 30'000;
+
+class JsonHighlighter : public QSyntaxHighlighter {
+public:
+    using QSyntaxHighlighter::QSyntaxHighlighter;
+
+protected:
+    void highlightBlock(const QString& line) override
+    {
+        if (line.startsWith("# "))
+            return setFormat(0, static_cast<int>(line.size()), theme().muted);
+        for (qsizetype start = 0, end = 0; line.startsWith(' ') && start < line.size(); start = end) {
+            end = jsonTokenEnd(line, start);
+            const bool isName = line[start] == '"' && QStringView(line).sliced(end).startsWith(':');
+            if (isName || line[start].isLetterOrNumber() || line[start] == '-')
+                setFormat(static_cast<int>(start), static_cast<int>(end - start),
+                          isName ? theme().accent : theme().duplicate);
+        }
+    }
+};
+
+QString readable(const QString& text)
+{
+    const QString shown = indentedJson(text);
+    return shown.size() <= longestShown
+               ? shown
+               : shown.left(longestShown) +
+                     tr("\n# Cut here; an export has all %1 characters.").arg(formatCount(text.size()));
+}
+
+} // namespace
+
+DetailPane::DetailPane(Session& session)
+    : m_session(session), m_lane(session.ledger()), m_title(newParagraph({}, Look::Title, "detailTitle")),
+      m_status(newParagraph({}, Look::Muted, "detailStatus")), m_tabs(new QTabWidget), m_filler(new QWidget),
+      m_columns(newList({{}, {}}, "columns")), m_result(newCodeView("result")), m_history(newCodeView("history")),
+      m_reveal(new QCheckBox(tr("Reveal secrets")))
+{
+    setLook(this, Look::Card);
+    m_columns->setHeaderHidden(true);
+    m_columns->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    m_columns->setAccessibleName(tr("All columns"));
+    m_history->setFont(font());
+    m_reveal->setObjectName("reveal");
+    new JsonHighlighter(m_result->document());
+    m_tabs->addTab(m_columns, tr("All columns"));
+    m_tabs->addTab(m_result, tr("Result"));
+    m_tabs->addTab(m_history, tr("History"));
+
+    QBoxLayout* buttons = row({}, 6);
+    for (const Action action : {Action::Release, Action::MarkDone, Action::MarkFailed}) {
+        QPushButton* button = m_buttons[action] =
+            newButton(labelOf(action) + QChar(0x2026), qPrintable(nameOf(action)));
+        connect(button, &QPushButton::clicked, this, [this, action] { emit repairRequested(action); });
+        buttons->addWidget(button);
+    }
+    setContent(this, column({m_title, m_status, Grow{m_tabs}, Grow{m_filler}, m_reveal, buttons}, 6), {12, 10, 12, 12});
+    connect(m_reveal, &QCheckBox::clicked, this, &DetailPane::showDetails);
+    connect(&session, &Session::rowsChanged, this, &DetailPane::load);
+}
+
+void DetailPane::showHeading(const QString& title, const QString& status, bool repairable)
+{
+    m_title->setText(printable(elided(title, 120)));
+    m_status->setText(status);
+    m_tabs->setVisible(m_run.has_value());
+    m_filler->setVisible(!m_run);
+    for (QPushButton* button : std::as_const(m_buttons))
+        button->setVisible(repairable && m_session.ledger().definition.allowRepairs);
+}
+
+void DetailPane::showNothing(const QString& title, const QString& advice)
+{
+    showMany(title, advice);
+    showHeading(title, advice, false);
+}
+
+void DetailPane::showMany(const QString& title, const QString& summary)
+{
+    m_lane.drop();
+    m_run.reset();
+    m_reveal->hide();
+    showHeading(title, summary, true);
+    for (QPushButton* button : std::as_const(m_buttons)) {
+        button->setEnabled(true);
+        button->setToolTip({});
+    }
+}
+
+QString DetailPane::statusOf(const Run& run) const
+{
+    const Ledger& ledger = m_session.ledger();
+    const Instant now = m_session.now();
+    QStringList parts{printable(elided(ledger.stateLabel(run, now), 60))};
+    if (run.state == State::Pending)
+        parts.first() += run.signs.lastSign ? tr(": silent for %1").arg(formatAge(now - *run.signs.lastSign))
+                                            : tr(": its claim time is unknown");
+    if (run.state == State::Pending && run.signs.leaseEnd)
+        parts << (*run.signs.leaseEnd > now ? tr("lease runs for another %1") : tr("lease ended %1 ago"))
+                     .arg(formatAge(std::chrono::abs(*run.signs.leaseEnd - now)));
+    if (!run.workflow.isEmpty())
+        parts << printable(elided(run.workflow, 80));
+    if (run.duplicates > 0)
+        parts << counted(*run.duplicates, tr("%1 duplicate"), tr("%1 duplicates"));
+    const QString error = printable(elided(ledger.shown(run, Field::Error, Secrets::Masked), 160));
+    return parts.join(" · ") + (error.isEmpty() ? QString() : '\n' + error);
+}
+
+void DetailPane::showRun(const Run& run)
+{
+    const bool another = !m_run || m_run->identity != run.identity;
+    const bool changed = another || m_run->row != run.row;
+    m_run = run;
+    showHeading(run.key(), statusOf(run), true);
+    for (auto button = m_buttons.cbegin(); button != m_buttons.cend(); ++button) {
+        const Verdict verdict = judge(button.key(), run, {}, m_session.ledger().circumstances(m_session.now()));
+        button.value()->setEnabled(verdict.permission != Permission::Refused);
+        button.value()->setToolTip(asToolTip(explain(verdict.reason)));
+    }
+    if (another) {
+        m_details.reset();
+        m_reveal->setChecked(false);
+        showDetails();
+    }
+    if (changed)
+        load();
+}
+
+void DetailPane::load()
+{
+    if (!m_run)
+        return;
+    m_lane.replace(
+        this,
+        [run = *m_run](Job& job) -> Result<Details> {
+            Details details{TRY(job.store().standings({refOf(run)}, Detail::Whole)).first()};
+            // A role that may not read the audit can still look at runs.
+            details.history = readHistory(job.store(), {.keys = {run.key()}, .limit = 50}).value_or(History());
+            return details;
+        },
+        [this](const Result<Details>& details) {
+            m_details = details ? std::optional(*details) : std::nullopt;
+            showDetails();
+            if (!details)
+                new QTreeWidgetItem(m_columns, {tr("Error"), details.error().message});
+        });
+}
+
+void DetailPane::showDetails()
+{
+    const Ledger& ledger = m_session.ledger();
+    const Secrets secrets = m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked;
+    const Row stored = m_details ? m_details->standing.matches.value(0).row : Row();
+    m_columns->clear();
+    QStringList payloads;
+    bool hidesSomething = false;
+    for (qsizetype index = 0; index < stored.size(); ++index) {
+        const Column& column = ledger.table.columns[index];
+        if (column.hidden)
+            continue;
+        const Cell cell{stored[index].kind, stored[index].text.left(longestShown * 10)};
+        const QString value = ledger.shown(column.name, cell, secrets);
+        hidesSomething |= value != ledger.shown(column.name, cell, Secrets::Revealed);
+        auto* item = new QTreeWidgetItem(
+            m_columns, {printable(elided(column.name, 28)), cell.isNull() ? "NULL" : printable(elided(value, 300))});
+        item->setForeground(0, theme().muted);
+        item->setForeground(1, cell.isNull() ? QBrush(theme().faint) : QBrush());
+        item->setToolTip(1, asToolTip(value));
+        const bool isResult = column.name == ledger.mapping.fields.value(Field::Result);
+        if (!cell.isNull() && (isResult || column.name == ledger.mapping.fields.value(Field::Error) ||
+                               looksLikeJson(value) || value.size() > 100))
+            payloads.insert(isResult ? 0 : payloads.size(), "# " + printable(column.name) + '\n' + readable(value));
+    }
+    m_result->setPlaceholderText(m_details ? tr("This run has no result, error or payload.") : QString());
+    m_result->setPlainText(payloads.join("\n\n"));
+    m_reveal->setVisible(hidesSomething || m_reveal->isChecked());
+    showHistory();
+}
+
+void DetailPane::showHistory()
+{
+    QMultiMap<Instant, QString> events;
+    if (m_details) {
+        for (const Run& run : m_details->standing.matches + m_details->standing.siblings) {
+            const bool own = run.identity == m_run->identity;
+            if (run.firstSeen)
+                events.insert(*run.firstSeen,
+                              own ? tr("First seen") : tr("Another row with this key, now %1").arg(nameOf(run.state)));
+            if (own && run.claimed && run.claimed != run.firstSeen)
+                events.insert(*run.claimed, tr("Claimed"));
+            if (const auto last = run.finished ? run.finished : run.signs.lastSign;
+                own && last > std::max(run.firstSeen, run.claimed))
+                events.insert(*last, tr("Last written, now %1").arg(nameOf(run.state)));
+        }
+        for (const auto& [entry, fate] : m_details->history) {
+            const QString since =
+                fate == Fate::None ? QString() : '\n' + tr("Since then: %1").arg(labelOf(fate).toLower());
+            events.insert(entry.at, tr("%1 by %2: %3")
+                                            .arg(describe(entry.repair), printable(entry.repair.who),
+                                                 printable(entry.repair.reason)) +
+                                        since);
+        }
+    }
+    QStringList lines;
+    for (auto event = events.cbegin(); event != events.cend(); ++event)
+        lines.prepend(m_session.zone().format(event.key()) + '\n' + event.value());
+    m_history->setPlainText(lines.join("\n\n"));
+    const qsizetype repairs = m_details ? m_details->history.size() : 0;
+    m_tabs->setTabText(m_tabs->indexOf(m_history), repairs > 0 ? tr("History (%1)").arg(repairs) : tr("History"));
+}
+
+} // namespace ledgerdesk

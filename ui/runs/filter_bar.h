@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/session/session.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QLineEdit;
+class QPushButton;
+
+namespace ledgerdesk {
+
+/// Search by key, a pasted list of keys, and the workflow.
+class FilterBar : public QWidget {
+    Q_OBJECT
+public:
+    explicit FilterBar(Session& session);
+
+    void focusSearch();
+
+signals:
+    void failed(const QString& message);
+
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
+private:
+    /// Whether the text was a list, and so has been dealt with.
+    bool takeList(const QString& text);
+    void search();
+    void showFilter();
+    void showWorkflows();
+
+    Session& m_session;
+    QLineEdit* m_search;
+    QComboBox* m_workflow;
+    QPushButton* m_clear;
+    QStringList m_workflows;
+    QTimer m_typing;
+};
+
+} // namespace ledgerdesk

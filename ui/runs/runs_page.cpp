@@ -1,0 +1,261 @@
+#include "ui/runs/runs_page.h"
+
+#include "core/base/text.h"
+#include "ui/kit/banner.h"
+#include "ui/kit/kit.h"
+#include "ui/runs/chart_labels.h"
+#include "ui/runs/detail_pane.h"
+#include "ui/runs/filter_bar.h"
+#include "ui/runs/run_model.h"
+#include "ui/runs/tile_bar.h"
+#include "ui/runs/time_chart.h"
+
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QScrollBar>
+#include <QSplitter>
+
+namespace ledgerdesk {
+
+RunsPage::RunsPage(Session& session)
+    : m_session(session), m_window(session), m_auditLane(session.ledger()), m_model(new RunModel(this)),
+      m_table(m_model->newView("runs")),
+      m_runsChart(new TimeChart(TimeChart::Kind::RunsByState, tr("Runs by state"), "runsChart")),
+      m_rateChart(new TimeChart(TimeChart::Kind::DuplicateRate, tr("Duplicate rate"), "rateChart")),
+      m_filters(new FilterBar(session)), m_notice(new Banner("runsNotice")), m_details(new DetailPane(session))
+{
+    m_model->setContext(session.ledger(), session.zone());
+    m_model->hideEmptyColumns(m_table);
+    auto* tiles = new TileBar(session);
+    QPushButton* exporting = newButton(tr("Export…"), "export");
+    QWidget* list =
+        widgetOf(column({row({Grow{m_filters}, newRepairAllButton(), exporting}), m_notice, Grow{m_table}}));
+    auto* lower = newSplitter(Qt::Horizontal, {list, m_details}, {700, 300});
+    lower->setStretchFactor(0, 1);
+    auto* body =
+        newSplitter(Qt::Vertical, {widgetOf(row({Grow{m_runsChart}, Grow{m_rateChart}}, 10)), lower}, {270, 730});
+    body->setCollapsible(0, true);
+    setContent(this, column({tiles, Grow{body}}, 10), {0, 10, 0, 0});
+
+    connect(exporting, &QPushButton::clicked, this, &RunsPage::exportRequested);
+    connect(tiles, &TileBar::duplicatesClicked, this, &RunsPage::duplicatesRequested);
+    connect(m_filters, &FilterBar::failed, this, [this](const QString& message) {
+        m_notice->say(Banner::Tone::Warning, message, tr("Dismiss"), [this] { showNotice(); });
+    });
+    connect(m_details, &DetailPane::repairRequested, this, &RunsPage::requestRepair);
+    for (const TimeChart* chart : {m_runsChart, m_rateChart}) {
+        connect(chart, &TimeChart::rangePicked, this, [this](Instant from, Instant to) {
+            Filter filter = m_session.filter();
+            filter.since = from;
+            filter.until = to;
+            m_session.setFilter(filter);
+        });
+    }
+    connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (m_updating)
+            return;
+        m_allMatching = false;
+        showSelection();
+    });
+    connect(m_table, &ListView::allSelected, this, [this] {
+        m_allMatching = m_window.hasMore() || m_window.hasEarlier() || m_window.isLoading();
+        showSelection();
+    });
+    connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &RunsPage::onScroll);
+    connect(&m_window, &RunWindow::changed, this, &RunsPage::showRuns);
+    connect(&session, &Session::viewChanged, this, &RunsPage::showCharts);
+    connect(&session, &Session::zoneChanged, this,
+            [this] { m_model->setContext(m_session.ledger(), m_session.zone()); });
+    connect(&session, &Session::filterChanged, this, &RunsPage::lookInAudit);
+    connect(&session, &Session::rowsChanged, this, &RunsPage::lookInAudit);
+    showRuns(true);
+}
+
+void RunsPage::focusSearch()
+{
+    m_filters->focusSearch();
+}
+
+QPushButton* RunsPage::newRepairAllButton()
+{
+    QPushButton* button = newButton(tr("Repair all"), "repairAll");
+    auto* menu = new QMenu(button);
+    for (const Action action : {Action::Release, Action::MarkDone, Action::MarkFailed})
+        menu->addAction(labelOf(action) + QChar(0x2026), this,
+                        [this, action] { emit repairRequested({.action = action, .filter = m_window.filter()}); });
+    button->setMenu(menu);
+    button->setProperty("hasMenu", true);
+    button->setToolTip(tr("Repair every run that matches the filter, after a preview"));
+    const auto follow = [this, button] {
+        button->setEnabled(m_session.filter() != Filter() && m_session.ledger().definition.allowRepairs);
+    };
+    connect(&m_session, &Session::filterChanged, button, follow);
+    follow();
+    return button;
+}
+
+void RunsPage::requestRepair(Action action)
+{
+    RepairIntent intent{.action = action};
+    if (m_allMatching) {
+        intent.filter = m_window.filter();
+    } else {
+        for (const int row : m_table->selectedRows())
+            intent.selection << refOf(m_model->items()[row]);
+    }
+    emit repairRequested(intent);
+}
+
+void RunsPage::showCharts()
+{
+    const View& view = *m_session.view();
+    const Zone& zone = m_session.zone();
+    const auto dataOf = [&](const Figures& figures, const Filter& filter, const QString& emptyText) {
+        const Instant now = m_session.now();
+        const Instant first = filter.since.value_or(figures.buckets.isEmpty() ? now : figures.buckets.first().start);
+        const Instant last = filter.until
+                                 ? *filter.until - 1ms
+                                 : std::max(now, figures.buckets.isEmpty() ? now : figures.buckets.last().start);
+        return TimeChart::Data{figures.buckets,
+                               figures.unit,
+                               bucketAround(first, figures.unit, zone).start,
+                               bucketAround(last, figures.unit, zone).end,
+                               zone,
+                               emptyText};
+    };
+    const QString noRuns = !view.complete                           ? tr("Counting…")
+                           : m_session.ledger().mapping.firstSeen() ? tr("No runs to chart.")
+                                                                    : tr("This ledger records no times.");
+    Filter charted = view.filter;
+    charted.keys.clear();
+    charted.search.clear();
+    m_runsChart->setData(dataOf(view.matching, withoutHidingIncident(charted), noRuns),
+                         tr("%1 · drag to zoom").arg(labelOf(view.matching.unit)));
+    const DuplicateSource source = m_session.ledger().mapping.duplicates.source;
+    const QString unrecorded =
+        source == DuplicateSource::None
+            ? tr("This ledger does not record duplicates.\nClick the tile above for ways to count them.")
+            : tr("Duplicates are not recorded for these runs.");
+    m_rateChart->setData(dataOf(view.all, charted, view.all.buckets.isEmpty() || !view.complete ? noRuns : unrecorded),
+                         labelOf(source));
+    m_model->setNow(m_session.now());
+    m_table->setEmptyText(whyEmpty());
+    showSelection();
+}
+
+void RunsPage::showRuns(bool restarted)
+{
+    {
+        const QScopedValueRollback updating(m_updating, true);
+        if (restarted) {
+            m_allMatching = false;
+            m_model->setItems({});
+        }
+        m_model->setNow(m_session.now());
+        m_model->setItems(m_window.runs());
+        if (m_allMatching)
+            m_table->QTableView::selectAll();
+        else if (restarted && m_window.runs().size() == 1 && m_session.filter().looksForKeys())
+            m_table->selectRow(0);
+    }
+    m_table->setEmptyText(whyEmpty());
+    showSelection();
+    if (restarted || m_window.error() || m_notice->tone() == Banner::Tone::Error)
+        showNotice();
+    if (!m_window.error())
+        QTimer::singleShot(0, this, &RunsPage::onScroll);
+}
+
+void RunsPage::onScroll()
+{
+    if (m_updating)
+        return;
+    const QScrollBar* bar = m_table->verticalScrollBar();
+    const QList<int> selected = m_allMatching ? QList<int>() : m_table->selectedRows();
+    const int bottom = bar->value() > 0 ? bar->value() + bar->pageStep() : 0;
+    m_window.hold(bar->value(), selected.isEmpty() ? bottom : std::max(bottom, selected.last() + 1));
+    constexpr int margin = 40;
+    if (bar->value() < margin)
+        m_window.fetchEarlier();
+    else if (bar->value() + bar->pageStep() > m_model->rowCount() - margin)
+        m_window.fetchMore();
+}
+
+void RunsPage::showSelection()
+{
+    const QList<int> rows = m_table->selectedRows();
+    const std::optional<View>& view = m_session.view();
+    if (m_allMatching)
+        return m_details->showMany(
+            tr("All matching runs"),
+            tr("Every run that matches the filter, not only those on screen. The preview lists them."));
+    if (rows.size() == 1)
+        return m_details->showRun(m_model->items()[rows.first()]);
+    if (rows.isEmpty()) {
+        const bool pointToStuck = view && view->stuck > 0 && !m_session.filter().stuck;
+        return m_details->showNothing(tr("No run selected"),
+                                      pointToStuck
+                                          ? tr("Click the Stuck tile to see the claims that block their keys, or "
+                                               "select any run to see all of it.")
+                                          : tr("Select a run to see all of it, or several to repair them together."));
+    }
+    QMap<QString, qint64> byState;
+    for (const int row : rows)
+        ++byState[printable(elided(m_session.ledger().stateLabel(m_model->items()[row], m_session.now()), 40))];
+    m_details->showMany(tr("%1 selected").arg(countedRuns(rows.size())),
+                        textsOf(byState.keys().mid(0, 10), [&](const QString& state) {
+                            return state + ": " + formatCount(byState[state]);
+                        }).join('\n'));
+}
+
+QString RunsPage::whyEmpty() const
+{
+    const Filter filter = m_window.filter();
+    if (m_window.error())
+        return tr("The runs could not be read.");
+    if (m_window.isLoading())
+        return filter.looksForKeys() ? tr("Searching…") : tr("Loading…");
+    if (filter == Filter())
+        return m_session.ledger().table.hidesRows ? tr("This role sees no rows. Row-level security may be hiding them.")
+                                                  : tr("This ledger has no runs yet. They appear here as they arrive.");
+    if (filter == Filter{.stuck = true})
+        return tr("Nothing is stuck: no claim has been silent for over %1.")
+            .arg(formatAge(m_session.ledger().threshold.value()));
+    if (filter.looksForKeys() && !filter.stuck && filter.states.isEmpty() && !filter.workflow)
+        return tr("No run has such a key, at any time.");
+    return tr("No runs match. Clear the filters to see them all.");
+}
+
+void RunsPage::showNotice()
+{
+    if (m_window.error())
+        m_notice->say(Banner::Tone::Error, tr("These rows may be out of date. %1").arg(m_window.error()->message));
+    else if (m_deletedKey)
+        m_notice->say(Banner::Tone::Note,
+                      tr("%1 was released %2 ago by %3, which deleted its row.")
+                          .arg(printable(elided(m_deletedKey->key, 80)), formatAge(m_session.now() - m_deletedKey->at),
+                               printable(m_deletedKey->repair.who)),
+                      tr("Show the repair"), [this] { emit auditRequested(m_deletedKey->key); });
+    else if (m_window.showsExactKey())
+        m_notice->say(Banner::Tone::Note, tr("Showing exactly this key."), tr("Find keys that contain it"),
+                      [this] { m_window.searchInsideKeys(); });
+    else
+        m_notice->clear();
+}
+
+void RunsPage::lookInAudit()
+{
+    const Filter& filter = m_session.filter();
+    m_deletedKey.reset();
+    showNotice();
+    if (!filter.looksForKeys())
+        return m_auditLane.drop();
+    m_auditLane.replace(
+        this, [filter](Job& job) { return findDeletedKey(job.store(), filter); },
+        [this](const Result<std::optional<AuditEntry>>& entry) {
+            m_deletedKey = entry.value_or(std::nullopt);
+            showNotice();
+        });
+}
+
+} // namespace ledgerdesk

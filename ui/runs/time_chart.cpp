@@ -1,0 +1,275 @@
+#include "ui/runs/time_chart.h"
+
+#include "core/base/text.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/theme.h"
+#include "ui/runs/chart_labels.h"
+
+#include <QAreaSeries>
+#include <QCategoryAxis>
+#include <QChartView>
+#include <QGraphicsLayout>
+#include <QLineSeries>
+#include <QToolTip>
+
+namespace ledgerdesk {
+
+namespace {
+
+/// From the bottom of a bar upwards.
+constexpr std::array stacking{State::Done, State::Other, State::Queued, State::Failed, State::Pending};
+
+double xOf(Instant instant)
+{
+    return static_cast<double>(millis(instant)) / 1000;
+}
+
+void setTicks(QCategoryAxis* axis, double low, double high, const QList<Tick>& ticks)
+{
+    for (const QString& label : axis->categoriesLabels())
+        axis->remove(label);
+    axis->setStartValue(low - 1);
+    axis->setRange(low, high);
+    for (const Tick& tick : ticks)
+        axis->append(tick.label, tick.value);
+}
+
+} // namespace
+
+class TimeChart::Plot : public QChartView {
+public:
+    Plot(Kind kind, TimeChart* owner) : m_kind(kind), m_owner(owner)
+    {
+        setFrameShape(QFrame::NoFrame);
+        setStyleSheet("background: transparent");
+        setMinimumHeight(90);
+        setFocusPolicy(Qt::NoFocus);
+        setRenderHint(QPainter::Antialiasing);
+        viewport()->setCursor(Qt::CrossCursor);
+        chart()->legend()->hide();
+        chart()->setBackgroundVisible(false);
+        chart()->setMargins({0, 4, 4, 0});
+        chart()->layout()->setContentsMargins(0, 0, 0, 0);
+        chart()->addAxis(m_x, Qt::AlignBottom);
+        chart()->addAxis(m_y, Qt::AlignLeft);
+        for (QCategoryAxis* axis : {m_x, m_y}) {
+            axis->setLabelsPosition(QCategoryAxis::AxisLabelsPositionOnValue);
+            axis->setLineVisible(false);
+            axis->setTruncateLabels(false);
+        }
+        m_x->setGridLineVisible(false);
+        // Bars are areas on the time axis: one item for each state, where a bar series makes one for each bar.
+
+        for (size_t layer = 0; layer < (kind == Kind::RunsByState ? stacking.size() : 1); ++layer) {
+            auto* area = new QAreaSeries(new QLineSeries(this), layer == 0 ? nullptr : new QLineSeries(this));
+            area->setPen(Qt::NoPen);
+            add(area);
+            m_areas << area;
+        }
+        if (kind == Kind::DuplicateRate)
+            add(m_line = new QLineSeries);
+    }
+
+    void setData(const Data& shown)
+    {
+        if (shown == m_data)
+            return;
+        m_data = shown;
+        redraw();
+    }
+
+protected:
+    void changeEvent(QEvent* event) override
+    {
+        QChartView::changeEvent(event);
+        if (event->type() == QEvent::StyleChange && !m_areas.isEmpty())
+            redraw();
+    }
+
+    void resizeEvent(QResizeEvent* event) override
+    {
+        QChartView::resizeEvent(event);
+        redraw();
+    }
+
+    void mousePressEvent(QMouseEvent* event) override
+    {
+        if (event->button() == Qt::LeftButton && !m_empty)
+            m_pressedAt = event->position().x();
+    }
+
+    void mouseMoveEvent(QMouseEvent* event) override
+    {
+        m_pointerAt = event->position().x();
+        viewport()->update();
+        const auto bucket = std::ranges::find(m_data.buckets, bucketAt(*m_pointerAt).start, &Bucket::start);
+        if (m_pressedAt || m_empty || bucket == m_data.buckets.end())
+            return QToolTip::hideText();
+        QToolTip::showText(event->globalPosition().toPoint(), describeBucket(*bucket, m_data.unit, m_data.zone), this);
+    }
+
+    void mouseReleaseEvent(QMouseEvent* event) override
+    {
+        m_pointerAt = event->position().x();
+        const bool dragged = m_pressedAt && std::abs(*m_pressedAt - *m_pointerAt) > 4;
+        const Bucket range = pointedRange();
+        m_pressedAt.reset();
+        viewport()->update();
+        if (dragged)
+            emit m_owner->rangePicked(range.start, range.end);
+    }
+
+    void leaveEvent(QEvent* /*event*/) override
+    {
+        m_pointerAt.reset();
+        viewport()->update();
+    }
+
+    void drawForeground(QPainter* painter, const QRectF& /*exposed*/) override
+    {
+        if (m_empty) {
+            painter->setPen(theme().muted);
+            return painter->drawText(sceneRect().adjusted(16, 0, -16, -8), Qt::AlignCenter | Qt::TextWordWrap,
+                                     m_data.emptyText);
+        }
+        if (!m_pointerAt)
+            return;
+        const QRectF area = chart()->plotArea();
+        const auto pixel = [&](Instant instant) {
+            return area.left() + area.width() * (xOf(instant) - m_x->min()) / (m_x->max() - m_x->min());
+        };
+        const Bucket range = pointedRange();
+        QColor tint = theme().accent;
+        tint.setAlpha(m_pressedAt ? 60 : 30);
+        painter->fillRect(
+            QRectF(QPointF(pixel(range.start), area.top()), QPointF(pixel(range.end), area.bottom())) & area, tint);
+    }
+
+private:
+    void add(QAbstractSeries* series)
+    {
+        chart()->addSeries(series);
+        series->attachAxis(m_x);
+        series->attachAxis(m_y);
+    }
+
+    Bucket bucketAt(double x) const
+    {
+        const QRectF area = chart()->plotArea();
+        const double share = std::clamp((x - area.left()) / std::max(area.width(), 1.0), 0.0, 0.99999);
+        return bucketAround(m_data.from + std::chrono::duration_cast<Duration>((m_data.to - m_data.from) * share),
+                            m_data.unit, m_data.zone);
+    }
+
+    /// The buckets from where the button went down to where the pointer is.
+    Bucket pointedRange() const
+    {
+        const double pressed = m_pressedAt.value_or(*m_pointerAt);
+        return {bucketAt(std::min(pressed, *m_pointerAt)).start, bucketAt(std::max(pressed, *m_pointerAt)).end};
+    }
+
+    double drawBars()
+    {
+        QList<double> heights(m_data.buckets.size());
+        const double gap = m_data.buckets.size() > 100 ? 0 : 0.12;
+        QList<QPointF> outline;
+        for (size_t layer = 0; layer < stacking.size(); ++layer) {
+            const QList<QPointF> below = std::exchange(outline, {});
+            bool any = false;
+            for (qsizetype i = 0; i < heights.size(); ++i) {
+                const Bucket& bucket = m_data.buckets[i];
+                const double inset = (xOf(bucket.end) - xOf(bucket.start)) * gap;
+                const double left = xOf(bucket.start) + inset;
+                const double right = xOf(bucket.end) - inset;
+                any |= bucket.counts.of(stacking.at(layer)) > 0;
+                heights[i] += static_cast<double>(bucket.counts.of(stacking.at(layer)));
+                outline << QPointF(left, 0) << QPointF(left, heights[i]) << QPointF(right, heights[i])
+                        << QPointF(right, 0);
+            }
+            QAreaSeries* area = m_areas[static_cast<qsizetype>(layer)];
+            area->upperSeries()->replace(any ? outline : QList<QPointF>());
+            if (area->lowerSeries())
+                area->lowerSeries()->replace(any ? below : QList<QPointF>());
+            area->setBrush(theme().of(stacking.at(layer)));
+        }
+        m_empty = heights.isEmpty();
+        return m_empty ? 0 : std::ranges::max(heights);
+    }
+
+    double drawRate()
+    {
+        QList<QPointF> points;
+        double highest = 0;
+        for (const Bucket& bucket : m_data.buckets) {
+            if (const std::optional<double> rate = bucket.counts.duplicateRate()) {
+                points << QPointF((xOf(bucket.start) + xOf(bucket.end)) / 2, *rate * 100);
+                highest = std::max(highest, *rate * 100);
+            }
+        }
+        QColor fill = theme().duplicate;
+        fill.setAlpha(36);
+        m_areas.first()->upperSeries()->replace(points);
+        m_areas.first()->setBrush(fill);
+        m_line->replace(points);
+        m_line->setPen(QPen(theme().duplicate, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        m_line->setPointsVisible(points.size() < 3);
+        m_line->setMarkerSize(3);
+        m_empty = points.isEmpty();
+        return highest;
+    }
+
+    void redraw()
+    {
+        const double highest = m_kind == Kind::RunsByState ? drawBars() : drawRate();
+        chart()->setVisible(!m_empty);
+        viewport()->update();
+        if (m_empty)
+            return;
+        const double top = std::max(highest * 1.12, 1.0);
+        setTicks(m_y, 0, top, valueTicks(top, m_kind == Kind::DuplicateRate));
+        setTicks(m_x, xOf(m_data.from), xOf(m_data.to),
+                 timeTicks(m_data.from, m_data.to, m_data.zone, std::max(width() / 90, 2)));
+        QFont small = font();
+        small.setPointSizeF(font().pointSizeF() * 0.85);
+        for (QCategoryAxis* axis : {m_x, m_y}) {
+            axis->setLabelsFont(small);
+            axis->setLabelsColor(theme().muted);
+            axis->setGridLineColor(theme().line);
+        }
+    }
+
+    Kind m_kind;
+    TimeChart* m_owner;
+    Data m_data;
+    QCategoryAxis* m_x = new QCategoryAxis;
+    QCategoryAxis* m_y = new QCategoryAxis;
+    QList<QAreaSeries*> m_areas;
+    QLineSeries* m_line = nullptr;
+    std::optional<double> m_pressedAt;
+    std::optional<double> m_pointerAt;
+    bool m_empty = true;
+};
+
+TimeChart::TimeChart(Kind kind, const QString& title, const char* name)
+    : m_caption(newLabel({}, Look::Muted, "caption")), m_plot(new Plot(kind, this))
+{
+    setObjectName(name);
+    setAccessibleName(title);
+    setLook(this, Look::Card);
+    m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    setContent(this, column({row({newLabel(title, Look::Heading), Grow{m_caption}}), Grow{m_plot}}, 2), {12, 9, 8, 2});
+}
+
+void TimeChart::setData(const Data& shown, const QString& caption)
+{
+    m_caption->setText(caption);
+    m_plot->setData(shown);
+}
+
+QRect TimeChart::plotArea() const
+{
+    return m_plot->chart()->plotArea().toRect().translated(m_plot->pos());
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,180 @@
+#include "ui/sidebar.h"
+
+#include "core/base/text.h"
+#include "core/config/ledger_file.h"
+#include "core/demo/demo.h"
+#include "ui/kit/kit.h"
+#include "ui/kit/theme.h"
+
+#include <QFile>
+#include <QListWidget>
+#include <QMenu>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace ledgerdesk {
+
+namespace {
+
+enum Role { EnvironmentRole = Qt::UserRole, BadgeRole, OpenRole };
+
+/// What tells one entry from another.
+QString idOf(const Definition& definition)
+{
+    if (!definition.file.isEmpty())
+        return definition.file;
+    return definition.address == builtInDemo().address ? QString("demo")
+                                                       : definition.address.text() + '\n' + definition.table.text();
+}
+
+class EntryDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& /*index*/) const override
+    {
+        return {0, option.fontMetrics.height() + 16};
+    }
+
+    void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        const Theme& colours = theme();
+        const bool open = index.data(OpenRole).toBool();
+        painter->save();
+        painter->setRenderHint(QPainter::Antialiasing);
+        painter->setPen(option.state.testFlag(QStyle::State_HasFocus) && !open ? QPen(colours.accent)
+                                                                               : QPen(Qt::NoPen));
+        painter->setBrush(open                                             ? QBrush(colours.card)
+                          : option.state.testFlag(QStyle::State_MouseOver) ? QBrush(colours.border)
+                                                                           : QBrush());
+        painter->drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 6, 6);
+        painter->setPen(Qt::NoPen);
+        painter->setBrush(colours.of(static_cast<Environment>(index.data(EnvironmentRole).toInt())));
+        painter->drawEllipse(QPointF(option.rect.left() + 14, option.rect.center().y() + 1), 4, 4);
+
+        QFont font = option.font;
+        font.setWeight(QFont::DemiBold);
+        const QString badge = index.data(BadgeRole).toString();
+        const QRect area = option.rect.adjusted(26, 0, -10, 0);
+        painter->setFont(font);
+        painter->setPen(badge == "?" ? colours.muted : colours.stuck);
+        painter->drawText(area, Qt::AlignVCenter | Qt::AlignRight, badge);
+        const int room = area.width() - painter->fontMetrics().horizontalAdvance(badge) - 6;
+        painter->setFont(open ? font : option.font);
+        painter->setPen(colours.text);
+        painter->drawText(area, Qt::AlignVCenter,
+                          painter->fontMetrics().elidedText(index.data().toString(), Qt::ElideRight, room));
+        painter->restore();
+    }
+};
+
+} // namespace
+
+Sidebar::Sidebar() : m_list(new QListWidget)
+{
+    setObjectName("sidebar");
+    setFixedWidth(184);
+    m_list->setObjectName("ledgers");
+    m_list->setAccessibleName(tr("Ledgers"));
+    m_list->setItemDelegate(new EntryDelegate(m_list));
+    m_list->setContextMenuPolicy(Qt::CustomContextMenu);
+    m_list->viewport()->setAttribute(Qt::WA_Hover);
+    QPushButton* other = newButton(tr("Open a ledger…"), "open");
+    QLabel* heading = newLabel(tr("Ledgers"), Look::Muted);
+    heading->setIndent(8);
+    setContent(this, column({heading, Grow{m_list}, other}), {8, 16, 8, 10});
+    connect(other, &QPushButton::clicked, this, &Sidebar::otherRequested);
+    for (const auto signal : {&QListWidget::clicked, &QListWidget::activated})
+        connect(m_list, signal, this, [this](const QModelIndex& index) { pick(index.row()); }, Qt::QueuedConnection);
+    connect(m_list, &QListWidget::customContextMenuRequested, this, &Sidebar::offerMenu);
+    connect(&m_watch, &StuckWatch::counted, this, [this](const QString& file, const Result<qint64>& stuck) {
+        m_stuck.insert(file, stuck);
+        showCounts();
+    });
+    rebuild();
+}
+
+void Sidebar::showOpen(const Definition& definition)
+{
+    m_open = idOf(definition);
+    m_unsaved.removeIf([&](const Definition& other) {
+        return idOf(other) == m_open || (other.file.isEmpty() && other.address == definition.address &&
+                                         (other.table == definition.table || other.table.name.isEmpty()));
+    });
+    if (!isSavedLedger(definition.file) && m_open != idOf(builtInDemo()) && definition.address != Address())
+        m_unsaved << definition;
+    rebuild();
+}
+
+void Sidebar::setStuck(const Definition& definition, qint64 stuck)
+{
+    m_stuck.insert(idOf(definition), stuck);
+    showCounts();
+}
+
+void Sidebar::rebuild()
+{
+    m_entries = savedLedgers();
+    QList<Definition> closed;
+    for (const SavedLedger& saved : std::as_const(m_entries)) {
+        if (saved.definition && saved.path != m_open)
+            closed << *saved.definition;
+    }
+    m_watch.watch(closed);
+    for (const Definition& definition : m_unsaved + QList{builtInDemo()}) {
+        const QString name = !definition.name.isEmpty()         ? definition.name
+                             : !definition.table.name.isEmpty() ? definition.table.name
+                                                                : definition.address.database.section('/', -1);
+        m_entries << SavedLedger{idOf(definition), name, definition};
+    }
+    m_list->clear();
+    for (const SavedLedger& entry : std::as_const(m_entries)) {
+        auto* item = new QListWidgetItem(printable(entry.name), m_list);
+        item->setData(EnvironmentRole, static_cast<int>(entry.definition.value_or(Definition()).environment));
+        item->setData(OpenRole, entry.path == m_open);
+    }
+    showCounts();
+}
+
+void Sidebar::showCounts()
+{
+    for (int row = 0; row < m_entries.size(); ++row) {
+        const SavedLedger& entry = m_entries[row];
+        const std::optional<Result<qint64>> stuck = !entry.definition ? Result<qint64>(fail(entry.definition.error()))
+                                                    : m_stuck.contains(entry.path)
+                                                        ? std::optional(m_stuck.value(entry.path))
+                                                        : std::nullopt;
+        const QString about = !stuck   ? QString()
+                              : *stuck ? tr("%1 stuck when last counted").arg(formatCount(**stuck))
+                                       : stuck->error().message;
+        m_list->item(row)->setData(BadgeRole, !stuck || *stuck == 0 ? QString() : *stuck ? formatCount(**stuck) : "?");
+        m_list->item(row)->setToolTip(
+            asToolTip((entry.definition.value_or(Definition()).address.text() + '\n' + about).trimmed()));
+    }
+}
+
+void Sidebar::pick(int row)
+{
+    if (row >= m_entries.size() || m_entries[row].path == m_open)
+        return;
+    const SavedLedger entry = m_entries[row];
+    emit picked(isSavedLedger(entry.path) ? readLedgerFile(entry.path) : entry.definition);
+}
+
+void Sidebar::offerMenu(const QPoint& point)
+{
+    const SavedLedger entry = m_entries.value(m_list->indexAt(point).row());
+    if (!isSavedLedger(entry.path))
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Move its ledger file to the trash"), this,
+                    [this, entry] {
+                        QFile::moveToTrash(entry.path);
+                        rebuild();
+                    })
+        ->setEnabled(entry.path != m_open);
+    menu->popup(m_list->viewport()->mapToGlobal(point));
+}
+
+} // namespace ledgerdesk
