@@ -20,3 +20,9 @@ endfunction()
 
 ledgerdesk_test_program(core_tests SOURCES core/*.cpp app/*.cpp LIBRARIES ${RAPIDCHECK_LIBRARY})
 add_test(NAME core COMMAND core_tests)
+
+add_library(window_driver STATIC driver/window_driver.cpp)
+target_link_libraries(window_driver PUBLIC test_support ledgerdesk_ui Qt6::Test)
+
+ledgerdesk_test_program(ui_tests SOURCES ui/*.cpp LIBRARIES window_driver ${RAPIDCHECK_LIBRARY})
+add_test(NAME ui COMMAND ui_tests)

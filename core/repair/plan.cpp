@@ -53,7 +53,7 @@ Step missingStep(const RunRef& run, Reason reason)
     return {.run = run, .verdict = {Permission::Refused, reason}};
 }
 
-Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs)
+Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, const Filter& filter = {})
 {
     const Ledger& ledger = store.ledger();
     const QStringList versionColumns = ledger.mapping.versionColumns();
@@ -81,10 +81,10 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs)
                 continue;
             }
             const Run& run = standing.matches.first();
-            // A row number can pass to another key between the list and the plan.
-            const Verdict verdict = run.keyCells == runs[first + i].keyCells
-                                        ? judgeStanding(plan.action, standing, circumstances)
-                                        : Verdict{Permission::Refused, Reason::Gone};
+            // Since it was listed, its row number may have passed to another key, or it may have left the filter.
+            const bool asListed = run.keyCells == runs[first + i].keyCells && filter.admits(run.state);
+            const Verdict verdict = asListed ? judgeStanding(plan.action, standing, circumstances)
+                                             : Verdict{Permission::Refused, Reason::Moved};
             steps << Step{runs[first + i],
                           run.id,
                           run.workflow,
@@ -212,7 +212,7 @@ Result<Plan> planRepair(Store& store, Action action, const Filter& filter)
             plan.steps << missingStep({{}, {Cell::ofText(key)}}, Reason::KeyNotFound);
         found << key;
     }
-    return finishPlan(store, std::move(plan), refs);
+    return finishPlan(store, std::move(plan), refs, filter);
 }
 
 Result<Plan> planRepair(Store& store, Action action, const QList<RunRef>& selection)

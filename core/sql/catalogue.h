@@ -62,6 +62,8 @@ public:
     /// empty.
     virtual Result<QList<Table>> tables(Connection& connection, const QString& name) const = 0;
     virtual Result<bool> exists(Connection& connection, const TableName& name) const = 0;
+    /// Whether exists() denies a table on which the role has no privilege.
+    virtual bool hidesForbiddenTables() const { return false; }
     virtual Result<WriteRights> writeRights(Connection& connection, const Table& table) const = 0;
     /// The zone in which the server's own now() fills a naive column; empty if it has no name.
     virtual Result<QString> serverZone(Connection& connection) const = 0;

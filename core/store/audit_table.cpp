@@ -226,7 +226,8 @@ Result<> AuditTable::append(const AuditEntries& entries)
 
 Result<AuditEntries> AuditTable::read(const AuditQuery& query)
 {
-    if (!TRY(m_connection.catalogue().exists(m_connection, m_name)))
+    const Catalogue& catalogue = m_connection.catalogue();
+    if (!catalogue.hidesForbiddenTables() && !TRY(catalogue.exists(m_connection, m_name)))
         return AuditEntries();
     const Dialect& sql = m_connection.dialect();
     const auto text = [](const QString& column) { return Term{"a." + column, ColumnType::Text}; };
@@ -255,6 +256,8 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
     const Result<QList<Row>> rows = m_connection.query(
         "SELECT " + selected.join(", ") + " FROM " + sql.table(m_name) + " a WHERE " + allOf(conditions) +
         " ORDER BY a.repaired_at DESC, a.repair_id DESC, a.entry DESC LIMIT " + QString::number(query.limit));
+    if (!rows && rows.error().kind == Kind::Missing)
+        return AuditEntries();
     if (!rows && rows.error().kind == Kind::Denied)
         return fail(Kind::Denied,
                     tr("This role may not read the audit table, %1. %2").arg(m_name.text(), rows.error().message));

@@ -24,13 +24,15 @@ Result<QList<qint64>> idsDeletedByRepairs(Store& store)
 {
     const QString range = store.ledger().table.rangeColumn();
     QList<qint64> ids;
-    TRY(eachAuditEntry(store, {}, [&](const AuditEntries& entries) {
+    const Result<> read = eachAuditEntry(store, {}, [&](const AuditEntries& entries) {
         for (const AuditEntry& entry : entries) {
             if (entry.before && !entry.after && entry.undoneBy.isEmpty())
                 ids << entry.before->value(range).integer();
         }
         return Result<>();
-    }));
+    });
+    if (!read && read.error().kind != Error::Kind::Denied) // Without the audit, "at most" is still true.
+        return fail(read.error());
     std::ranges::sort(ids);
     return ids;
 }

@@ -23,7 +23,8 @@ TEST(Zones, AgreeWithQtAndTurnRangesOfInstantsIntoRangesOfWallTimes)
         const QTimeZone reference(name.toUtf8());
         const auto changes = reference.transitions(QDate(1980, 1, 1).startOfDay(), QDate(2045, 1, 1).startOfDay());
         checkProperty(300, [&] {
-            const Instant change = instantAt(changes[*rc::gen::inRange<qsizetype>(0, changes.size())].atUtc.toMSecsSinceEpoch());
+            const Instant change =
+                instantAt(changes[*rc::gen::inRange<qsizetype>(0, changes.size())].atUtc.toMSecsSinceEpoch());
             const auto near = [] { return 15min * *rc::gen::resize(100, rc::gen::inRange(-8, 9)); };
             const Instant instant = change + near();
             const QDateTime expected = QDateTime::fromMSecsSinceEpoch(millis(instant), reference);
@@ -47,9 +48,11 @@ TEST(Zones, ARepeatedHourIsReadAsTheLaterOne)
 
 TEST(Times, AreReadAsPeopleAndServersWriteThem)
 {
-    for (const QString text : {"2027-01-02T03:04:05.678Z", "2027-01-02 03:04:05.678999+00", "2027-01-02 08:49:05.678+05:45", "2027-01-01T21:04:05.678-0600"})
+    for (const QString text : {"2027-01-02T03:04:05.678Z", "2027-01-02 03:04:05.678999+00",
+                               "2027-01-02 08:49:05.678+05:45", "2027-01-01T21:04:05.678-0600"})
         EXPECT_EQ(Zone().iso(at(text)), "2027-01-02T03:04:05.678+00:00") << qPrintable(text);
-    for (const QString text : {"", "yesterday", "2027-02-30", "2027-01-02T25:00", "2027-01-02 03:04:05 CET", "02/01/2027", "0h", "5"})
+    for (const QString text :
+         {"", "yesterday", "2027-02-30", "2027-01-02T25:00", "2027-01-02 03:04:05 CET", "02/01/2027", "0h", "5"})
         EXPECT_FALSE(parseTypedTime(text, {}, {})) << qPrintable(text);
     EXPECT_EQ(parseDuration("1h 30m"), 90min);
     EXPECT_EQ(durationText(26h + 5s), "1d2h5s");
@@ -58,22 +61,28 @@ TEST(Times, AreReadAsPeopleAndServersWriteThem)
 
 TEST(JsonText, IsIndentedWithEveryDigitAndItsOrderKept)
 {
-    EXPECT_EQ(indentedJson(R"({"z":123456789012345678901234567890,"a":[0.10,{}],"s":"x,\"{"})"),
-              "{\n  \"z\": 123456789012345678901234567890,\n  \"a\": [\n    0.10,\n    {}\n  ],\n  \"s\": \"x,\\\"{\"\n}");
+    EXPECT_EQ(
+        indentedJson(R"({"z":123456789012345678901234567890,"a":[0.10,{}],"s":"x,\"{"})"),
+        "{\n  \"z\": 123456789012345678901234567890,\n  \"a\": [\n    0.10,\n    {}\n  ],\n  \"s\": \"x,\\\"{\"\n}");
     EXPECT_EQ(indentedJson("{not json"), "{not json");
 }
 
 TEST(Secrets, AreMaskedWhereverTheyHide)
 {
-    for (const QString text : {R"({"a":{"b":[{"apiKey":"hunter22"}]}})", R"({"password":{"old":"hunter22"}})", R"({"body":"{\"access_token\":\"hunter22\"}"})",
-                               R"({"headers":[{"name":"Authorization","value":"hunter22"}]})", R"({"card_number":"hunter22)", R"({"pass\u0077ord":"hunter22"})",
-                               "401 for Bearer hunter22", "cannot reach postgres://app:hunter22@db/x", "GET /v1?api_key=hunter22&page=2",
-                               R"(HTTP 400: {"client_secret": "a b hunter22"})", "{'password': 'hunter22'}", "Authorization: Basic hunter22",
-                               R"([error] sent {\"token\":\"hunter22\"})", "SET lock_token = 'hunter22'"}) {
+    for (const QString text :
+         {R"({"a":{"b":[{"apiKey":"hunter22"}]}})", R"({"password":{"old":"hunter22"}})",
+          R"({"body":"{\"access_token\":\"hunter22\"}"})",
+          R"({"headers":[{"name":"Authorization","value":"hunter22"}]})", R"({"card_number":"hunter22)",
+          R"({"pass\u0077ord":"hunter22"})", "401 for Bearer hunter22", "cannot reach postgres://app:hunter22@db/x",
+          "GET /v1?api_key=hunter22&page=2", R"(HTTP 400: {"client_secret": "a b hunter22"})",
+          "{'password': 'hunter22'}", "Authorization: Basic hunter22", R"([error] sent {\"token\":\"hunter22\"})",
+          "SET lock_token = 'hunter22'"}) {
         EXPECT_THAT(maskSecrets(text), testing::Not(Mentions("hunter22")));
         EXPECT_THAT(maskSecrets(text), Mentions(secretMask()));
     }
-    for (const QString text : {R"({"order_key":"ORD-1", "amount":12345678901234567890.10,"prompt_tokens":7,"token":null})", "HTTP 503 at 12:30:01 from https://x.example/a"})
+    for (const QString text :
+         {R"({"order_key":"ORD-1", "amount":12345678901234567890.10,"prompt_tokens":7,"token":null})",
+          "HTTP 503 at 12:30:01 from https://x.example/a"})
         EXPECT_EQ(maskSecrets(text), text);
     EXPECT_EQ(maskSecrets(R"({"n":1.50,"token":"x","m":2})"), R"({"n":1.50,"token":"[masked]","m":2})");
 }

@@ -24,9 +24,18 @@ protected:
         return outcomes;
     }
 
-    static Outcomes release(Store& store, const Filter& filter) { return apply(store, must(planRepair(store, Action::Release, filter))); }
-    static Outcomes undo(Store& store, const Report& report, const QStringList& keys = {}) { return apply(store, must(planUndo(store, report.repair, keys))); }
-    void change(const QString& key, const QString& settings) const { db.run("UPDATE ledger SET " + settings + " WHERE idempotency_key = " + db.text(key)); }
+    static Outcomes release(Store& store, const Filter& filter)
+    {
+        return apply(store, must(planRepair(store, Action::Release, filter)));
+    }
+    static Outcomes undo(Store& store, const Report& report, const QStringList& keys = {})
+    {
+        return apply(store, must(planUndo(store, report.repair, keys)));
+    }
+    void change(const QString& key, const QString& settings) const
+    {
+        db.run("UPDATE ledger SET " + settings + " WHERE idempotency_key = " + db.text(key));
+    }
 };
 INSTANTIATE_ON_EACH_ENGINE(Repairs);
 
@@ -34,15 +43,22 @@ TEST_P(Repairs, ChangeWhatTheRulesAllowAndAuditIt)
 {
     db.createLedger();
     db.add({{"stuck"}, {"live", "pending", 1min}, {"done", "done"}, {"failed", "failed"}, {"unasked"}});
-    EXPECT_THAT(errorOf(planRepair(*db.open(std::nullopt), Action::Release, Filter{.stuck = true})), Mentions("what frees a key"));
-    EXPECT_THAT(errorOf(planRepair(*db.open(std::nullopt), Action::MarkFailed, Filter{.stuck = true})), Mentions("what frees a key"));
+    EXPECT_THAT(errorOf(planRepair(*db.open(std::nullopt), Action::Release, Filter{.stuck = true})),
+                Mentions("what frees a key"));
+    EXPECT_THAT(errorOf(planRepair(*db.open(std::nullopt), Action::MarkFailed, Filter{.stuck = true})),
+                Mentions("what frees a key"));
     const auto store = db.open();
-    const Plan plan = must(planRepair(*store, Action::Release, Filter{.keys = {"stuck", "live", "done", "failed", "typo"}}));
+    const Plan plan =
+        must(planRepair(*store, Action::Release, Filter{.keys = {"stuck", "live", "done", "failed", "typo"}}));
     EXPECT_THAT(plan.statement, Mentions("DELETE FROM"));
     EXPECT_THAT(errorOf(applyPlan(*store, plan, " ")), Mentions("needs a reason"));
     EXPECT_EQ(db.count("ledger"), 5);
 
-    EXPECT_EQ(apply(*store, plan), (Outcomes{{"stuck", Reason::None}, {"failed", Reason::None}, {"live", Reason::TooYoung}, {"done", Reason::AlreadyDone}, {"typo", Reason::KeyNotFound}}));
+    EXPECT_EQ(apply(*store, plan), (Outcomes{{"stuck", Reason::None},
+                                             {"failed", Reason::None},
+                                             {"live", Reason::TooYoung},
+                                             {"done", Reason::AlreadyDone},
+                                             {"typo", Reason::KeyNotFound}}));
     EXPECT_EQ(db.count("ledger"), 3);
     EXPECT_EQ(db.auditRows(), 2);
     const AuditEntry entry = must(store->audit({.keys = {"stuck"}})).first();
@@ -85,8 +101,13 @@ TEST_P(Repairs, ApplyOnlyWhatWasSeen)
         db.run("DELETE FROM ledger WHERE idempotency_key IN ('claimed anew', 'deleted')");
         db.add({{"claimed anew"}, {"stuck since"}});
 
-        EXPECT_EQ(apply(*store, plan), (Outcomes{{"finished", Reason::Moved}, {"retaken", Reason::Moved}, {"new owner", Reason::Moved}, {"claimed anew", Reason::Moved},
-                                                 {"deleted", Reason::Gone}, {"counted", Reason::None}, {"untouched", Reason::None}}));
+        EXPECT_EQ(apply(*store, plan), (Outcomes{{"finished", Reason::Moved},
+                                                 {"retaken", Reason::Moved},
+                                                 {"new owner", Reason::Moved},
+                                                 {"claimed anew", Reason::Moved},
+                                                 {"deleted", Reason::Gone},
+                                                 {"counted", Reason::None},
+                                                 {"untouched", Reason::None}}));
         EXPECT_EQ(db.count("ledger WHERE status = 'pending'"), 4);
         EXPECT_EQ(db.auditRows(), 2);
         EXPECT_EQ(must(store->audit({.keys = {"counted"}})).first().before->value("duplicate_count").text, "5");
@@ -142,7 +163,9 @@ TEST_P(Repairs, JudgeEveryRowOfAKeyAgainAtApplyTime)
     const auto store = db.open();
     const Plan plan = must(planRepair(*store, Action::Release, Filter{.stuck = true}));
     db.add({{"gains live", "pending", 1s}});
-    EXPECT_EQ(apply(*store, plan), (Outcomes{{"has done", Reason::KeyDoneElsewhere}, {"gains live", Reason::KeyLiveElsewhere}, {"both stuck", Reason::None}}));
+    EXPECT_EQ(apply(*store, plan), (Outcomes{{"has done", Reason::KeyDoneElsewhere},
+                                             {"gains live", Reason::KeyLiveElsewhere},
+                                             {"both stuck", Reason::None}}));
     EXPECT_EQ(db.count("ledger"), 4);
 }
 
@@ -166,25 +189,30 @@ TEST_P(Repairs, AssignmentsThatMissTheirStateAreRolledBack)
     definition.mapping->rewrites[Rewrite::Failed] = {{"status", Assignment::Kind::Value, "done"}};
     EXPECT_EQ(release(*storeFor(definition), {.stuck = true}), (Outcomes{{"k0", Reason::Rejected}}));
     EXPECT_EQ(db.status("k0"), "pending");
-    EXPECT_THAT(errorOf(planRepair(*db.open(ReleaseBy::Unlock), Action::Release, Filter{.stuck = true})), Mentions("[set.unlock]"));
+    EXPECT_THAT(errorOf(planRepair(*db.open(ReleaseBy::Unlock), Action::Release, Filter{.stuck = true})),
+                Mentions("[set.unlock]"));
     definition.allowRepairs = false;
-    EXPECT_THAT(errorOf(planRepair(*storeFor(definition), Action::MarkDone, Filter{.stuck = true})), Mentions("forbids repairs"));
+    EXPECT_THAT(errorOf(planRepair(*storeFor(definition), Action::MarkDone, Filter{.stuck = true})),
+                Mentions("forbids repairs"));
 }
 
 TEST_P(Repairs, NothingElseIsLost)
 {
     db.createLedger();
     db.addStuck(3);
-    db.run("CREATE TABLE charges (run bigint, FOREIGN KEY (run) REFERENCES ledger (id) ON DELETE CASCADE);\nINSERT INTO charges VALUES (1)");
+    db.run("CREATE TABLE charges (run bigint, FOREIGN KEY (run) REFERENCES ledger (id) ON DELETE CASCADE);\nINSERT "
+           "INTO charges VALUES (1)");
     const auto store = db.open();
     const Plan plan = must(planRepair(*store, Action::Release, Filter{.stuck = true}));
     EXPECT_EQ(plan.changeCount(), 2);
     db.run("INSERT INTO charges VALUES (2)");
-    EXPECT_EQ(apply(*store, plan), (Outcomes{{"k0", Reason::WouldCascade}, {"k1", Reason::WouldCascade}, {"k2", Reason::None}}));
+    EXPECT_EQ(apply(*store, plan),
+              (Outcomes{{"k0", Reason::WouldCascade}, {"k1", Reason::WouldCascade}, {"k2", Reason::None}}));
     EXPECT_EQ(db.count("charges"), 2);
 
     db.run("DROP TABLE charges;\nALTER TABLE ledger ADD COLUMN note text");
-    EXPECT_THAT(repairNow(*store, Action::Release, {.stuck = true}).stoppedBy->message, Mentions("changed since it was opened"));
+    EXPECT_THAT(repairNow(*store, Action::Release, {.stuck = true}).stoppedBy->message,
+                Mentions("changed since it was opened"));
     if (GetParam() == Engine::Mysql) {
         db.run("ALTER TABLE ledger ENGINE = MyISAM");
         EXPECT_THAT(errorOf(planRepair(*db.open(), Action::Release, Filter{.stuck = true})), Mentions("MyISAM"));
@@ -194,19 +222,29 @@ TEST_P(Repairs, NothingElseIsLost)
 
 TEST_P(Repairs, UndoIsExactForEveryType)
 {
-    db.run(db.pick("CREATE TABLE ledger (id INTEGER PRIMARY KEY, idempotency_key TEXT UNIQUE, status TEXT, created_at TEXT, a, b, c, d BLOB, e REAL, f TEXT, g TEXT, h, i TEXT, twice AS (id * 2));\n"
-                   "INSERT INTO ledger VALUES (7, 'k', 'pending', '2020-01-01T00:00:00.123456Z', 9007199254740993, '007', 1.0, X'00FF', 4.9406564584124654e-324, '', NULL, 0.1 + 0.2, 'a' || char(0) || 'b')",
-                   "CREATE TABLE ledger (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, idempotency_key text UNIQUE, status text, created_at timestamptz, a numeric, b json, c jsonb, d bytea, "
-                   "e float8, f text, g text, h text[], i interval, j char(4), k timestamptz, l bool, twice int GENERATED ALWAYS AS (id * 2) STORED);\n"
-                   R"(INSERT INTO ledger VALUES (DEFAULT, 'k', 'pending', '2020-01-01 00:00:00.123456+02', 1234567890123456789012.50, '{"b": 1,  "a": "\\"}', 'null', '\x00ff', )"
-                   R"(0.1::float8 + 0.2, '', NULL, '{"a,b",NULL}', '1 mon -2 sec', 'x', 'infinity', false))",
-                   "CREATE TABLE ledger (id int AUTO_INCREMENT PRIMARY KEY, idempotency_key varchar(9) UNIQUE, status text, created_at timestamp(6) NULL, a decimal(30, 2), b json, c float, "
-                   "d blob, e double, f text, g text, h bit(9), i datetime(6) ON UPDATE current_timestamp(6), j bigint unsigned, k set('x', 'y'), l text CHARSET latin1, twice int AS (j % 7));\n"
-                   R"(INSERT INTO ledger VALUES (0, 'k', 'pending', '2020-01-01 00:00:00.123456', 1234567890123456789012.50, '{"b": 1,  "a": "\\\\"}', 1.2345678, X'00FF', )"
-                   "0.1e0 + 0.2e0, '', NULL, b'100000001', '2020-03-29 02:30:00.000001', 18446744073709551615, 'x,y', 'é', DEFAULT)"));
-    const QString snapshot = db.pick("SELECT quote(id), quote(created_at), quote(a), quote(b), quote(c), quote(d), quote(e), quote(f), quote(g), quote(h), hex(i), status, twice FROM ledger",
+    db.run(db.pick(
+        "CREATE TABLE ledger (id INTEGER PRIMARY KEY, idempotency_key TEXT UNIQUE, status TEXT, created_at TEXT, a, b, "
+        "c, d BLOB, e REAL, f TEXT, g TEXT, h, i TEXT, twice AS (id * 2));\n"
+        "INSERT INTO ledger VALUES (7, 'k', 'pending', '2020-01-01T00:00:00.123456Z', 9007199254740993, '007', 1.0, "
+        "X'00FF', 4.9406564584124654e-324, '', NULL, 0.1 + 0.2, 'a' || char(0) || 'b')",
+        "CREATE TABLE ledger (id int GENERATED ALWAYS AS IDENTITY PRIMARY KEY, idempotency_key text UNIQUE, status "
+        "text, created_at timestamptz, a numeric, b json, c jsonb, d bytea, "
+        "e float8, f text, g text, h text[], i interval, j char(4), k timestamptz, l bool, twice int GENERATED ALWAYS "
+        "AS (id * 2) STORED);\n"
+        R"(INSERT INTO ledger VALUES (DEFAULT, 'k', 'pending', '2020-01-01 00:00:00.123456+02', 1234567890123456789012.50, '{"b": 1,  "a": "\\"}', 'null', '\x00ff', )"
+        R"(0.1::float8 + 0.2, '', NULL, '{"a,b",NULL}', '1 mon -2 sec', 'x', 'infinity', false))",
+        "CREATE TABLE ledger (id int AUTO_INCREMENT PRIMARY KEY, idempotency_key varchar(9) UNIQUE, status text, "
+        "created_at timestamp(6) NULL, a decimal(30, 2), b json, c float, "
+        "d blob, e double, f text, g text, h bit(9), i datetime(6) ON UPDATE current_timestamp(6), j bigint unsigned, "
+        "k set('x', 'y'), l text CHARSET latin1, twice int AS (j % 7));\n"
+        R"(INSERT INTO ledger VALUES (0, 'k', 'pending', '2020-01-01 00:00:00.123456', 1234567890123456789012.50, '{"b": 1,  "a": "\\\\"}', 1.2345678, X'00FF', )"
+        "0.1e0 + 0.2e0, '', NULL, b'100000001', '2020-03-29 02:30:00.000001', 18446744073709551615, 'x,y', 'é', "
+        "DEFAULT)"));
+    const QString snapshot = db.pick("SELECT quote(id), quote(created_at), quote(a), quote(b), quote(c), quote(d), "
+                                     "quote(e), quote(f), quote(g), quote(h), hex(i), status, twice FROM ledger",
                                      "SELECT ledger::text FROM ledger",
-                                     "SELECT concat_ws('|', id, status, created_at, a, b, c * 1e0, hex(d), e, quote(f), quote(g), h + 0, i, j, k, hex(l), twice) FROM ledger");
+                                     "SELECT concat_ws('|', id, status, created_at, a, b, c * 1e0, hex(d), e, "
+                                     "quote(f), quote(g), h + 0, i, j, k, hex(l), twice) FROM ledger");
     const QList<Row> before = db.rows(snapshot);
     for (const Action action : {Action::Release, Action::MarkDone}) {
         Definition definition = confirmed(db.open()->ledger());
@@ -215,7 +253,8 @@ TEST_P(Repairs, UndoIsExactForEveryType)
         const auto store = storeFor(definition);
         const Report report = repairNow(*store, action, {.stuck = true});
         EXPECT_NE(db.rows(snapshot), before);
-        EXPECT_EQ(must(applyPlan(*store, must(planUndo(*store, report.repair)), "back")).groups().first().outcome.why(), "");
+        EXPECT_EQ(must(applyPlan(*store, must(planUndo(*store, report.repair)), "back")).groups().first().outcome.why(),
+                  "");
         EXPECT_EQ(db.rows(snapshot), before);
         EXPECT_EQ(undo(*store, report), (Outcomes{{"k", Reason::AlreadyUndone}}));
     }
@@ -232,7 +271,11 @@ TEST_P(Repairs, UndoRefusesRowsThatHaveMovedOn)
     db.run("INSERT INTO ledger (id, idempotency_key, status) VALUES (2, 'squatter', 'done')");
     repairNow(*store, Action::Release, {.keys = {"k2"}});
     EXPECT_EQ(undo(*store, deleted, {"k3", "typo"}), (Outcomes{{"k3", Reason::None}, {"typo", Reason::KeyNotFound}}));
-    EXPECT_EQ(undo(*store, deleted), (Outcomes{{"k0", Reason::KeyTaken}, {"k1", Reason::IdReused}, {"k2", Reason::Moved}, {"k3", Reason::AlreadyUndone}, {"k4", Reason::None}}));
+    EXPECT_EQ(undo(*store, deleted), (Outcomes{{"k0", Reason::KeyTaken},
+                                               {"k1", Reason::IdReused},
+                                               {"k2", Reason::Moved},
+                                               {"k3", Reason::AlreadyUndone},
+                                               {"k4", Reason::None}}));
 
     const Report marked = repairNow(*store, Action::MarkDone, {.stuck = true});
     const Plan plan = must(planUndo(*store, marked.repair));
@@ -248,8 +291,10 @@ TEST_P(Repairs, UndoReportsColumnsThatTheServerRewrote)
     db.createLedger();
     db.addStuck(1);
     const Report report = repairNow(*db.open(), Action::Release, {.stuck = true});
-    db.addTrigger(db.pick("AFTER INSERT", "BEFORE INSERT", "BEFORE INSERT"), "1 = 1", db.pick("UPDATE ledger SET error = 'x'", "NEW.error = 'x'", "SET NEW.error = 'x'"));
-    EXPECT_THAT(must(applyPlan(*db.open(), must(planUndo(*db.open(), report.repair)), "back")).outcomes.first().why(), Mentions("the server rewrote: error"));
+    db.addTrigger(db.pick("AFTER INSERT", "BEFORE INSERT", "BEFORE INSERT"), "1 = 1",
+                  db.pick("UPDATE ledger SET error = 'x'", "NEW.error = 'x'", "SET NEW.error = 'x'"));
+    EXPECT_THAT(must(applyPlan(*db.open(), must(planUndo(*db.open(), report.repair)), "back")).outcomes.first().why(),
+                Mentions("the server rewrote: error"));
 }
 
 TEST_P(Repairs, ShowWhatBecameOfEachKey)
@@ -265,7 +310,11 @@ TEST_P(Repairs, ShowWhatBecameOfEachKey)
     std::map<QString, Fate> fates;
     for (const auto& [entry, fate] : must(readHistory(*store, {.repair = report.repair})))
         fates[entry.key] = fate;
-    EXPECT_EQ(fates, (std::map<QString, Fate>{{"k0", Fate::StillFree}, {"k1", Fate::ClaimedAgain}, {"k2", Fate::Done}, {"k3", Fate::LateWorker}, {"k4", Fate::Undone}}));
+    EXPECT_EQ(fates, (std::map<QString, Fate>{{"k0", Fate::StillFree},
+                                              {"k1", Fate::ClaimedAgain},
+                                              {"k2", Fate::Done},
+                                              {"k3", Fate::LateWorker},
+                                              {"k4", Fate::Undone}}));
 }
 
 TEST_P(Repairs, ABulkRepairStopsBetweenBatchesWithAnOutcomeForEveryRun)
@@ -274,10 +323,11 @@ TEST_P(Repairs, ABulkRepairStopsBetweenBatchesWithAnOutcomeForEveryRun)
     db.addStuck(6000);
     const auto store = db.open();
     std::stop_source stop;
-    const Report report = must(applyPlan(*store, must(planRepair(*store, Action::Release, Filter{.stuck = true})), "outage", stop.get_token(), [&](qint64 done, qint64) {
-        if (done > 5000)
-            stop.request_stop();
-    }));
+    const Report report = must(applyPlan(*store, must(planRepair(*store, Action::Release, Filter{.stuck = true})),
+                                         "outage", stop.get_token(), [&](qint64 done, qint64) {
+                                             if (done > 5000)
+                                                 stop.request_stop();
+                                         }));
     const qint64 changed = report.count(Kind::Changed);
     EXPECT_GT(changed, 5000);
     EXPECT_EQ(report.count(Kind::NotTried), 6000 - changed);

@@ -34,9 +34,13 @@ TEST(Rules, PendingAndStuck)
 
 TEST(Rules, PendingAndNotStuck)
 {
-    for (const auto& [signs, reason] : {std::pair{Signs{now - 15min}, Reason::TooYoung}, {Signs{now + 6h}, Reason::TooYoung}, {Signs{now - 1min, now - 1s}, Reason::TooYoung},
-                                        {Signs{now - 3h, now + 1s}, Reason::LeaseRunning}, {Signs{}, Reason::AgeUnknown},
-                                        {Signs{.lastSign = now - 3h, .unreadable = true}, Reason::AgeUnknown}, {Signs{.lastSign = now - 3h, .holderAlive = true}, Reason::HolderAlive}}) {
+    for (const auto& [signs, reason] : {std::pair{Signs{now - 15min}, Reason::TooYoung},
+                                        {Signs{now + 6h}, Reason::TooYoung},
+                                        {Signs{now - 1min, now - 1s}, Reason::TooYoung},
+                                        {Signs{now - 3h, now + 1s}, Reason::LeaseRunning},
+                                        {Signs{}, Reason::AgeUnknown},
+                                        {Signs{.lastSign = now - 3h, .unreadable = true}, Reason::AgeUnknown},
+                                        {Signs{.lastSign = now - 3h, .holderAlive = true}, Reason::HolderAlive}}) {
         EXPECT_EQ(verdicts(runIn(State::Pending, signs)), (Verdicts{ForcedOnly, ForcedOnly, ForcedOnly}));
         EXPECT_EQ(judge(Action::Release, runIn(State::Pending, signs), {}, {now}).reason, reason);
     }
@@ -46,7 +50,8 @@ TEST(Rules, Failed)
 {
     for (const ReleaseBy blocking : {ReleaseBy::Delete, ReleaseBy::Queued}) {
         EXPECT_EQ(verdicts(runIn(State::Failed), {now, {}, blocking}), (Verdicts{Allowed, Allowed, Refused}));
-        EXPECT_EQ(verdicts(runIn(State::Failed, {.holderAlive = true}), {now, {}, blocking}), (Verdicts{ForcedOnly, Allowed, Refused}));
+        EXPECT_EQ(verdicts(runIn(State::Failed, {.holderAlive = true}), {now, {}, blocking}),
+                  (Verdicts{ForcedOnly, Allowed, Refused}));
     }
     for (const ReleaseBy free : {ReleaseBy::Failed, ReleaseBy::Unlock, ReleaseBy::Expire})
         EXPECT_EQ(verdicts(runIn(State::Failed), {now, {}, free}), (Verdicts{Refused, Allowed, Refused}));
@@ -67,7 +72,8 @@ TEST(Rules, QueuedAndOther)
 TEST(Rules, RowsOfOneKeyAreJudgedTogether)
 {
     const auto stuck = runIn(State::Pending);
-    EXPECT_EQ(verdicts(stuck, {now}, {stuck, runIn(State::Failed), runIn(State::Duplicate)}), (Verdicts{Allowed, Allowed, Allowed}));
+    EXPECT_EQ(verdicts(stuck, {now}, {stuck, runIn(State::Failed), runIn(State::Duplicate)}),
+              (Verdicts{Allowed, Allowed, Allowed}));
     EXPECT_EQ(verdicts(stuck, {now}, {stuck, runIn(State::Done)}), (Verdicts{Refused, Allowed, Refused}));
     EXPECT_EQ(verdicts(stuck, {now}, {runIn(State::Pending, {now - 1min})}), (Verdicts{Refused, Allowed, Refused}));
 }
@@ -77,7 +83,8 @@ TEST(Rules, AThresholdBelowWhatHealthyRunsTakeIsAForce)
     const Circumstances hasty{now, {.set = 1min, .healthy = 10min}};
     EXPECT_EQ(verdicts(runIn(State::Pending, {now - 5min}), hasty), (Verdicts{ForcedOnly, ForcedOnly, ForcedOnly}));
     EXPECT_EQ(verdicts(runIn(State::Pending, {now - 21min}), hasty), (Verdicts{Allowed, Allowed, Allowed}));
-    EXPECT_EQ(verdicts(runIn(State::Pending, {now - 5min}), {now, {.set = 1min, .healthy = 2s}}), (Verdicts{Allowed, Allowed, Allowed}));
+    EXPECT_EQ(verdicts(runIn(State::Pending, {now - 5min}), {now, {.set = 1min, .healthy = 2s}}),
+              (Verdicts{Allowed, Allowed, Allowed}));
 }
 
 TEST(Rules, TheThresholdIsAQuarterHourOrTwiceTheSlowRuns)
@@ -91,8 +98,14 @@ TEST(Rules, TheThresholdIsAQuarterHourOrTwiceTheSlowRuns)
 TEST(Rules, MarkFailedIsNeverEasierThanReleaseAndALaterSignNeverHelps)
 {
     checkProperty(500, [] {
-        const auto time = [] { return *rc::gen::arbitrary<bool>() ? std::optional(now + 1min * *rc::gen::resize(100, rc::gen::inRange(-60, 20))) : std::nullopt; };
-        const auto any = [&] { return runIn(static_cast<State>(*rc::gen::resize(100, rc::gen::inRange(0, 6))), {time(), time()}); };
+        const auto time = [] {
+            return *rc::gen::arbitrary<bool>()
+                       ? std::optional(now + 1min * *rc::gen::resize(100, rc::gen::inRange(-60, 20)))
+                       : std::nullopt;
+        };
+        const auto any = [&] {
+            return runIn(static_cast<State>(*rc::gen::resize(100, rc::gen::inRange(0, 6))), {time(), time()});
+        };
         auto run = any();
         const Runs siblings(*rc::gen::inRange(0, 2), any());
         const Verdicts before = verdicts(run, {now}, siblings);

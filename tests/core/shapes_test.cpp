@@ -8,8 +8,8 @@
 namespace ledgerdesk {
 namespace {
 
-/// A ledger as some team might have made it. In a row, %1 is the key, %2 the row's time, %3 a day before that and %4 ten
-/// minutes after.
+/// A ledger as some team might have made it. In a row, %1 is the key, %2 the row's time, %3 a day before that and %4
+/// ten minutes after.
 struct Shape {
     const char* name;
     Engine engine;
@@ -28,35 +28,69 @@ using enum Shape::Times;
 using enum Engine;
 
 const std::array shapes{
-    Shape{"UuidKeyAndCamelCase", Postgres, R"(CREATE TABLE t (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), "dedupeKey" text UNIQUE NOT NULL, "runState" text, "createdAt" timestamptz, "lastSeenAt" timestamptz, "replayCount" int))",
-          Zoned, "(DEFAULT, %1, 'Succeeded', %2, now(), 1)", "(DEFAULT, %1, 'InFlight', %2, now(), 2)", "(DEFAULT, %1, 'Errored', %2, now(), 0)", nullptr, "1 = 1", ReleaseBy::Delete, 20},
-    Shape{"HeartbeatKeepsAnOldClaimAlive", Postgres, "CREATE TABLE t (task_id text PRIMARY KEY, phase text, inserted_at timestamptz, heartbeat_at timestamptz)", Zoned,
-          "(%1, 'complete', %3, %2)", "(%1, 'executing', %3, %2)", "(%1, 'crashed', %3, %2)", "(%1, 'scheduled', %3, NULL)", "phase <> 'scheduled'", ReleaseBy::Queued},
-    Shape{"LeaseWithNoStartTime", Postgres, "CREATE TABLE t (message_id text PRIMARY KEY, state text, lease_expires_at timestamptz NOT NULL)", Zoned,
+    Shape{
+        "UuidKeyAndCamelCase", Postgres,
+        R"(CREATE TABLE t (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), "dedupeKey" text UNIQUE NOT NULL, "runState" text, "createdAt" timestamptz, "lastSeenAt" timestamptz, "replayCount" int))",
+        Zoned, "(DEFAULT, %1, 'Succeeded', %2, now(), 1)", "(DEFAULT, %1, 'InFlight', %2, now(), 2)",
+        "(DEFAULT, %1, 'Errored', %2, now(), 0)", nullptr, "1 = 1", ReleaseBy::Delete, 20},
+    Shape{"HeartbeatKeepsAnOldClaimAlive", Postgres,
+          "CREATE TABLE t (task_id text PRIMARY KEY, phase text, inserted_at timestamptz, heartbeat_at timestamptz)",
+          Zoned, "(%1, 'complete', %3, %2)", "(%1, 'executing', %3, %2)", "(%1, 'crashed', %3, %2)",
+          "(%1, 'scheduled', %3, NULL)", "phase <> 'scheduled'", ReleaseBy::Queued},
+    Shape{"LeaseWithNoStartTime", Postgres,
+          "CREATE TABLE t (message_id text PRIMARY KEY, state text, lease_expires_at timestamptz NOT NULL)", Zoned,
           "(%1, 'acked', %4)", "(%1, 'reserved', %4)"},
-    Shape{"CheckNamesWordsThatNoRowHas", Postgres, "CREATE TABLE t (request_id varchar(40) PRIMARY KEY, status varchar(9) CHECK (status IN ('new', 'working', 'ok', 'dead')), "
-          "updated_at timestamptz NOT NULL, finished_at timestamptz, CHECK ((status IN ('ok', 'dead')) = (finished_at IS NOT NULL)))", Zoned,
-          "(%1, 'ok', %2, %2)", "(%1, 'working', %2, NULL)", nullptr, "(%1, 'new', %2, NULL)", "status <> 'dead'", ReleaseBy::Failed},
-    Shape{"DefaultProvesUtc", Postgres, "CREATE TABLE t (fingerprint text UNIQUE, outcome text DEFAULT 'holding', seen timestamp DEFAULT (now() AT TIME ZONE 'utc'))", Utc,
-          "(%1, 'handled', %2)", "(%1, 'holding', %2)", "(%1, 'timed_out', %2)"},
-    Shape{"NoKeyAndTimesAsText", Postgres, "CREATE TABLE t (order_id text, status text, received text)", Iso, "(%1, 'sent', %2)", "(%1, 'received', %2)", "(%1, 'failure', %2)"},
-    Shape{"StoredResponseMeansDone", Postgres, "CREATE TABLE t (tenant int, idem_key text, response_body jsonb, created_at timestamptz, PRIMARY KEY (idem_key, tenant))", Zoned,
-          "(4, %1, '{}', %2)", "(4, %1, NULL, %2)"},
-    Shape{"LockAndCompletionTimes", Mysql, "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, job_key varchar(40) UNIQUE, reserved_at int unsigned, completed_at int unsigned, created_at int unsigned NOT NULL)",
-          Seconds, "(NULL, %1, NULL, %2, %2)", "(NULL, %1, %2, NULL, %3)", nullptr, "(NULL, %1, NULL, NULL, %3)", "reserved_at IS NOT NULL OR completed_at IS NOT NULL", ReleaseBy::Unlock},
-    Shape{"ProcessedFlagInLocalTime", Mysql, "CREATE TABLE t (EventID varchar(40) PRIMARY KEY, IsProcessed bit NOT NULL, ReceivedOn datetime(3), DeliveryCount int NOT NULL DEFAULT 1) CHARSET latin1",
+    Shape{"CheckNamesWordsThatNoRowHas", Postgres,
+          "CREATE TABLE t (request_id varchar(40) PRIMARY KEY, status varchar(9) CHECK (status IN ('new', 'working', "
+          "'ok', 'dead')), "
+          "updated_at timestamptz NOT NULL, finished_at timestamptz, CHECK ((status IN ('ok', 'dead')) = (finished_at "
+          "IS NOT NULL)))",
+          Zoned, "(%1, 'ok', %2, %2)", "(%1, 'working', %2, NULL)", nullptr, "(%1, 'new', %2, NULL)",
+          "status <> 'dead'", ReleaseBy::Failed},
+    Shape{"DefaultProvesUtc", Postgres,
+          "CREATE TABLE t (fingerprint text UNIQUE, outcome text DEFAULT 'holding', seen timestamp DEFAULT (now() AT "
+          "TIME ZONE 'utc'))",
+          Utc, "(%1, 'handled', %2)", "(%1, 'holding', %2)", "(%1, 'timed_out', %2)"},
+    Shape{"NoKeyAndTimesAsText", Postgres, "CREATE TABLE t (order_id text, status text, received text)", Iso,
+          "(%1, 'sent', %2)", "(%1, 'received', %2)", "(%1, 'failure', %2)"},
+    Shape{"StoredResponseMeansDone", Postgres,
+          "CREATE TABLE t (tenant int, idem_key text, response_body jsonb, created_at timestamptz, PRIMARY KEY "
+          "(idem_key, tenant))",
+          Zoned, "(4, %1, '{}', %2)", "(4, %1, NULL, %2)"},
+    Shape{"LockAndCompletionTimes", Mysql,
+          "CREATE TABLE t (id int AUTO_INCREMENT PRIMARY KEY, job_key varchar(40) UNIQUE, reserved_at int unsigned, "
+          "completed_at int unsigned, created_at int unsigned NOT NULL)",
+          Seconds, "(NULL, %1, NULL, %2, %2)", "(NULL, %1, %2, NULL, %3)", nullptr, "(NULL, %1, NULL, NULL, %3)",
+          "reserved_at IS NOT NULL OR completed_at IS NOT NULL", ReleaseBy::Unlock},
+    Shape{"ProcessedFlagInLocalTime", Mysql,
+          "CREATE TABLE t (EventID varchar(40) PRIMARY KEY, IsProcessed bit NOT NULL, ReceivedOn datetime(3), "
+          "DeliveryCount int NOT NULL DEFAULT 1) CHARSET latin1",
           Sydney, "(%1, 1, %2, 2)", "(%1, 0, %2, 1)", nullptr, nullptr, "1 = 1", ReleaseBy::Delete, 10},
-    Shape{"BinaryKeyAndEnum", Mysql, "CREATE TABLE t (request_hash varbinary(32) PRIMARY KEY, state enum('STARTED', 'COMMITTED', 'FAILED'), started_ms bigint)", Millis,
-          "(%1, 'COMMITTED', %2)", "(%1, 'STARTED', %2)", "(%1, 'FAILED', %2)", nullptr, "state <> 'FAILED'", ReleaseBy::Failed},
-    Shape{"IsoTextInAVarchar", Mysql, "CREATE TABLE t (webhook_id varchar(40) PRIMARY KEY, stage varchar(12), ts varchar(40))", Iso, "(%1, 'delivered', %2)", "(%1, 'sending', %2)"},
-    Shape{"LeaseThatAReleaseSets", Sqlite, "CREATE TABLE t (op_key TEXT PRIMARY KEY, status TEXT, created_ms INTEGER, lease_until_ms INTEGER)", Millis,
-          "(%1, 'done', %2, NULL)", "(%1, 'running', %2, NULL)", nullptr, nullptr, "status = 'done' OR lease_until_ms IS NULL", ReleaseBy::Expire},
-    Shape{"NoTypesAtAll", Sqlite, "CREATE TABLE t (key PRIMARY KEY, state, created, hits)", Seconds, "(%1, 'processed', %2 + 0.25, 1)", "(%1, 'locked', %2, 1)", "(%1, 'error', %2, 1)"},
-    Shape{"NullableSuccess", Sqlite, "CREATE TABLE t (n INTEGER PRIMARY KEY, transaction_ref TEXT UNIQUE, success BOOLEAN, began_at TEXT DEFAULT (datetime('now')))", Utc,
-          "(NULL, %1, 1, %2)", "(NULL, %1, NULL, %2)", "(NULL, %1, 0, %2)", nullptr, "success IS NOT 0", ReleaseBy::Failed},
-    Shape{"AnErrorTellsFailedFromDone", Sqlite, "CREATE TABLE t (run_id TEXT PRIMARY KEY, started_at TEXT NOT NULL, ended_at TEXT, error_message TEXT)", Iso,
-          "(%1, %2, %2, NULL)", "(%1, %2, NULL, NULL)", "(%1, %2, %2, 'boom')", nullptr, "error_message IS NULL OR ended_at IS NULL", ReleaseBy::Failed},
-    Shape{"PresenceInAnotherLanguage", Sqlite, "CREATE TABLE t (idempotenz_schluessel TEXT PRIMARY KEY, erledigt_am TEXT)", Iso, "(%1, %2)"},
+    Shape{"BinaryKeyAndEnum", Mysql,
+          "CREATE TABLE t (request_hash varbinary(32) PRIMARY KEY, state enum('STARTED', 'COMMITTED', 'FAILED'), "
+          "started_ms bigint)",
+          Millis, "(%1, 'COMMITTED', %2)", "(%1, 'STARTED', %2)", "(%1, 'FAILED', %2)", nullptr, "state <> 'FAILED'",
+          ReleaseBy::Failed},
+    Shape{"IsoTextInAVarchar", Mysql,
+          "CREATE TABLE t (webhook_id varchar(40) PRIMARY KEY, stage varchar(12), ts varchar(40))", Iso,
+          "(%1, 'delivered', %2)", "(%1, 'sending', %2)"},
+    Shape{"LeaseThatAReleaseSets", Sqlite,
+          "CREATE TABLE t (op_key TEXT PRIMARY KEY, status TEXT, created_ms INTEGER, lease_until_ms INTEGER)", Millis,
+          "(%1, 'done', %2, NULL)", "(%1, 'running', %2, NULL)", nullptr, nullptr,
+          "status = 'done' OR lease_until_ms IS NULL", ReleaseBy::Expire},
+    Shape{"NoTypesAtAll", Sqlite, "CREATE TABLE t (key PRIMARY KEY, state, created, hits)", Seconds,
+          "(%1, 'processed', %2 + 0.25, 1)", "(%1, 'locked', %2, 1)", "(%1, 'error', %2, 1)"},
+    Shape{"NullableSuccess", Sqlite,
+          "CREATE TABLE t (n INTEGER PRIMARY KEY, transaction_ref TEXT UNIQUE, success BOOLEAN, began_at TEXT DEFAULT "
+          "(datetime('now')))",
+          Utc, "(NULL, %1, 1, %2)", "(NULL, %1, NULL, %2)", "(NULL, %1, 0, %2)", nullptr, "success IS NOT 0",
+          ReleaseBy::Failed},
+    Shape{"AnErrorTellsFailedFromDone", Sqlite,
+          "CREATE TABLE t (run_id TEXT PRIMARY KEY, started_at TEXT NOT NULL, ended_at TEXT, error_message TEXT)", Iso,
+          "(%1, %2, %2, NULL)", "(%1, %2, NULL, NULL)", "(%1, %2, %2, 'boom')", nullptr,
+          "error_message IS NULL OR ended_at IS NULL", ReleaseBy::Failed},
+    Shape{"PresenceInAnotherLanguage", Sqlite,
+          "CREATE TABLE t (idempotenz_schluessel TEXT PRIMARY KEY, erledigt_am TEXT)", Iso, "(%1, %2)"},
 };
 
 class Shapes : public testing::TestWithParam<Shape> {
@@ -76,8 +110,11 @@ protected:
     {
         for (int i = 0; row && i < count; ++i) {
             const Instant time = localNow() - age;
-            db.run("INSERT INTO t VALUES " + QString(row).replace("%1", db.text(prefix + QString::number(i))).replace("%2", literal(time))
-                                                 .replace("%3", literal(time - 24h)).replace("%4", literal(time + 10min)));
+            db.run("INSERT INTO t VALUES " + QString(row)
+                                                 .replace("%1", db.text(prefix + QString::number(i)))
+                                                 .replace("%2", literal(time))
+                                                 .replace("%3", literal(time - 24h))
+                                                 .replace("%4", literal(time + 10min)));
         }
         return row ? count : 0;
     }
@@ -105,11 +142,13 @@ TEST_P(Shapes, AreReadReleasedAndRestoredWithNoMappingGiven)
     const qint64 failed = add(shape.failed, "failed", 4, 8h);
     const qint64 queued = add(shape.queued, "queued", 1, 2h);
 
-    Definition definition{.address = db.address, .answers = {shape.releaseBy, shape.times == Sydney ? std::optional(sydney) : std::nullopt}};
+    Definition definition{.address = db.address,
+                          .answers = {shape.releaseBy, shape.times == Sydney ? std::optional(sydney) : std::nullopt}};
     const Ledger ledger = must(openLedger(definition));
     SCOPED_TRACE(qPrintable(ledgerFileText(confirmed(ledger))));
     const Counts counts = figuresOf(must(countLedger(ledger, {}, {})).summary, {}, {}).total;
-    EXPECT_EQ((std::array{counts.of(State::Done), counts.stuck, counts.of(State::Pending), counts.of(State::Failed), counts.of(State::Queued)}),
+    EXPECT_EQ((std::array{counts.of(State::Done), counts.stuck, counts.of(State::Pending), counts.of(State::Failed),
+                          counts.of(State::Queued)}),
               (std::array{done, stuck, stuck + live, failed, queued}));
     EXPECT_EQ(counts.duplicates, shape.duplicates);
 
@@ -131,7 +170,8 @@ INSTANTIATE_ON_EACH_ENGINE(Discovery);
 
 TEST_P(Discovery, RanksLedgersAndNamesWhatIsNone)
 {
-    db.run("CREATE TABLE customers (id {id}, name {key}, email {key} UNIQUE, created_at {time});\nCREATE TABLE settings (setting_key {key} PRIMARY KEY, value text, updated_at {time})");
+    db.run("CREATE TABLE customers (id {id}, name {key}, email {key} UNIQUE, created_at {time});\nCREATE TABLE "
+           "settings (setting_key {key} PRIMARY KEY, value text, updated_at {time})");
     EXPECT_THAT(errorOf(openLedger({.address = db.address})), Mentions("No table looks like a ledger"));
     EXPECT_THAT(errorOf(openLedger(db.definition({}, "customers"))), Mentions("customers does not look like a ledger"));
     EXPECT_THAT(errorOf(openLedger(db.definition({}, "nowhere"))), Mentions("no table named nowhere"));
@@ -142,10 +182,12 @@ TEST_P(Discovery, RanksLedgersAndNamesWhatIsNone)
     EXPECT_EQ(must(openLedger({.address = db.address})).table.name.name, "ledger");
     db.run("CREATE VIEW recent AS SELECT * FROM ledger");
     EXPECT_THAT(errorOf(openLedger({.address = db.address})), Mentions("Several tables"));
-    EXPECT_THAT(textsOf(must(listTables(db.address)), [](const Candidate& candidate) { return candidate.table.name.name; }),
-                testing::ElementsAre("ledger", "recent", "customers", "settings"));
+    EXPECT_THAT(
+        textsOf(must(listTables(db.address)), [](const Candidate& candidate) { return candidate.table.name.name; }),
+        testing::ElementsAre("ledger", "recent", "customers", "settings"));
     EXPECT_EQ(must(db.open(ReleaseBy::Delete, "RECENT")->page({})).size(), 1);
-    EXPECT_THAT(errorOf(planRepair(*db.open(ReleaseBy::Delete, "recent"), Action::Release, Filter{.stuck = true})), Mentions("is a view"));
+    EXPECT_THAT(errorOf(planRepair(*db.open(ReleaseBy::Delete, "recent"), Action::Release, Filter{.stuck = true})),
+                Mentions("is a view"));
 }
 
 TEST_P(Discovery, NumbersAreShownAsStoredUntilTheyAreMapped)
@@ -154,8 +196,10 @@ TEST_P(Discovery, NumbersAreShownAsStoredUntilTheyAreMapped)
            "INSERT INTO ledger VALUES ('a', 0, {ago:1h}), ('b', 0, {ago:-1h}), ('c', 200, NULL), ('d', 503, NULL)");
     EXPECT_EQ(must(db.open()->page({{.states = {State::Other}}})).size(), 4);
     Definition definition = confirmed(db.open()->ledger());
-    definition.mapping->states = {{State::Failed, Test::Above, "status", {"399"}}, {State::Queued, Test::Future, "due_at"}, {State::Pending, Test::Below, "status", {"1"}},
-                                  {State::Done, Test::In, "status", {"200"}}};
+    definition.mapping->states = {{State::Failed, ledgerdesk::Test::Above, "status", {"399"}},
+                                  {State::Queued, ledgerdesk::Test::Future, "due_at"},
+                                  {State::Pending, ledgerdesk::Test::Below, "status", {"1"}},
+                                  {State::Done, ledgerdesk::Test::In, "status", {"200"}}};
     const Counts counts = figuresOf(must(countLedger(must(openLedger(definition)), {}, {})).summary, {}, {}).total;
     EXPECT_THAT(counts.byState, testing::ElementsAre(1, 1, 1, 1, 0, 0));
 }

@@ -29,18 +29,28 @@ protected:
     {
         for (int key = 0; key <= keys; ++key) {
             for (int delivery = 0; delivery <= key % keys; ++delivery)
-                db.run(QString("INSERT {ignore} INTO ledger (idempotency_key, status, created_at) VALUES ('%1%2', 'pending', {ago:-1s}) {or_nothing}").arg(prefix).arg(key));
+                db.run(QString("INSERT {ignore} INTO ledger (idempotency_key, status, created_at) VALUES ('%1%2', "
+                               "'pending', {ago:-1s}) {or_nothing}")
+                           .arg(prefix)
+                           .arg(key));
         }
     }
 
-    void createBareLedger() const { db.run("CREATE TABLE ledger (id {id}, idempotency_key {key} NOT NULL UNIQUE, status {key}, created_at {time})"); }
+    void createBareLedger() const
+    {
+        db.run("CREATE TABLE ledger (id {id}, idempotency_key {key} NOT NULL UNIQUE, status {key}, created_at {time})");
+    }
 };
 INSTANTIATE_ON_EACH_ENGINE(Stores);
 
 TEST_P(Stores, FilterByStateWorkflowTimeAndKey)
 {
     db.createLedger();
-    db.add({{"ORD-old", "done", 72h}, {"ORD-stuck"}, {"inv-failed", " FAILED\t", 2h, "Invoices"}, {"ORD-live", "Pending", 1min, "invoices"}, {"odd", "on_hold", 30s}});
+    db.add({{"ORD-old", "done", 72h},
+            {"ORD-stuck"},
+            {"inv-failed", " FAILED\t", 2h, "Invoices"},
+            {"ORD-live", "Pending", 1min, "invoices"},
+            {"odd", "on_hold", 30s}});
     const auto store = db.open();
     const Instant now = must(store->now());
     EXPECT_THAT(keys(*store), ElementsAre("odd", "ORD-live", "inv-failed", "ORD-stuck", "ORD-old"));
@@ -59,10 +69,17 @@ TEST_P(Stores, PageThroughRowsThatCannotBeToldApart)
     db.run("CREATE TABLE ledger (idempotency_key {key}, status {key}, created_at {time})");
     const QString time = db.spell("{ago:3h}");
     for (int i = 0; i < 23; ++i)
-        db.run(QString("INSERT INTO ledger VALUES (%1, 'done', %2)").arg(i % 5 == 0 ? "NULL" : i % 2 == 0 ? "'a'" : "'A'", i % 3 == 0 ? "NULL" : time));
+        db.run(QString("INSERT INTO ledger VALUES (%1, 'done', %2)")
+                   .arg(i % 5 == 0   ? "NULL"
+                        : i % 2 == 0 ? "'a'"
+                                     : "'A'",
+                        i % 3 == 0 ? "NULL" : time));
     const auto store = db.open();
     Runs all;
-    for (Runs page; !(page = must(store->page({.after = all.isEmpty() ? std::nullopt : std::optional(all.last().position), .limit = 2}))).isEmpty() && all.size() < 99;)
+    for (Runs page; !(page = must(store->page(
+                          {.after = all.isEmpty() ? std::nullopt : std::optional(all.last().position), .limit = 2})))
+                         .isEmpty() &&
+                    all.size() < 99;)
         all << page;
     EXPECT_EQ(all.size(), 23);
     EXPECT_EQ(keysOf(all), keys(*store));
@@ -80,20 +97,28 @@ TEST_P(Stores, NamesAndValuesAreDataEverywhere)
         const QString word = 'p' + awkward() + 'p';
         const QString wanted = '(' + awkward() + "🙂)";
         const QString workflow = awkward() + ' ';
-        must(db.connection->exec(db.spell("CREATE TABLE %1 (%2 {key} PRIMARY KEY, %3 {key}, %4 {key}, at {time})").arg(sql.quote(table), sql.quote(key), sql.quote(state), sql.quote(flow))));
-        must(db.connection->exec(db.spell("INSERT INTO %1 VALUES (%2, %3, %4, {ago:3h}), ('(other)', %3, 'x', {ago:3h})").arg(sql.quote(table), sql.text(wanted), sql.text(word), sql.text(workflow))));
+        must(db.connection->exec(db.spell("CREATE TABLE %1 (%2 {key} PRIMARY KEY, %3 {key}, %4 {key}, at {time})")
+                                     .arg(sql.quote(table), sql.quote(key), sql.quote(state), sql.quote(flow))));
+        must(
+            db.connection->exec(db.spell("INSERT INTO %1 VALUES (%2, %3, %4, {ago:3h}), ('(other)', %3, 'x', {ago:3h})")
+                                    .arg(sql.quote(table), sql.text(wanted), sql.text(word), sql.text(workflow))));
         Definition definition = db.definition(ReleaseBy::Delete, table);
-        definition.mapping = Mapping{{key}, {{Field::Workflow, flow}}, {{"at", TimeRole::FirstSeen}}, {{State::Pending, Test::In, state, {word}}}};
+        definition.mapping = Mapping{{key},
+                                     {{Field::Workflow, flow}},
+                                     {{"at", TimeRole::FirstSeen}},
+                                     {{State::Pending, ledgerdesk::Test::In, state, {word}}}};
         const auto store = storeFor(definition);
 
-        for (const Filter& filter : {Filter{.keys = {wanted}}, Filter{.search = wanted.toLower()}, Filter{.workflow = workflow}})
+        for (const Filter& filter :
+             {Filter{.keys = {wanted}}, Filter{.search = wanted.toLower()}, Filter{.workflow = workflow}})
             RC_ASSERT(keys(*store, filter) == QStringList(wanted));
         const QString part = awkward() + ')';
         RC_ASSERT(keys(*store, {.search = part}).contains(wanted) == wanted.contains(part, Qt::CaseInsensitive));
         RC_ASSERT(totals(definition).stuck == 2);
 
         const QString reason = 'r' + awkward() + 'r';
-        const Report report = must(applyPlan(*store, must(planRepair(*store, Action::Release, Filter{.keys = {wanted}})), reason));
+        const Report report =
+            must(applyPlan(*store, must(planRepair(*store, Action::Release, Filter{.keys = {wanted}})), reason));
         RC_ASSERT(keys(*store) == QStringList("(other)"));
         RC_ASSERT(must(store->audit({.keys = {wanted}})).value(0).repair.reason == reason);
         must(applyPlan(*store, must(planUndo(*store, report.repair)), reason));
@@ -104,8 +129,10 @@ TEST_P(Stores, NamesAndValuesAreDataEverywhere)
 TEST_P(Stores, AnUnreadableTimeHidesNothingAndIsNeverStuck)
 {
     db.run("CREATE TABLE ledger (idempotency_key {key} PRIMARY KEY, status {key}, created_at {key});\n"
-           "INSERT INTO ledger VALUES ('old', 'pending', '2020-01-01T23:30:00.5+05:45'), ('older', 'pending', '2020-01-01T12:00:00-05:00'), ('z', 'done', '2020-01-01 18:00:00Z'),"
-           "('null', 'pending', NULL), ('word', 'pending', 'now'), ('impossible', 'pending', '2020-02-31T99:00:00Z'), ('zero', 'pending', '0000-00-00 00:00:00'),"
+           "INSERT INTO ledger VALUES ('old', 'pending', '2020-01-01T23:30:00.5+05:45'), ('older', 'pending', "
+           "'2020-01-01T12:00:00-05:00'), ('z', 'done', '2020-01-01 18:00:00Z'),"
+           "('null', 'pending', NULL), ('word', 'pending', 'now'), ('impossible', 'pending', '2020-02-31T99:00:00Z'), "
+           "('zero', 'pending', '0000-00-00 00:00:00'),"
            "('naive', 'pending', '2019-01-01 00:00:00')");
     const auto store = db.open();
     EXPECT_THAT(keys(*store).mid(0, 3), ElementsAre("z", "old", "older"));
@@ -119,8 +146,10 @@ TEST_P(Stores, AnUnreadableTimeHidesNothingAndIsNeverStuck)
 TEST_P(Stores, NaiveTimesWaitForTheirZone)
 {
     const Zone mexico = must(Zone::named("America/Mexico_City"));
-    db.run("CREATE TABLE ledger (idempotency_key {key} PRIMARY KEY, status {key}, created_at " + db.pick("TEXT", "timestamp", "datetime") + ')');
-    db.run(QString("INSERT INTO ledger VALUES ('live', 'pending', '%1'), ('stuck', 'pending', '%2')").arg(mexico.format(localNow()), mexico.format(localNow() - 1h)));
+    db.run("CREATE TABLE ledger (idempotency_key {key} PRIMARY KEY, status {key}, created_at " +
+           db.pick("TEXT", "timestamp", "datetime") + ')');
+    db.run(QString("INSERT INTO ledger VALUES ('live', 'pending', '%1'), ('stuck', 'pending', '%2')")
+               .arg(mexico.format(localNow()), mexico.format(localNow() - 1h)));
     Definition definition = db.definition();
     EXPECT_THAT(db.open()->ledger().cautions(), ElementsAre(Mentions("a guess")));
     for (const Action action : {Action::Release, Action::MarkDone, Action::MarkFailed})
@@ -143,9 +172,11 @@ TEST_P(Stores, SlowRunsRaiseTheThresholdButRepairedOnesDoNot)
 TEST_P(Stores, DuplicatesFromRepeatedRowsAndFromAState)
 {
     db.run("CREATE TABLE ledger (id {id}, idempotency_key {key}, status {key}, created_at {time});\n"
-           "INSERT INTO ledger (idempotency_key, status, created_at) VALUES ('a', 'done', {ago:3h}), ('b', 'done', {ago:3h}), ('c', 'done', {ago:3h})");
+           "INSERT INTO ledger (idempotency_key, status, created_at) VALUES ('a', 'done', {ago:3h}), ('b', 'done', "
+           "{ago:3h}), ('c', 'done', {ago:3h})");
     EXPECT_EQ(totals(db.definition()).duplicates, std::nullopt);
-    db.run("INSERT INTO ledger (idempotency_key, status, created_at) VALUES ('a', 'done', {ago:2h}), ('a', 'done', {ago:1m})");
+    db.run("INSERT INTO ledger (idempotency_key, status, created_at) VALUES ('a', 'done', {ago:2h}), ('a', 'done', "
+           "{ago:1m})");
     for (const DuplicateSource source : {DuplicateSource::RepeatedRows, DuplicateSource::DuplicateState}) {
         EXPECT_EQ(db.open()->ledger().mapping.duplicates.source, source);
         const Counts counts = totals(db.definition());
@@ -161,7 +192,8 @@ TEST_P(Stores, DuplicatesFromALogTable)
 {
     createBareLedger();
     deliver("k", 3);
-    db.run("CREATE TABLE duplicate_log (idempotency_key {key}, seen_at {time});\nINSERT INTO duplicate_log (idempotency_key) VALUES ('k1'), ('k2'), ('k2')");
+    db.run("CREATE TABLE duplicate_log (idempotency_key {key}, seen_at {time});\nINSERT INTO duplicate_log "
+           "(idempotency_key) VALUES ('k1'), ('k2'), ('k2')");
     const Definition unnamed{.address = db.address};
     EXPECT_EQ(totals(unnamed).duplicates, 3);
     EXPECT_EQ(must(storeFor(unnamed)->page({{.keys = {"k2"}}})).first().duplicates, 2);
@@ -193,9 +225,12 @@ TEST_P(Stores, DuplicatesFromTheTrigger)
     const Result<> installed = changeTrigger(*db.open(), Action::InstallTrigger, {}, "count them");
     if (GetParam() == Engine::Mysql) {
         EXPECT_THAT(errorOf(installed), Mentions("only shows this SQL"));
-        db.run(must(db.open()->triggerWork(Action::InstallTrigger, {})).script().replace("WORKERS_ACCOUNT", db.addRole("INSERT").user));
+        db.run(must(db.open()->triggerWork(Action::InstallTrigger, {}))
+                   .script()
+                   .replace("WORKERS_ACCOUNT", db.addRole("INSERT").user));
     } else {
-        EXPECT_EQ(must(db.open()->audit({})).value(0).repair.action, Action::InstallTrigger) << qPrintable(errorOf(installed));
+        EXPECT_EQ(must(db.open()->audit({})).value(0).repair.action, Action::InstallTrigger)
+            << qPrintable(errorOf(installed));
     }
     deliver("k", 5);
     EXPECT_EQ(totals(db.definition()).duplicates, 10);
@@ -234,7 +269,8 @@ TEST_P(Stores, ExportIsWholeOrAbsent)
     const QStringList lines = written.split("\r\n");
     EXPECT_EQ(QSet<QString>(lines.begin(), lines.end()).size(), 2503);
     EXPECT_THAT(lines[0], Mentions("key,state,stuck,workflow,first_seen,id,status,"));
-    EXPECT_THAT(lines[1], testing::AllOf(Mentions("'=cmd|é,done,false,orders,"), Mentions(R"("{""n"":12345678901234567890123,""token"":""[masked]""}")")));
+    EXPECT_THAT(lines[1], testing::AllOf(Mentions("'=cmd|é,done,false,orders,"),
+                                         Mentions(R"("{""n"":12345678901234567890123,""token"":""[masked]""}")")));
 
     std::stop_source stop;
     stop.request_stop();
@@ -259,7 +295,9 @@ TEST_P(Stores, AReaderCannotWriteAndCanBeInterrupted)
         stop.request_stop();
     });
     // Left alone, this would run for hours.
-    EXPECT_EQ(errorOf(reader.query("SELECT sum(a.id + b.id + c.id + d.id) FROM ledger a, ledger b, ledger c, ledger d")), "Cancelled.");
+    EXPECT_EQ(
+        errorOf(reader.query("SELECT sum(a.id + b.id + c.id + d.id) FROM ledger a, ledger b, ledger c, ledger d")),
+        "Cancelled.");
     reader.setStop({});
     EXPECT_EQ(must(reader.query("SELECT count(*) FROM ledger")).first().first().integer(), 2000);
 }

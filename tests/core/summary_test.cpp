@@ -24,7 +24,8 @@ protected:
 
     void SetUp() override
     {
-        db.run("CREATE TABLE ledger (id bigint NOT NULL PRIMARY KEY, idempotency_key {key} UNIQUE, workflow {key}, status {key}, duplicate_count integer, created_at bigint)");
+        db.run("CREATE TABLE ledger (id bigint NOT NULL PRIMARY KEY, idempotency_key {key} UNIQUE, workflow {key}, "
+               "status {key}, duplicate_count integer, created_at bigint)");
     }
 
     int below(int bound) { return random.bounded(bound); }
@@ -32,11 +33,18 @@ protected:
     /// Ids and times rise together, but not in step; a few rows are far out of place, or have no time.
     void insert(const QList<qint64>& ids, int workflows)
     {
-        db.run("INSERT INTO ledger VALUES " + textsOf(ids, [&](qint64 id) {
-            const Instant time = start + 20min * (below(30) == 0 ? below(500) : std::min<qint64>(id, 500)) + 1s * below(3000);
-            const QString status = QStringList{"pending", "pending", "failed", "odd"}.value(below(12), "done");
-            return QString("(%1, 'k%1', 'w%2', '%3', %4, %5)").arg(id).arg(below(workflows)).arg(status).arg(below(3)).arg(below(40) == 0 ? "NULL" : QString::number(millis(time)));
-        }).join(", "));
+        db.run("INSERT INTO ledger VALUES " +
+               textsOf(ids, [&](qint64 id) {
+                   const Instant time =
+                       start + 20min * (below(30) == 0 ? below(500) : std::min<qint64>(id, 500)) + 1s * below(3000);
+                   const QString status = QStringList{"pending", "pending", "failed", "odd"}.value(below(12), "done");
+                   return QString("(%1, 'k%1', 'w%2', '%3', %4, %5)")
+                       .arg(id)
+                       .arg(below(workflows))
+                       .arg(status)
+                       .arg(below(3))
+                       .arg(below(40) == 0 ? "NULL" : QString::number(millis(time)));
+               }).join(", "));
     }
 
     QList<Plain> plainRows(const Filter& filter) const
@@ -45,15 +53,19 @@ protected:
         if (filter.workflow)
             where << "workflow = " + db.text(*filter.workflow);
         if (filter.since)
-            where << QString("created_at >= %1 AND created_at < %2").arg(millis(*filter.since)).arg(millis(*filter.until));
+            where << QString("created_at >= %1 AND created_at < %2")
+                         .arg(millis(*filter.since))
+                         .arg(millis(*filter.until));
         if (filter.stuck)
             where << "status = 'pending' AND created_at IS NOT NULL";
         if (!filter.states.isEmpty())
             where << "status = " + db.text(nameOf(filter.states.first()));
         QList<Plain> found;
-        for (const Row& row : db.rows("SELECT idempotency_key, workflow, status, duplicate_count, created_at FROM ledger WHERE " + allOf(where) +
-                                      " ORDER BY coalesce(created_at, 0) DESC, id DESC"))
-            found << Plain{row[0].text, row[1].text, row[2].text, row[3].integer(), row[4].isNull() ? std::nullopt : std::optional(instantAt(row[4].integer()))};
+        for (const Row& row :
+             db.rows("SELECT idempotency_key, workflow, status, duplicate_count, created_at FROM ledger WHERE " +
+                     allOf(where) + " ORDER BY coalesce(created_at, 0) DESC, id DESC"))
+            found << Plain{row[0].text, row[1].text, row[2].text, row[3].integer(),
+                           row[4].isNull() ? std::nullopt : std::optional(instantAt(row[4].integer()))};
         return found;
     }
 
@@ -79,12 +91,20 @@ protected:
         std::map<qint64, Day> days;
         Day total{};
         for (const Plain& row : rows) {
-            const auto count = [&](Day& day) { day = {day[0] + 1, day[1] + (row.status == "failed"), day[2] + (row.status == "pending" && row.created), day[3] + row.duplicates}; };
+            const auto count = [&](Day& day) {
+                day = {day[0] + 1, day[1] + (row.status == "failed"), day[2] + (row.status == "pending" && row.created),
+                       day[3] + row.duplicates};
+            };
             count(total);
             if (row.created)
-                count(days[QDateTime::fromMSecsSinceEpoch(millis(*row.created), kathmandu).date().startOfDay(kathmandu).toMSecsSinceEpoch()]);
+                count(days[QDateTime::fromMSecsSinceEpoch(millis(*row.created), kathmandu)
+                               .date()
+                               .startOfDay(kathmandu)
+                               .toMSecsSinceEpoch()]);
         }
-        const auto dayOf = [](const Counts& counts) { return Day{counts.runs, counts.of(State::Failed), counts.stuck, *counts.duplicates}; };
+        const auto dayOf = [](const Counts& counts) {
+            return Day{counts.runs, counts.of(State::Failed), counts.stuck, *counts.duplicates};
+        };
         const Figures figures = figuresOf(summary, filter, zone, BucketUnit::Day);
         std::map<qint64, Day> charted;
         for (const Bucket& bucket : figures.buckets)
@@ -93,7 +113,8 @@ protected:
         EXPECT_EQ(charted, days);
 
         Runs paged;
-        for (PageQuery query{.filter = filter, .limit = 25 + below(40)}; paged.size() <= rows.size(); query.after = paged.last().position) {
+        for (PageQuery query{.filter = filter, .limit = 25 + below(40)}; paged.size() <= rows.size();
+             query.after = paged.last().position) {
             const Runs page = must(readPage(store, summary, query));
             paged << page;
             if (page.size() < query.limit)
@@ -122,14 +143,18 @@ protected:
             next += ids.size();
             insert(ids, workflows);
             if (followsEveryClaim)
-                db.run(QString("UPDATE ledger SET status = 'done' WHERE status = 'pending' AND id % 9 = %1;\nDELETE FROM ledger WHERE status = 'pending' AND id % 13 = %1").arg(round));
+                db.run(QString("UPDATE ledger SET status = 'done' WHERE status = 'pending' AND id % 9 = %1;\nDELETE "
+                               "FROM ledger WHERE status = 'pending' AND id % 13 = %1")
+                           .arg(round));
             must(census.refresh(*store));
             for (int i = 0; i < 3; ++i)
                 compare(*store, census.summary(), i == 0 ? Filter() : anyFilter(census.summary()));
 
             // What takes a recount: rows committed out of id order, deletes and late duplicates.
             insert({late.takeAt(below(static_cast<int>(late.size())))}, workflows);
-            db.run(QString("DELETE FROM ledger WHERE id % 41 = %1;\nUPDATE ledger SET duplicate_count = duplicate_count + 1, status = 'failed' WHERE id % 29 = %1").arg(round));
+            db.run(QString("DELETE FROM ledger WHERE id % 41 = %1;\nUPDATE ledger SET duplicate_count = "
+                           "duplicate_count + 1, status = 'failed' WHERE id % 29 = %1")
+                       .arg(round));
             QThread::msleep(5);
             for (qsizetype i = 0; i < census.summary().slices.size(); ++i)
                 must(census.recountOldest(*store));
@@ -166,7 +191,8 @@ TEST_P(Summaries, ARareWordBeyondTheSampleStillDecidesWhatPendingMeans)
     db.add({{"rare", "processing"}});
     db.addStuck(20'001);
     const Ledger sampled = must(openLedger(db.definition()));
-    EXPECT_THAT(errorOf(planRepair(*makeStore(sampled), Action::Release, Filter{.keys = {"k1"}})), Mentions("state words"));
+    EXPECT_THAT(errorOf(planRepair(*makeStore(sampled), Action::Release, Filter{.keys = {"k1"}})),
+                Mentions("state words"));
     const Counts counts = figuresOf(must(countLedger(sampled, {}, {})).summary, {}, {}).total;
     EXPECT_EQ(counts.stuck, 1);
     EXPECT_EQ(counts.of(State::Queued), 20'001);

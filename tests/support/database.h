@@ -23,8 +23,8 @@ public:
 
     Engine engine() const { return address.engine; }
     /// Statements are separated by a semicolon at the end of a line. These marks stand for each engine's own spelling:
-    /// {id} an integer primary key that counts up, {key} indexable text, {time} a time with a zone, {ignore} and {or_nothing}
-    /// around an insert that may lose, and {ago:3h} or {ago:-3h} a value for {time}.
+    /// {id} an integer primary key that counts up, {key} indexable text, {time} a time with a zone, {ignore} and
+    /// {or_nothing} around an insert that may lose, and {ago:3h} or {ago:-3h} a value for {time}.
     void run(const QString& sql) const;
     QString spell(QString sql) const;
     QList<Row> rows(const QString& sql) const { return must(connection->query(spell(sql))); }
@@ -38,15 +38,20 @@ public:
     void add(const QList<TestRun>& runs) const;
     /// That many stuck claims, named k0, k1 and so on.
     void addStuck(int count) const;
-    QString status(const QString& key) const { return value("SELECT status FROM ledger WHERE idempotency_key = " + text(key)); }
+    QString status(const QString& key) const
+    {
+        return value("SELECT status FROM ledger WHERE idempotency_key = " + text(key));
+    }
     qint64 auditRows() const;
     /// A trigger that runs one statement. In it, {reject} fails the change.
     void addTrigger(const QString& event, const QString& condition, const QString& statement) const;
     /// Someone who may connect with the password "pass/w@rd", and has these privileges on `ledger`.
     Address addRole(const QString& privileges) const;
 
-    Definition definition(std::optional<ReleaseBy> releaseBy = ReleaseBy::Delete, const QString& table = "ledger") const;
-    std::unique_ptr<Store> open(std::optional<ReleaseBy> releaseBy = ReleaseBy::Delete, const QString& table = "ledger") const;
+    Definition definition(std::optional<ReleaseBy> releaseBy = ReleaseBy::Delete,
+                          const QString& table = "ledger") const;
+    std::unique_ptr<Store> open(std::optional<ReleaseBy> releaseBy = ReleaseBy::Delete,
+                                const QString& table = "ledger") const;
 
     Address address;
     std::unique_ptr<Connection> connection;

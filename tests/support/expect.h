@@ -31,7 +31,8 @@ QString errorOf(const Result<T>& result)
     return result ? QString("(no error)") : result.error().message;
 }
 
-MATCHER_P(Mentions, part, "mentions " + testing::PrintToString(QString(part))) // NOLINT(performance-*): made by the macro
+MATCHER_P(Mentions, part,
+          "mentions " + testing::PrintToString(QString(part))) // NOLINT(performance-*): made by the macro
 {
     return QString(arg).contains(part);
 }

@@ -17,7 +17,8 @@ Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& envir
     process.start(LEDGERDESK_PROGRAM, arguments);
     if (!process.waitForFinished(600'000) || process.exitStatus() != QProcess::NormalExit)
         throw std::runtime_error("ledgerdesk did not end normally: " + process.readAllStandardError().toStdString());
-    return {process.exitCode(), QString::fromUtf8(process.readAllStandardOutput()), QString::fromUtf8(process.readAllStandardError())};
+    return {process.exitCode(), QString::fromUtf8(process.readAllStandardOutput()),
+            QString::fromUtf8(process.readAllStandardError())};
 }
 
 QString readFile(const QString& path)

@@ -2,19 +2,21 @@
 
 #include "tests/support/expect.h"
 
-#include <QRandomGenerator>
 #include <rapidcheck.h>
+#include <rapidcheck/detail/TestListenerAdapter.h>
 
 namespace ledgerdesk {
 
 /// Text made of the pieces that break quoting, patterns and placeholders.
 inline rc::Gen<std::string> awkwardText()
 {
-    const auto piece = rc::gen::element<std::string>("a", "B", "7", " ", "'", "\"", "`", "\\", "%", "_", "!", ".", ";", "--", "/*", "?", ":x", "$1", "%1", "%2", "$$", "*",
-                                                     "[", "]", ",", "=", "é", "Ж", "字", "ع", "<b>", "#", "@");
-    return rc::gen::map(rc::gen::resize(8, rc::gen::container<std::vector<std::string>>(piece)), [](const std::vector<std::string>& pieces) {
-        return std::accumulate(pieces.begin(), pieces.end(), std::string());
-    });
+    const auto piece = rc::gen::element<std::string>("a", "B", "7", " ", "'", "\"", "`", "\\", "%", "_", "!", ".", ";",
+                                                     "--", "/*", "?", ":x", "$1", "%1", "%2", "$$", "*", "[", "]", ",",
+                                                     "=", "é", "Ж", "字", "ع", "<b>", "#", "@");
+    return rc::gen::map(rc::gen::resize(8, rc::gen::container<std::vector<std::string>>(piece)),
+                        [](const std::vector<std::string>& pieces) {
+                            return std::accumulate(pieces.begin(), pieces.end(), std::string());
+                        });
 }
 
 inline QString awkward()
@@ -29,7 +31,8 @@ void checkProperty(int cases, Property property)
     rc::detail::TestParams params = rc::detail::configuration().testParams;
     params.maxSuccess = cases;
     rc::detail::TestListenerAdapter quiet;
-    const rc::detail::TestResult result = rc::detail::checkTestable(std::move(property), rc::detail::TestMetadata(), params, quiet);
+    const rc::detail::TestResult result =
+        rc::detail::checkTestable(std::move(property), rc::detail::TestMetadata(), params, quiet);
     std::ostringstream message;
     rc::detail::printResultMessage(result, message);
     EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();

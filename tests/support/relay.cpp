@@ -17,7 +17,9 @@ int openSocket(const QString& host, int port, int (*attach)(int, const sockaddr*
     const int descriptor = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
     const int on = 1;
     setsockopt(descriptor, IPPROTO_TCP, TCP_NODELAY, &on, sizeof(on));
-    const sockaddr_in place{.sin_family = AF_INET, .sin_port = htons(static_cast<uint16_t>(port)), .sin_addr = {inet_addr(qPrintable(host))}};
+    const sockaddr_in place{.sin_family = AF_INET,
+                            .sin_port = htons(static_cast<uint16_t>(port)),
+                            .sin_addr = {inet_addr(qPrintable(host))}};
     if (attach(descriptor, reinterpret_cast<const sockaddr*>(&place), sizeof(place)) == 0)
         return descriptor;
     close(descriptor);
@@ -38,7 +40,8 @@ bool forward(int descriptor, const QByteArray& data)
 
 } // namespace
 
-Relay::Relay(Address target, Duration roundTrip, const QString& host) : m_address(std::move(target)), m_targetPort(m_address.port.toInt()), m_roundTrip(roundTrip)
+Relay::Relay(Address target, Duration roundTrip, const QString& host)
+    : m_address(std::move(target)), m_targetPort(m_address.port.toInt()), m_roundTrip(roundTrip)
 {
     m_address.host = host;
     m_address.port = QString::number(freePort());
@@ -49,7 +52,9 @@ Relay::Relay(Address target, Duration roundTrip, const QString& host) : m_addres
         std::list<std::jthread> connections;
         for (pollfd waiting{m_listener, POLLIN}; !stop.stop_requested();) {
             if (poll(&waiting, 1, 20) > 0)
-                connections.emplace_back([this, stop, client = accept4(m_listener, nullptr, nullptr, SOCK_CLOEXEC)] { serve(client, stop); });
+                connections.emplace_back([this, stop, client = accept4(m_listener, nullptr, nullptr, SOCK_CLOEXEC)] {
+                    serve(client, stop);
+                });
         }
     });
 }

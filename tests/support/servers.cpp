@@ -24,7 +24,8 @@ namespace {
 
 QString program(const QString& name, QStringList folders = {})
 {
-    const QString found = QStandardPaths::findExecutable(name, folders << qEnvironmentVariable("PATH").split(':') << "/usr/sbin");
+    const QString found =
+        QStandardPaths::findExecutable(name, folders << qEnvironmentVariable("PATH").split(':') << "/usr/sbin");
     return found.isEmpty() ? name : found;
 }
 
@@ -37,7 +38,8 @@ class Certified : public Server {
 protected:
     Certified(const char* account, int crashSignal) : Server(account, crashSignal)
     {
-        runToEnd({"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=localhost", "-keyout", "server.key", "-out", "server.crt"});
+        runToEnd({"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-days", "2", "-subj", "/CN=localhost",
+                  "-keyout", "server.key", "-out", "server.crt"});
     }
 };
 
@@ -46,20 +48,28 @@ public:
     explicit Postgres(const Server* primary = nullptr) : Certified("postgres", SIGQUIT)
     {
         if (primary) {
-            runToEnd({postgresProgram("pg_basebackup"), "-D", "data", "-R", "-c", "fast", "--no-sync", "-d", primary->address().text()});
+            runToEnd({postgresProgram("pg_basebackup"), "-D", "data", "-R", "-c", "fast", "--no-sync", "-d",
+                      primary->address().text()});
             return;
         }
-        runToEnd({postgresProgram("initdb"), "-D", "data", "-U", "postgres", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"});
-        write("data/pg_hba.conf", "host all,replication postgres 127.0.0.0/8 trust\nhost all all 127.0.0.0/8 scram-sha-256\n");
+        runToEnd(
+            {postgresProgram("initdb"), "-D", "data", "-U", "postgres", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"});
+        write("data/pg_hba.conf",
+              "host all,replication postgres 127.0.0.0/8 trust\nhost all all 127.0.0.0/8 scram-sha-256\n");
     }
 
-    Address address() const override { return {Engine::Postgres, "postgres", "127.0.0.1", QString::number(m_port), "postgres"}; }
+    Address address() const override
+    {
+        return {Engine::Postgres, "postgres", "127.0.0.1", QString::number(m_port), "postgres"};
+    }
 
 protected:
     // In a zone other than UTC, so that nothing can lean on it.
     QStringList command() const override
     {
-        return {postgresProgram("postgres"), "-D", "data", "-h", "127.0.0.1", "-p", QString::number(m_port), "-k", "", "-c", "fsync=off", "-c", "timezone=America/Denver"};
+        return {postgresProgram("postgres"), "-D", "data", "-h", "127.0.0.1", "-p",
+                QString::number(m_port),     "-k", "",     "-c", "fsync=off", "-c",
+                "timezone=America/Denver"};
     }
 };
 
@@ -67,7 +77,8 @@ class Mariadb : public Certified {
 public:
     Mariadb() : Certified("mysql", SIGKILL)
     {
-        runToEnd({program("mariadb-install-db"), "--no-defaults", "--datadir=" + path("data"), "--auth-root-authentication-method=normal", "--skip-test-db"});
+        runToEnd({program("mariadb-install-db"), "--no-defaults", "--datadir=" + path("data"),
+                  "--auth-root-authentication-method=normal", "--skip-test-db"});
     }
 
     Address address() const override { return {Engine::Mysql, "mysql", "127.0.0.1", QString::number(m_port), "root"}; }
@@ -75,8 +86,15 @@ public:
 protected:
     QStringList command() const override
     {
-        return {program("mariadbd"), "--no-defaults", "--datadir=" + path("data"), "--socket=" + path("socket"), "--bind-address=127.0.0.1",
-                "--port=" + QString::number(m_port), "--default-time-zone=-07:00", "--innodb-flush-log-at-trx-commit=2", "--character-set-server=utf8mb4"};
+        return {program("mariadbd"),
+                "--no-defaults",
+                "--datadir=" + path("data"),
+                "--socket=" + path("socket"),
+                "--bind-address=127.0.0.1",
+                "--port=" + QString::number(m_port),
+                "--default-time-zone=-07:00",
+                "--innodb-flush-log-at-trx-commit=2",
+                "--character-set-server=utf8mb4"};
     }
 };
 
@@ -85,12 +103,18 @@ public:
     explicit PgBouncer(QString database) : Server("postgres", SIGKILL), m_database(std::move(database))
     {
         write("users", "\"postgres\" \"\"\n");
-        write("pgbouncer.ini", QString("[databases]\n%1 = host=127.0.0.1 port=%2\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = %3\nunix_socket_dir =\n"
-                                       "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = 2\nserver_round_robin = 1\n")
-                                   .arg(m_database, sharedServer(Engine::Postgres).address().port, QString::number(m_port)));
+        write("pgbouncer.ini",
+              QString("[databases]\n%1 = host=127.0.0.1 port=%2\n[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = "
+                      "%3\nunix_socket_dir =\n"
+                      "auth_type = trust\nauth_file = users\npool_mode = transaction\ndefault_pool_size = "
+                      "2\nserver_round_robin = 1\n")
+                  .arg(m_database, sharedServer(Engine::Postgres).address().port, QString::number(m_port)));
     }
 
-    Address address() const override { return {Engine::Postgres, m_database, "127.0.0.1", QString::number(m_port), "postgres"}; }
+    Address address() const override
+    {
+        return {Engine::Postgres, m_database, "127.0.0.1", QString::number(m_port), "postgres"};
+    }
 
 protected:
     QStringList command() const override { return {program("pgbouncer"), "pgbouncer.ini"}; }
@@ -138,14 +162,16 @@ int freePort()
 QString postgresProgram(const QString& name)
 {
     QStringList folders;
-    for (const QFileInfo& version : QDir("/usr/lib/postgresql").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name | QDir::Reversed))
+    for (const QFileInfo& version :
+         QDir("/usr/lib/postgresql").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name | QDir::Reversed))
         folders << version.filePath() + "/bin";
     return program(name, folders);
 }
 
 Server::Server(const char* account, int crashSignal) : m_account(account), m_crashSignal(crashSignal)
 {
-    if (const passwd* user = accountFor(account); user && chown(qPrintable(m_folder.path()), user->pw_uid, user->pw_gid) != 0)
+    if (const passwd* user = accountFor(account);
+        user && chown(qPrintable(m_folder.path()), user->pw_uid, user->pw_gid) != 0)
         giveUp("Cannot hand " + m_folder.path() + " to " + account);
 }
 
@@ -162,11 +188,12 @@ void Server::prepare(QProcess& process, const QStringList& command) const
     process.setProcessChannelMode(QProcess::MergedChannels);
     process.setStandardOutputFile(path("log"), QIODevice::Append);
     const passwd* user = accountFor(m_account);
-    process.setChildProcessModifier([ids = user ? std::optional(std::pair{user->pw_uid, user->pw_gid}) : std::nullopt, signal = m_crashSignal] {
-        if (ids && (setgroups(0, nullptr) != 0 || setgid(ids->second) != 0 || setuid(ids->first) != 0))
-            _exit(1);
-        prctl(PR_SET_PDEATHSIG, signal); // So that it never outlives the tests, however they end.
-    });
+    process.setChildProcessModifier(
+        [ids = user ? std::optional(std::pair{user->pw_uid, user->pw_gid}) : std::nullopt, signal = m_crashSignal] {
+            if (ids && (setgroups(0, nullptr) != 0 || setgid(ids->second) != 0 || setuid(ids->first) != 0))
+                _exit(1);
+            prctl(PR_SET_PDEATHSIG, signal); // So that it never outlives the tests, however they end.
+        });
 }
 
 void Server::runToEnd(const QStringList& command)
@@ -176,7 +203,8 @@ void Server::runToEnd(const QStringList& command)
     process.start();
     QFile log(path("log"));
     if (!process.waitForFinished(120'000) || process.exitCode() != 0)
-        giveUp(command.first() + " failed: " + process.errorString() + '\n' + (log.open(QIODevice::ReadOnly) ? log.readAll() : ""));
+        giveUp(command.first() + " failed: " + process.errorString() + '\n' +
+               (log.open(QIODevice::ReadOnly) ? log.readAll() : ""));
 }
 
 void Server::write(const QString& name, const QString& text)
@@ -191,7 +219,8 @@ void Server::start(const QStringList& extraArguments)
     for (const QDeadlineTimer deadline(120s); !Connection(address(), Access::Read).link();) {
         QFile log(path("log"));
         if (deadline.hasExpired() || m_process.waitForFinished(50) || m_process.state() == QProcess::NotRunning)
-            giveUp(m_process.program() + " did not start: " + (log.open(QIODevice::ReadOnly) ? log.readAll().right(3000) : ""));
+            giveUp(m_process.program() +
+                   " did not start: " + (log.open(QIODevice::ReadOnly) ? log.readAll().right(3000) : ""));
     }
 }
 
@@ -213,7 +242,8 @@ Server& sharedServer(Engine engine)
 {
     std::unique_ptr<Server>& server = shared[engine];
     if (!server)
-        server = started(engine == Engine::Postgres ? std::unique_ptr<Server>(new Postgres) : std::make_unique<Mariadb>());
+        server =
+            started(engine == Engine::Postgres ? std::unique_ptr<Server>(new Postgres) : std::make_unique<Mariadb>());
     return *server;
 }
 
@@ -226,7 +256,9 @@ QStringList tlsArguments(Engine engine)
 {
     const Server& server = sharedServer(engine);
     if (engine == Engine::Postgres)
-        return {"-c", "ssl=on", "-c", "ssl_cert_file=" + server.path("server.crt"), "-c", "ssl_key_file=" + server.path("server.key")};
+        return {"-c", "ssl=on",
+                "-c", "ssl_cert_file=" + server.path("server.crt"),
+                "-c", "ssl_key_file=" + server.path("server.key")};
     return {"--ssl-cert=" + server.path("server.crt"), "--ssl-key=" + server.path("server.key")};
 }
 

@@ -28,7 +28,8 @@ QLayout* DuplicatesPage::build()
 {
     QBoxLayout* page = column({newLabel(tr("Where are duplicate deliveries recorded?"), Look::Heading)}, 6);
     const DuplicateSource current = m_draft.mapping().duplicates.source;
-    for (const DuplicateSource source : workableSources(m_draft.table, m_draft.mapping()) << DuplicateSource::None) {
+    for (const DuplicateSource source :
+         workableSources(m_draft.table, m_draft.mapping()) + QList{DuplicateSource::None}) {
         auto* choice = new QRadioButton(questionFor(source));
         choice->setObjectName("source-" + nameOf(source));
         choice->setChecked(source == current);

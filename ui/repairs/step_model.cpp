@@ -5,6 +5,8 @@
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
+#include <QScopedValueRollback>
+
 namespace ledgerdesk {
 
 namespace {
@@ -16,6 +18,7 @@ constexpr int atOnce = 200;
 
 void StepModel::show(const Plan& plan, const std::optional<Report>& report)
 {
+    const QScopedValueRollback changing(m_changing, true);
     beginResetModel();
     m_plan = plan;
     m_groups.clear();
@@ -72,13 +75,14 @@ int StepModel::columnCount(const QModelIndex& /*parent*/) const
 bool StepModel::canFetchMore(const QModelIndex& parent) const
 {
     const Group* group = groupAt(parent);
-    return group && group->shown < group->steps.size();
+    return group && !m_changing && group->shown < group->steps.size();
 }
 
 void StepModel::fetchMore(const QModelIndex& parent)
 {
     if (!canFetchMore(parent))
         return;
+    const QScopedValueRollback changing(m_changing, true);
     Group& group = m_groups[parent.row()];
     const auto shown = static_cast<int>(std::min<qsizetype>(group.steps.size(), group.shown + atOnce));
     beginInsertRows(parent, group.shown, shown - 1);

@@ -52,6 +52,8 @@ public:
         return anyRow(connection, "SELECT 1 FROM information_schema.tables WHERE " + isTable(connection, name));
     }
 
+    bool hidesForbiddenTables() const override { return true; }
+
     Result<WriteRights> writeRights(Connection& connection, const Table& table) const override
     {
         const Dialect& sql = connection.dialect();
@@ -110,7 +112,7 @@ public:
     Result<Script> createPrivate(Connection& connection, const Table& ledger, const OwnTable& own) const override
     {
         const Dialect& sql = connection.dialect();
-        Script script{{"CREATE TABLE " + sql.table(own.name) + " (" +
+        Script script{{"CREATE TABLE IF NOT EXISTS " + sql.table(own.name) + " (" +
                        columnList(own, {"varchar(64)", "longtext", "bigint"}) + ",\n  KEY (" + own.indexed +
                        "(100))\n) ENGINE = InnoDB CHARACTER SET utf8mb4 COLLATE utf8mb4_bin"}};
         for (const Row& row : TRY(connection.query("SELECT DISTINCT grantee FROM information_schema.table_privileges "

@@ -78,8 +78,14 @@ public:
 
     Result<Link> start(Connection& connection, const QSqlDatabase& database, Access /*access*/) const override
     {
-        // Qt sets these for the whole session as it connects.
-        TRY(connection.exec("RESET bytea_output; RESET timezone"));
+        // Qt sets these for the whole session as it connects. Behind a pooler that session is shared with the user's
+        // own programs and our next statement may reach another, so we go on until we have met it.
+        constexpr int mostSessions = 50;
+        for (int tried = 0; tried < mostSessions; ++tried) {
+            if (TRY(connection.query("SHOW bytea_output; RESET bytea_output; RESET timezone")).first().first().text ==
+                "escape")
+                break;
+        }
         const QVariant handle = database.driver()->handle();
         PGconn* native = *static_cast<PGconn* const*>(handle.constData());
         PQsetNoticeProcessor(native, [](void*, const char*) {}, nullptr);
