@@ -41,6 +41,7 @@ QWidget* WindowDriver::look(const QString& name)
 void WindowDriver::click(const QString& name)
 {
     until([&] { return look(name) && look(name)->isEnabled(); }, name + " to be enabled");
+    QApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
     QTest::mouseClick(look(name), Qt::LeftButton, {}, {8, look(name)->height() / 2});
 }
 

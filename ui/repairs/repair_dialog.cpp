@@ -172,8 +172,10 @@ void RepairDialog::showReport(const Result<Report>& report)
                          : changed == m_plan.steps.size()
                              ? tr("Changed %1").arg(countedRuns(changed))
                              : tr("Changed %1 of %2").arg(formatCount(changed), countedRuns(m_plan.steps.size())));
-        m_headline->setText(changed > 0 || unknown ? tr("In the Repairs tab this is %1.").arg(report->repair)
-                                                   : QString());
+        m_headline->setText(
+            changed > 0 || unknown
+                ? tr("Recorded as repair %1. The Repairs tab shows what becomes of each key.").arg(report->repair)
+                : QString());
         showSteps(*report);
     }
     updateControls();

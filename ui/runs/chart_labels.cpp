@@ -77,10 +77,12 @@ QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone)
             .arg(colour.name(), label.toHtmlEscaped(), value.toHtmlEscaped());
     };
     QString lines;
-    for (const State state : valuesOf<State>()) {
-        if (bucket.counts.of(state) > 0 && state != State::Duplicate)
+    for (const State state : {State::Done, State::Failed, State::Queued, State::Other, State::Pending}) {
+        if (bucket.counts.of(state) > 0)
             lines += line(theme().of(state), labelOf(state), formatCount(bucket.counts.of(state)));
     }
+    if (bucket.counts.stuck > 0)
+        lines += line(theme().stuck, tr("of which stuck"), formatCount(bucket.counts.stuck));
     if (const std::optional<double> rate = bucket.counts.duplicateRate())
         lines += line(theme().duplicate, tr("Duplicates"),
                       QString("%1 (%2)").arg(formatCount(*bucket.counts.duplicates), formatPercent(*rate)));

@@ -117,8 +117,7 @@ QString DetailPane::statusOf(const Run& run) const
                      .arg(formatAge(std::chrono::abs(*run.signs.leaseEnd - now)));
     if (!run.workflow.isEmpty())
         parts << printable(elided(run.workflow, 80));
-    if (run.duplicates > 0)
-        parts << counted(*run.duplicates, tr("%1 duplicate"), tr("%1 duplicates"));
+
     const QString error = printable(elided(ledger.shown(run, Field::Error, Secrets::Masked), 160));
     return parts.join(" · ") + (error.isEmpty() ? QString() : '\n' + error);
 }

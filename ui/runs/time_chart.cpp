@@ -17,7 +17,15 @@ namespace ledgerdesk {
 namespace {
 
 /// From the bottom of a bar upwards.
-constexpr std::array stacking{State::Done, State::Other, State::Queued, State::Failed, State::Pending};
+constexpr std::array stacking{State::Done, State::Other, State::Queued, State::Failed, State::Pending, State::Pending};
+constexpr size_t stuckLayer = stacking.size() - 1;
+
+qint64 countIn(size_t layer, const Counts& counts)
+{
+    if (layer == stuckLayer)
+        return counts.stuck;
+    return counts.of(stacking.at(layer)) - (stacking.at(layer) == State::Pending ? counts.stuck : 0);
+}
 
 double xOf(Instant instant)
 {
@@ -181,8 +189,8 @@ private:
                 const double inset = (xOf(bucket.end) - xOf(bucket.start)) * gap;
                 const double left = xOf(bucket.start) + inset;
                 const double right = xOf(bucket.end) - inset;
-                any |= bucket.counts.of(stacking.at(layer)) > 0;
-                heights[i] += static_cast<double>(bucket.counts.of(stacking.at(layer)));
+                any |= countIn(layer, bucket.counts) > 0;
+                heights[i] += static_cast<double>(countIn(layer, bucket.counts));
                 outline << QPointF(left, 0) << QPointF(left, heights[i]) << QPointF(right, heights[i])
                         << QPointF(right, 0);
             }
@@ -190,7 +198,7 @@ private:
             area->upperSeries()->replace(any ? outline : QList<QPointF>());
             if (area->lowerSeries())
                 area->lowerSeries()->replace(any ? below : QList<QPointF>());
-            area->setBrush(theme().of(stacking.at(layer)));
+            area->setBrush(layer == stuckLayer ? theme().stuck : theme().of(stacking.at(layer)));
         }
         m_empty = heights.isEmpty();
         return m_empty ? 0 : std::ranges::max(heights);

@@ -1,0 +1,223 @@
+#include "tests/bench/incident.h"
+
+#include "core/session/run_window.h"
+#include "tests/bench/ledgers.h"
+#include "tests/driver/window_driver.h"
+#include "tests/support/program.h"
+#include "ui/kit/kit.h"
+
+#include <QApplication>
+#include <QScrollBar>
+#include <QTest>
+
+namespace ledgerdesk {
+
+namespace {
+
+/// What one step showed.
+struct Seen {
+    QString name;
+    double seconds = 0;
+    Filter filter;
+    bool withFigures = true;
+    Counts counts;
+    QStringList keys;
+    Instant now;
+};
+
+/// Measures the longest time for which the event loop did not turn.
+class StallWatch : public QTimer {
+public:
+    StallWatch()
+    {
+        setTimerType(Qt::PreciseTimer);
+        callOnTimeout([this] { longest = std::max(longest, static_cast<double>(m_since.restart()) / 1000); });
+        m_since.start();
+        start(2ms);
+    }
+
+    double longest = 0;
+
+private:
+    QElapsedTimer m_since;
+};
+
+double secondsSince(const QElapsedTimer& timer)
+{
+    return static_cast<double>(timer.nsecsElapsed()) / 1e9;
+}
+
+double median(QList<double> values)
+{
+    std::ranges::sort(values);
+    return values[values.size() / 2];
+}
+
+QList<Seen> workInWindow(const Address& address, const QString& key, IncidentTimes& times)
+{
+    WindowDriver driver;
+    driver.window.setZone({});
+    driver.window.repaint();
+    QApplication::processEvents();
+    const StallWatch watch;
+    QList<Seen> steps;
+    const auto step = [&](const QString& name, bool withFigures, const std::function<void()>& act) {
+        QElapsedTimer timer;
+        timer.start();
+        act();
+        driver.settle();
+        QApplication::processEvents(); // Which paints whatever has changed.
+        const double seconds = secondsSince(timer);
+        steps << Seen{name,
+                      seconds,
+                      driver.runs().filter(),
+                      withFigures,
+                      driver.session().view()->matching.total,
+                      keysOf(driver.runs().runs()),
+                      driver.session().live().summary().now};
+    };
+    // As a drag on a chart does it.
+    const auto show = [&](const Filter& filter) { driver.session().setFilter(filter); };
+    const auto daysAgo = [&](int days) { return driver.session().now() - 24h * days; };
+
+    step("open", true, [&] {
+        QElapsedTimer timer;
+        timer.start();
+        driver.window.open(Definition{.address = address});
+        WindowDriver::until([&] { return !driver.runs().runs().isEmpty(); }, "the first rows");
+        QApplication::processEvents();
+        times.firstRows = secondsSince(timer);
+    });
+    step("last 30 days", true, [&] { driver.pick("range", "Last 30 days"); });
+    step("one workflow", true, [&] {
+        driver.pick("range", "All time");
+        driver.pick("workflow", "workflow-03");
+    });
+    step("storm day", true, [&] { show({.since = daysAgo(10), .until = daysAgo(9)}); });
+    step("failed", true, [&] {
+        driver.click("clearFilters");
+        driver.click("failedTile");
+    });
+    step("stuck", true, [&] { driver.click("stuckTile"); });
+    step("go to 45 days ago", false, [&] { show({.until = daysAgo(45)}); });
+    step("exact key", false, [&] { driver.type("search", key); });
+    step("key contains", false, [&] { driver.type("search", key.right(7)); });
+    step("last 24 hours", true, [&] {
+        driver.click("clearFilters");
+        driver.pick("range", "Last 24 hours");
+    });
+    step("everything again", true, [&] { driver.click("clearFilters"); });
+
+    auto* table = driver.find<ListView>("runs");
+    QTest::keyClick(table, Qt::Key_A, Qt::ControlModifier);
+    const QDeadlineTimer scrolling(1s);
+    WindowDriver::until(
+        [&] {
+            table->verticalScrollBar()->triggerAction(QScrollBar::SliderToMaximum);
+            return scrolling.hasExpired();
+        },
+        "the scroll");
+    times.longestStall = watch.longest;
+    return steps;
+}
+
+/// One grouped query for the tiles, charts and workflows, then the first rows: the least that a view costs by hand.
+QString byHand(const Database& db, const Seen& seen)
+{
+    const auto time = [](Instant instant) { return '\'' + Zone().format(instant, "yyyy-MM-dd HH:mm:ss") + '\''; };
+    const Filter& filter = seen.filter;
+    const QString stuck = "status = 'pending' AND created_at < " + time(seen.now - 15min);
+    const QString where = allOf(
+        {filter.since ? "created_at >= " + time(*filter.since) : QString(),
+         filter.until ? "created_at < " + time(*filter.until) : QString(),
+         filter.workflow ? "workflow_name = " + db.text(*filter.workflow) : QString(), filter.stuck ? stuck : QString(),
+         filter.states.isEmpty() ? QString() : "status = " + db.text(nameOf(filter.states.first())),
+         filter.keys.isEmpty() ? QString() : "idempotency_key = " + db.text(filter.keys.first()),
+         filter.search.isEmpty() ? QString() : "idempotency_key LIKE " + db.text('%' + filter.search + '%')});
+    const bool hourly = filter.since && filter.until.value_or(seen.now) - *filter.since < 48h;
+    const QString bucket =
+        hourly ? db.pick("substr(created_at, 1, 13)", "date_trunc('hour', created_at)",
+                         "unix_timestamp(created_at) DIV 3600")
+               : db.pick("substr(created_at, 1, 10)", "date_trunc('day', created_at)", "date(created_at)");
+    const QString figures = "SELECT " + bucket +
+                            ", workflow_name, status, count(*), sum(duplicate_count), count(CASE WHEN " + stuck +
+                            " THEN 1 END) FROM run_ledger WHERE " + where + " GROUP BY 1, 2, 3;\n";
+    return (seen.withFigures ? figures : QString()) + "SELECT * FROM run_ledger WHERE " + where +
+           " ORDER BY created_at DESC LIMIT 200;";
+}
+
+void compare(const Seen& seen, const QString& printed, qint64 slack)
+{
+    Counts counts{.duplicates = 0};
+    QSet<QString> keys;
+    for (const QStringView line : QStringView(printed).tokenize(u'\n', Qt::SkipEmptyParts)) {
+        const QList<QStringView> fields = line.split('\t');
+        if (fields.size() != 6) {
+            keys << fields[1].toString();
+            continue;
+        }
+        counts.byState.at(static_cast<size_t>(*fromName<State>(fields[2].toString()))) += fields[3].toLongLong();
+        *counts.duplicates += fields[4].toLongLong();
+        counts.stuck += fields[5].toLongLong();
+    }
+    // Rows of one second may come in any order by hand, so the page's last second can differ, as can a claim that turns
+    // stuck in it.
+    const bool sameRows = keys.size() == seen.keys.mid(0, 200).size() &&
+                          (keys - QSet<QString>(seen.keys.begin(), seen.keys.end())).size() <= slack;
+    const bool sameFigures =
+        !seen.withFigures ||
+        (std::abs(counts.stuck - seen.counts.stuck) <= slack &&
+         (seen.filter.stuck || (counts.byState == seen.counts.byState && counts.duplicates == seen.counts.duplicates)));
+    if (!sameRows || !sameFigures)
+        throw std::runtime_error("The window and plain SQL disagree on: " + seen.name.toStdString());
+}
+
+} // namespace
+
+double timeOf(int repeats, const std::function<void()>& work)
+{
+    QList<double> seconds;
+    for (int i = 0; i < repeats; ++i) {
+        QElapsedTimer timer;
+        timer.start();
+        work();
+        seconds << secondsSince(timer);
+    }
+    return median(seconds);
+}
+
+IncidentTimes workIncident(const Database& db, const Address& address, int repeats)
+{
+    // Warms the cache for both sides alike.
+    const qint64 rows =
+        runInClient(address, "SELECT count(*) FROM run_ledger WHERE error IS NULL OR error <> '';").toLongLong();
+    IncidentTimes times;
+    QList<QList<Seen>> rounds;
+    QList<double> firstRows;
+    QList<double> stalls;
+    for (int i = 0; i < repeats; ++i) {
+        rounds << workInWindow(address, "ORD-0000482710", times);
+        firstRows << times.firstRows;
+        stalls << times.longestStall;
+        if (i == 0)
+            times.peakMegabytes =
+                readFile("/proc/self/status").section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
+    }
+    times.firstRows = median(firstRows);
+    times.longestStall = median(stalls);
+
+    const double startUp = timeOf(3, [&] { runInClient(address, "SELECT 1;"); });
+    const QString output = scratchPath("by-hand.txt");
+    for (qsizetype index = 0; index < rounds.last().size(); ++index) {
+        const Seen& seen = rounds.last()[index];
+        QList<double> window;
+        for (const QList<Seen>& round : rounds)
+            window << round[index].seconds;
+        const double seconds = timeOf(repeats, [&] { runInClient(address, byHand(db, seen), output); });
+        compare(seen, readFile(output), rows / 7'776'000 + 1);
+        times.steps << StepTime{seen.name, median(window), std::max(seconds - startUp, 0.0)};
+    }
+    return times;
+}
+
+} // namespace ledgerdesk

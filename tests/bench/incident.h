@@ -1,0 +1,27 @@
+#pragma once
+
+#include "tests/support/database.h"
+
+namespace ledgerdesk {
+
+struct StepTime {
+    QString name;
+    double window = 0; ///< Seconds, until the view was painted.
+    double byHand = 0;
+};
+
+struct IncidentTimes {
+    QList<StepTime> steps; ///< The first is opening the ledger.
+    double firstRows = 0;
+    double longestStall = 0; ///< Of the GUI thread, in those steps and in a select-all and a fast scroll.
+    double peakMegabytes = 0;
+};
+
+/// Works one incident in the real window, then each of its steps in the engine's own client. Throws unless both give
+/// the same figures and rows.
+IncidentTimes workIncident(const Database& db, const Address& address, int repeats);
+
+/// The median of that many runs, in seconds.
+double timeOf(int repeats, const std::function<void()>& work);
+
+} // namespace ledgerdesk

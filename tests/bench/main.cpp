@@ -1,0 +1,117 @@
+#include "core/config/ledger_file.h"
+#include "tests/bench/incident.h"
+#include "tests/bench/ledgers.h"
+#include "tests/support/program.h"
+#include "tests/support/relay.h"
+#include "tests/support/sandbox.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+using namespace ledgerdesk;
+
+namespace {
+
+void report(const QString& what, double ours, double byHand)
+{
+    std::printf("  %-26s %9.3f s %9.3f s %8.1fx\n", qPrintable(what), ours, byHand, byHand / ours);
+}
+
+void reportIncident(const IncidentTimes& times)
+{
+    std::printf("  %-26s %11s %11s %9s\n", "", "ledgerdesk", "by hand", "faster");
+    StepTime total;
+    QList<double> laterRatios;
+    for (const StepTime& step : times.steps) {
+        report(step.name, step.window, step.byHand);
+        total.window += step.window;
+        total.byHand += step.byHand;
+        laterRatios << step.byHand / step.window;
+    }
+    laterRatios.removeFirst();
+    std::ranges::sort(laterRatios);
+    const qsizetype middle = laterRatios.size() / 2;
+    report("THE WHOLE INCIDENT", total.window, total.byHand);
+    report("open, until first rows", times.firstRows, times.steps.first().byHand);
+    std::printf("  median later view %.1fx; GUI thread held at most %.0f ms; peak memory %.0f MB\n",
+                (laterRatios[middle - 1] + laterRatios[middle]) / 2, times.longestStall * 1000, times.peakMegabytes);
+}
+
+void benchCommands(const Database& db, double openByHand)
+{
+    const auto command = [](const QStringList& arguments) {
+        return timeOf(1, [&] {
+            if (const Ran ran = runProgram(arguments); ran.status != 0)
+                throw std::runtime_error(ran.err.toStdString());
+        });
+    };
+    const auto client = [&](const QString& sql) {
+        return timeOf(1, [&] { runInClient(db.address, sql, scratchPath("dump.csv")); });
+    };
+    report("summary (command)", command({"summary", db.address.text(), "--json"}), openByHand);
+
+    // With a saved mapping, as a ledger that is exported and repaired has.
+    const QString file = scratchPath("bench.toml");
+    must(writeLedgerFile(confirmed(db.open(ReleaseBy::Delete, "run_ledger")->ledger()), file));
+    const Instant since = localNow() - 9 * 24h;
+    const QString tenth = "SELECT * FROM run_ledger WHERE created_at >= '" + Zone().format(since) + '\'';
+    const double dump = client(db.pick(".mode csv\n%1;", "COPY (%1) TO STDOUT CSV;", "%1;").arg(tenth));
+    report("export a tenth",
+           command({"export", file, "--since", Zone().iso(since), "--output", scratchPath("export.csv")}), dump);
+    const double bare = client("BEGIN; DELETE FROM run_ledger WHERE status = 'pending'; ROLLBACK;");
+    report("release all stuck", command({"release", file, "--stuck", "--reason", "bench", "--yes", "--json"}), bare);
+}
+
+void bench(Engine engine, Variant variant, qint64 rows, int repeats)
+{
+    std::printf("%s, %s, %lld rows\n", qPrintable(engineName(engine)), qPrintable(nameOf(variant)), rows);
+    if (engine == Engine::Mysql)
+        sharedServer(engine).restart({"--innodb-buffer-pool-size=6G", "--innodb-log-file-size=2G"});
+    const Database db(engine);
+    buildLedger(db, variant, rows);
+    std::optional<Relay> relay;
+    if (variant == Variant::Latency && engine != Engine::Sqlite)
+        relay.emplace(db.address, 50ms);
+    const IncidentTimes times = workIncident(db, relay ? relay->address() : db.address, repeats);
+    reportIncident(times);
+    if (variant == Variant::Reference)
+        benchCommands(db, times.steps.first().byHand);
+}
+
+} // namespace
+
+int main(int argc, char** argv)
+try {
+    enterSandbox();
+    qputenv("QT_QPA_PLATFORM", "offscreen");
+    qputenv("LEDGERDESK_PATIENCE", "3600");
+    std::setvbuf(stdout, nullptr, _IOLBF, 0);
+    const QApplication application(argc, argv);
+    const QStringList engines{"sqlite", "postgres", "mariadb"};
+    QCommandLineParser options;
+    options.setApplicationDescription(
+        "Works an incident in the real window and in hand-written SQL, and prints the ratios.");
+    options.addHelpOption();
+    options.addOptions({{"engine", engines.join(", ") + "; by default each in turn", "name"},
+                        {"variant", allNames<Variant>().join(", "), "name", "reference"},
+                        {"rows", "How many runs the ledger has", "count", "10000000"},
+                        {"repeats", "Each time is the median of this many", "count", "3"}});
+    options.process(application);
+    if (!options.isSet("engine")) {
+        // A process each, so that each has its own peak memory.
+        const auto passes = [&](const QString& engine) {
+            return QProcess::execute(argv[0], QApplication::arguments().sliced(1) << "--engine" << engine) == 0;
+        };
+        return std::ranges::all_of(engines, passes) ? 0 : 1;
+    }
+    const std::optional<Variant> variant = fromName<Variant>(options.value("variant"));
+    const qsizetype engine = engines.indexOf(options.value("engine"));
+    if (!variant || engine < 0 || options.value("rows").toLongLong() < 1000 || options.value("repeats").toInt() < 1)
+        options.showHelp(2);
+    const auto stopServers = qScopeGuard(stopSharedServers);
+    bench(static_cast<Engine>(engine), *variant, options.value("rows").toLongLong(), options.value("repeats").toInt());
+    return 0;
+} catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+}
