@@ -210,6 +210,9 @@ Result<Definition> definitionFrom(const Arguments& arguments)
                         tr("%1 is about the table %2, not %3.").arg(definition.file, own.text(), arguments.table));
         definition.table = own.name.isEmpty() ? TableName{{}, arguments.table} : own;
     }
+    if (const auto own = definition.answers.releaseBy; own && given.releaseBy && own != given.releaseBy)
+        tell(tr("--release-by %1 overrides the answer in %2, which is %3.")
+                 .arg(nameOf(*given.releaseBy), definition.file, nameOf(*own)));
     definition.answers = given.over(definition.answers);
     definition.useIdGaps = arguments.idGaps;
     return definition;

@@ -50,9 +50,7 @@ void printKeys(const Plan& plan, const QList<qsizetype>& steps)
     constexpr qsizetype most = 50;
     for (const qsizetype index : steps.mid(0, most)) {
         const Step& step = plan.steps[index];
-        const bool aged = step.state == State::Pending && step.lastSign;
-        QStringList parts{step.key(), step.workflow,
-                          aged ? tr("silent for %1").arg(formatAge(plan.madeAt - *step.lastSign)) : QString()};
+        QStringList parts{step.key(), step.workflow, step.describe(plan.madeAt)};
         parts.removeAll(QString());
         print("  " + printable(parts.join("  ")));
     }

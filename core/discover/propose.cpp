@@ -35,6 +35,11 @@ QStringList proposeKey(const Sample& sample, const Mapping& mapping)
         }
     };
     for (QStringList key : table.uniqueKeys) {
+        // Rows that differ only in their holder or their state are rows of one key, and must be judged together.
+        if (key.size() > 1)
+            key.removeIf([](const QString& name) {
+                return suggests(name, Sense::Holder) || suggests(name, Sense::StateColumn);
+            });
         key.removeIf(std::not_fn(usable));
         if (key.isEmpty())
             continue;

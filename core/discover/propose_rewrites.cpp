@@ -1,6 +1,6 @@
 #include "core/discover/propose_rewrites.h"
 
-#include "core/discover/vocabulary.h"
+#include "core/discover/propose_states.h"
 
 namespace ledgerdesk {
 
@@ -40,7 +40,7 @@ public:
             else if (earlier.test == Test::Null && m_mapping.time(earlier.column))
                 set(earlier.column, Kind::Now);
             else if (earlier.test == Test::In && earlier.values.contains("true") && earlier.values.contains("1"))
-                set(earlier.column, Kind::Value, earlier.values.first() == "1" ? "0" : "false");
+                set(earlier.column, Kind::Value, oppositeOf(earlier.values.first()));
         });
         return !assignments.isEmpty();
     }
@@ -51,8 +51,10 @@ public:
             if (suggests(column, Sense::LockTime) && column != m_mapping.firstSeen()->column)
                 set(column, Kind::Null);
         }
-        for (const QString& column : m_mapping.timeColumns(TimeRole::Lease))
-            set(column, Kind::Null);
+        for (const QString& column : m_mapping.timeColumns(TimeRole::Lease)) {
+            if (!suggests(column, Sense::BareExpiry))
+                set(column, Kind::Null);
+        }
         for (const Column& column : m_table.columns) {
             if (suggests(column.name, Sense::LockHolder))
                 set(column.name, Kind::Null);

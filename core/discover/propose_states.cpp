@@ -54,7 +54,8 @@ QString lockColumn(const Sample& sample, const Mapping& mapping)
     if (lock)
         return lock->name;
     const QString lease = mapping.timeColumns(TimeRole::Lease).value(0);
-    return !lease.isEmpty() && sample.table.find(lease)->nullable ? lease : QString();
+    return !lease.isEmpty() && sample.table.find(lease)->nullable && !suggests(lease, Sense::BareExpiry) ? lease
+                                                                                                         : QString();
 }
 
 /// A word that the ledger has not used yet, in the style of those that it has.
@@ -87,14 +88,18 @@ QList<StateRule> fromWords(const Sample& sample, const Mapping& mapping, const C
     const auto orUsual = [&](const QStringList& words, const QString& usual) {
         return words.isEmpty() && !declared.closed ? QStringList(styledLike(usual, example)) : words;
     };
-    add(State::Done, orUsual(take(Sense::DoneWord), "done"));
+    const QStringList done = take(Sense::DoneWord);
+    const bool knowsDone = !done.isEmpty();
+    add(State::Done, orUsual(done, "done"));
     add(State::Duplicate, take(Sense::DuplicateWord));
     add(State::Failed, orUsual(take(Sense::FailedWord), "failed"));
     const QStringList abandoned = take(Sense::AbandonedWord);
 
     const QString lock = lockColumn(sample, mapping);
-    const bool namesSteps =
-        suggests(column.name, Sense::StepColumn) || (!rest.isEmpty() && std::ranges::none_of(rest, isStateWord));
+    // Only if finished rows can be told apart. An unknown word for done, with its lock left set, must not pass for a
+    // claim.
+    const bool namesSteps = suggests(column.name, Sense::StepColumn) &&
+                            (knowsDone || (!lock.isEmpty() && sample.isMostlyNull(*sample.table.find(lock))));
     if (!lock.isEmpty() && namesSteps) {
         add(State::Other, abandoned);
         return rules << StateRule{State::Pending, Test::NotNull, lock} << StateRule{State::Queued, Test::Always};
@@ -109,9 +114,10 @@ QList<StateRule> fromWords(const Sample& sample, const Mapping& mapping, const C
     }
     // With no word like "processing", one of the unfinished words is the claim: "pending" itself, or the only one.
     QStringList claim = waiting.filter(QRegularExpression("^pending$", QRegularExpression::CaseInsensitiveOption));
-    if (claim.isEmpty() && waiting.size() == 1)
+    // Without a word for done, "received" may be all that a finished row ever says.
+    if (knowsDone && claim.isEmpty() && waiting.size() == 1)
         claim = waiting;
-    if (waiting.isEmpty() && rest.size() == 1 && declared.words.contains(rest.first()))
+    if (knowsDone && waiting.isEmpty() && rest.size() == 1 && declared.words.contains(rest.first()))
         claim = std::exchange(rest, {});
     waiting.removeIf([&](const QString& word) { return claim.contains(word); });
     if (claim.isEmpty() && waiting.isEmpty() && queued.isEmpty())
@@ -141,22 +147,69 @@ QList<StateRule> unfinished(const Sample& sample, const Mapping& mapping)
     return {{State::Pending, Test::NotNull, mark}, {State::Queued, Test::Always}};
 }
 
+const QStringList& spellingsOf(bool value)
+{
+    static const QStringList yes{"1", "true", "t", "y", "yes"};
+    static const QStringList no{"0", "false", "f", "n", "no"};
+    return value ? yes : no;
+}
+
+const Column* findFlag(const Sample& sample, Sense sense)
+{
+    return sample.find(sense, [&](const Column& column) {
+        const QStringList values = sample.values(column);
+        const QStringList known = spellingsOf(true) + spellingsOf(false);
+        return (column.type == ColumnType::Boolean || column.type == ColumnType::Integer || !values.isEmpty()) &&
+               std::ranges::all_of(values,
+                                   [&](const QString& value) { return known.contains(value, Qt::CaseInsensitive); });
+    });
+}
+
+/// The spelling that the column uses comes first, since a repair writes that one.
+StateRule flagRule(const Sample& sample, State state, const Column& column, bool value)
+{
+    const QString example = sample.values(column).value(0, "1");
+    const qsizetype style =
+        std::max(spellingsOf(true).indexOf(example.toLower()), spellingsOf(false).indexOf(example.toLower()));
+    QStringList spellings{styledLike(spellingsOf(value)[style], example), spellingsOf(value)[0], spellingsOf(value)[1]};
+    spellings.removeDuplicates();
+    return {state, Test::In, column.name, spellings};
+}
+
+/// A status that a "processed" flag contradicts is the payload's own, such as a payment's.
+bool flagContradicts(const Sample& sample, const Column& words)
+{
+    const Column* flag = findFlag(sample, Sense::DoneFlag);
+    return flag && std::ranges::any_of(sample.rows, [&](const Row& row) {
+               const QString& word = row[sample.table.indexOf(words.name)].text;
+               const bool set =
+                   spellingsOf(true).contains(row[sample.table.indexOf(flag->name)].text, Qt::CaseInsensitive);
+               return set ? suggests(word, Sense::WaitingWord) || suggests(word, Sense::ClaimWord)
+                          : suggests(word, Sense::DoneWord);
+           });
+}
+
+/// The answer is stored when the work ends, so a row with none is a claim. Its code is surer than its body, which may
+/// be empty.
+const Column* findAnswer(const Sample& sample, const Mapping& mapping)
+{
+    const auto fillsIn = [&](const Column& column) {
+        return column.nullable && column.defaultSql.isEmpty() && !sample.isMostlyNull(column);
+    };
+    if (suggests(mapping.firstSeen() ? mapping.firstSeen()->column : QString(), Sense::FinishTime) ||
+        sample.find(Sense::StateColumn, [](const Column&) { return true; }))
+        return nullptr;
+    if (const Column* code = sample.find(Sense::ResponseCode, [](const Column&) { return true; }))
+        return fillsIn(*code) ? code : nullptr;
+    const Column* result = sample.table.find(mapping.fields.value(Field::Result));
+    return result && fillsIn(*result) ? result : nullptr;
+}
+
 QList<StateRule> fromMarks(const Sample& sample, const Mapping& mapping)
 {
-    const auto flag = [&](Sense sense) {
-        return sample.find(sense, [&](const Column& column) {
-            static const QStringList spellings{"0", "1", "true", "false"};
-            return column.type == ColumnType::Boolean ||
-                   ((column.type == ColumnType::Integer || column.type == ColumnType::Other) &&
-                    !mapping.time(column.name) && std::ranges::all_of(sample.values(column), [](const QString& value) {
-                        return spellings.contains(value);
-                    }));
-        });
-    };
+    const auto flag = [&](Sense sense) { return findFlag(sample, sense); };
     const auto is = [&](State state, const Column* column, bool value) {
-        const QStringList spellings = value ? QStringList{"1", "true"} : QStringList{"0", "false"};
-        const bool inWords = sample.values(*column).value(0).size() > 1;
-        return StateRule{state, Test::In, column->name, inWords ? QStringList{spellings[1], spellings[0]} : spellings};
+        return flagRule(sample, state, *column, value);
     };
     QList<StateRule> done;
     QList<StateRule> failed;
@@ -175,9 +228,9 @@ QList<StateRule> fromMarks(const Sample& sample, const Mapping& mapping)
             continue;
         if (suggests(column, Sense::FailTime)) {
             failed << StateRule{State::Failed, Test::NotNull, column};
-        } else if (done.isEmpty()) {
+        } else if (done.isEmpty() || done.first().test == Test::NotNull) { // Any one of them may be what ends a run.
+            endsEitherWay = done.isEmpty() && suggests(column, Sense::EndTime);
             done << StateRule{State::Done, Test::NotNull, column};
-            endsEitherWay = suggests(column, Sense::EndTime);
         }
     }
     const Column* error = sample.table.find(mapping.fields.value(Field::Error));
@@ -186,26 +239,36 @@ QList<StateRule> fromMarks(const Sample& sample, const Mapping& mapping)
             return QList{is(State::Pending, busy, true)} + failed + QList{is(State::Done, busy, false)};
         return done + QList{is(State::Pending, busy, true)} + failed + QList{StateRule{State::Queued, Test::Always}};
     }
-    // The answer is stored when the work ends, so a row with none is a claim.
-    const Column* result = sample.table.find(mapping.fields.value(Field::Result));
-    if (done.isEmpty() && result && result->nullable && result->defaultSql.isEmpty() && !sample.isMostlyNull(*result) &&
-        !suggests(mapping.firstSeen() ? mapping.firstSeen()->column : QString(), Sense::FinishTime))
-        done << StateRule{State::Done, Test::NotNull, result->name};
-    if (done.isEmpty())
+    if (const Column* answer = done.isEmpty() ? findAnswer(sample, mapping) : nullptr)
+        done << StateRule{State::Done, Test::NotNull, answer->name};
+    // A queue that deletes its finished jobs has no mark for done, only a lock.
+    const QString lock = lockColumn(sample, mapping);
+    const bool seldomLocked = !lock.isEmpty() && sample.isMostlyNull(*sample.table.find(lock));
+    if (done.isEmpty() && (lock.isEmpty() || !mapping.fields.contains(Field::Attempts)))
         return {};
 
     const QList<StateRule> open = unfinished(sample, mapping);
+    if (open.size() == 1 && done.value(0).test == Test::In) { // A flag that is neither set nor clear is no claim.
+        const Column* unset = sample.table.find(done.first().column);
+        return done + failed +
+               QList{StateRule{State::Pending, Test::Null, unset->name}, is(State::Pending, unset, false)};
+    }
     if (failed.isEmpty() && error && error->nullable && endsEitherWay && open.size() == 1)
         return QList{StateRule{State::Pending, Test::Null, done.first().column},
                      {State::Failed, Test::NotNull, error->name}} +
                done;
     // A row that has been locked again is being retried, whatever its last attempt left behind.
-    if (!lockColumn(sample, mapping).isEmpty() && sample.isMostlyNull(*sample.table.find(open.first().column)))
+    if (seldomLocked)
         return done + open.first(1) + failed + open.sliced(1);
     return done + failed + open;
 }
 
 } // namespace
+
+QString oppositeOf(const QString& yes)
+{
+    return styledLike(spellingsOf(false).value(spellingsOf(true).indexOf(yes.toLower()), "0"), yes);
+}
 
 QString findWordColumn(const Sample& sample)
 {
@@ -228,7 +291,7 @@ QString findWordColumn(const Sample& sample)
                                      : share > 0.5 && sample.values(column).size() == sample.rows.size() &&
                                            (!isAnswer || counts.size() > 1);
         const double score = share + (suggests(column.name, Sense::StateColumn) ? 0.6 : named ? 0.3 : 0);
-        if (plausible && score > bestScore) {
+        if (plausible && score > bestScore && !flagContradicts(sample, column)) {
             best = column.name;
             bestScore = score;
         }

@@ -13,4 +13,7 @@ QString findWordColumn(const Sample& sample);
 QList<StateRule> proposeStates(const Sample& sample, const Mapping& mapping, const QString& wordColumn,
                                const QStringList& words);
 
+/// "false" for "true", "N" for "Y" and so on.
+QString oppositeOf(const QString& yes);
+
 } // namespace ledgerdesk

@@ -15,7 +15,10 @@ std::optional<TimeFormat> formatOfValue(const QString& value)
     const double number = value.toDouble();
     if (number >= 1e9 && number < 1e10)
         return TimeFormat::EpochSeconds;
-    return number >= 1e12 && number < 1e13 ? std::optional(TimeFormat::EpochMillis) : std::nullopt;
+    // Finer units are then unreadable, which keeps their runs from being called stuck.
+    return (number >= 1e12 && number < 1e13) || (number >= 1e15 && number < 1e19)
+               ? std::optional(TimeFormat::EpochMillis)
+               : std::nullopt;
 }
 
 bool isNumeric(const Column& column)
@@ -43,8 +46,10 @@ std::optional<TimeFormat> formatInSample(const Sample& sample, const Column& col
         return std::nullopt;
     // Ids and amounts can be as large as an epoch.
     const bool epoch = TimeColumn{.format = best.key()}.isEpoch();
-    const bool hinted = named || suggests(column.name, Sense::LeaseTime) || suggests(column.name, Sense::LockTime) ||
-                        suggests(column.name, Sense::FinishTime);
+    using enum Sense;
+    const bool hinted =
+        named || std::ranges::any_of(std::array{LeaseTime, LockTime, FinishTime, HeartbeatTime, WorkerTime, UpdateTime},
+                                     [&](Sense sense) { return suggests(column.name, sense); });
     return epoch && !hinted ? std::nullopt : std::optional(best.key());
 }
 
@@ -62,24 +67,30 @@ bool defaultsToUtc(const Column& column)
 TimeRole roleOf(const Sample& sample, const Column& column, TimeFormat format, Instant now)
 {
     using enum Sense;
-    // An expiry that only a few rows have is a lease. One that all have is how long a key is remembered.
-    const TimeRole expiry = sample.isMostlyNull(column) ? TimeRole::Lease : TimeRole::Other;
-    const std::initializer_list<std::pair<Sense, TimeRole>> roles{
-        {LastSeenTime, TimeRole::LastSeen}, {LockTime, TimeRole::Claimed},
-        {LeaseTime, TimeRole::Lease},       {ExpiryTime, expiry},
-        {PlannedTime, TimeRole::Other},     {HeartbeatTime, TimeRole::Heartbeat},
-        {UpdateTime, TimeRole::Updated},    {FailTime, TimeRole::Finished},
-        {EndTime, TimeRole::Finished},      {FinishTime, TimeRole::Finished},
-        {ClaimTime, TimeRole::Claimed},     {FirstTime, TimeRole::FirstSeen}};
+    const bool liesAhead = std::ranges::any_of(sample.values(column), [&](const QString& value) {
+        return readTime(Cell::ofText(value), format == TimeFormat::Zoned ? TimeFormat::NaiveUtc : format, {}) >
+               now + 15h;
+    });
+    // An expiry that every row has, and that lies far ahead, is how long a key is remembered. Any other may be a lease.
+    const TimeRole expiry = liesAhead && !sample.isMostlyNull(column) ? TimeRole::Other : TimeRole::Lease;
+    const std::initializer_list<std::pair<Sense, TimeRole>> roles{{WorkerTime, TimeRole::Heartbeat},
+                                                                  {LastSeenTime, TimeRole::LastSeen},
+                                                                  {LockTime, TimeRole::Claimed},
+                                                                  {LeaseTime, TimeRole::Lease},
+                                                                  {ExpiryTime, expiry},
+                                                                  {PlannedTime, TimeRole::Other},
+                                                                  {HeartbeatTime, TimeRole::Heartbeat},
+                                                                  {UpdateTime, TimeRole::Updated},
+                                                                  {FailTime, TimeRole::Finished},
+                                                                  {EndTime, TimeRole::Finished},
+                                                                  {FinishTime, TimeRole::Finished},
+                                                                  {ClaimTime, TimeRole::Claimed},
+                                                                  {FirstTime, TimeRole::FirstSeen}};
     for (const auto& [sense, role] : roles) {
         if (suggests(column.name, sense))
             return role;
     }
     // In doubt a claim is younger, so any other time that has passed counts as a sign of life.
-    const bool liesAhead = std::ranges::any_of(sample.values(column), [&](const QString& value) {
-        return readTime(Cell::ofText(value), format == TimeFormat::Zoned ? TimeFormat::NaiveUtc : format, {}) >
-               now + 15h;
-    });
     return liesAhead ? TimeRole::Other : TimeRole::Heartbeat;
 }
 

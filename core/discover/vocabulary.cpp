@@ -37,6 +37,7 @@ const std::map<Sense, const char*>& patterns()
         {MaxAttempts, "max\\w* (attempts|retries|tries)|(attempt|retry) limit"},
         {Result, "(result|response|output)( body| data| json| payload)?$"},
         {Error, "(error|err|exception|failure)( message| msg| text| reason| details?)?$|fail reason"},
+        {ResponseCode, "(response|http|status) code$|(response|http) status$"},
         {Value, "value$"},
         {DuplicateCounter, "dup(e|licate)?s?\\b|replay|redeliver|repeat"},
         {DeliveryCounter,
@@ -55,6 +56,8 @@ const std::map<Sense, const char*>& patterns()
         {LeaseTime, "lease|(lock|claim|reserv|progress|processing|visib|invisib|hold|held)\\w* (\\w+ "
                     ")?(until|expir|timeout|deadline|end)|visible|deadline|timeout"},
         {ExpiryTime, "expir"},
+        {BareExpiry, "^expir"},
+        {WorkerTime, "(worker|holder|owner) (last )?seen|activity|last active"},
         {PlannedTime,
          "ttl|purge|delet|retain|keep|valid|next|retry (at|after)|schedul|^run (at|after)|available|due\\b|not before"},
         {HeartbeatTime, "heart|beat|ping|alive|progress|touch|renew"},
@@ -67,12 +70,12 @@ const std::map<Sense, const char*>& patterns()
 
         {DoneWord, "^(done|completed?|success(ful)?|succeeded|processed|finished|sent|ok|delivered|handled|committed|"
                    "published|applied|acked|synced)$"},
-        {FailedWord,
-         "^(\\w+ )?(failed|failure|fail|error|errored|crashed|dead|dead letter|timed out|timeout)( \\w+)?$"},
+        {FailedWord, "^((permanent|permanently|fatal|retryable|terminal|processing) "
+                     ")?(failed|failure|fail|error|errored|crashed|dead|dead letter|timed out|timeout)( \\w+)?$"},
         {ClaimWord, "^(processing|in ?progress|in ?process|in "
                     "?flight|running|started|claimed|locked|leased|reserved|acquired|active|executing|"
                     "working|sending|handling|busy)$"},
-        {WaitingWord, "^(pending|new|received|created|waiting|open|accepted|initiated|incomplete|unprocessed)$"},
+        {WaitingWord, "^(pending|new|received|created|waiting|open|initiated|incomplete|unprocessed)$"},
         {QueuedWord, "^(queued|enqueued|scheduled|ready|available|to ?do|retry|retrying|retryable|delayed)$"},
         {DuplicateWord, "(dup|dupe|duplicated?|deduped|deduplicated|replay(ed)?)\\b"},
         {AbandonedWord,

@@ -153,9 +153,12 @@ Result<Address> parseAddress(const QString& text, const QString& folder)
 {
     static const QRegularExpression url(
         R"(^\s*(?:psql\s+|(?:export\s+)?\w+\s*=\s*)?(["']?)(?:jdbc:)?([A-Za-z][A-Za-z0-9]*)(?:\+\w+)?://(.*?)\1;?(?:\s+#.*)?\s*$)");
+    // These may hold a password, which "there is no such file" would repeat.
+    static const QRegularExpression otherNotation(R"(://|\b(password|pwd)\s*=|^[^/]*:.*@)",
+                                                  QRegularExpression::CaseInsensitiveOption);
     const QRegularExpressionMatch match = url.match(text);
     if (!match.hasMatch()) {
-        if (text.trimmed().isEmpty() || text.contains("://") || text.contains("password=", Qt::CaseInsensitive))
+        if (text.trimmed().isEmpty() || text.contains(otherNotation))
             return fail(Kind::Usage, tr("That is neither a file nor a URL such as postgresql://user@host/database."));
         return fileAddress(text, folder);
     }

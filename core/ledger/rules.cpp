@@ -25,13 +25,24 @@ Reason whyLive(const Run& run, const Circumstances& circumstances)
     if (isStuck(run, threshold.value(), circumstances.now)) {
         const bool onlyByLowThreshold =
             threshold.isBelowHealthy() && !isStuck(run, threshold.automatic(), circumstances.now);
-        return onlyByLowThreshold ? Reason::ThresholdTooLow : Reason::None;
+        const bool finishedLast =
+            run.finished > std::max(run.firstSeen, run.claimed) && run.signs.lastSign <= *run.finished + 1s;
+        return onlyByLowThreshold ? Reason::ThresholdTooLow : finishedLast ? Reason::LooksFinished : Reason::None;
     }
     if (run.signs.holderAlive)
         return Reason::HolderAlive;
     if (run.signs.leaseEnd && *run.signs.leaseEnd >= circumstances.now)
         return Reason::LeaseRunning;
     return run.signs.unreadable || !run.signs.lastSign ? Reason::AgeUnknown : Reason::TooYoung;
+}
+
+/// Whether a failed row shows that someone has taken it up again.
+bool isBeingRetried(const Run& run, const Circumstances& circumstances)
+{
+    const bool claimedSince = run.finished && run.claimed > run.finished &&
+                              circumstances.now <= stuckFrom(run.signs, circumstances.threshold.automatic());
+    return run.signs.holderAlive ||
+           (run.state == State::Failed && (claimedSince || run.signs.leaseEnd >= circumstances.now));
 }
 
 Verdict judgeFailed(Action action, const Run& run, const Circumstances& circumstances)
@@ -44,7 +55,7 @@ Verdict judgeFailed(Action action, const Run& run, const Circumstances& circumst
         circumstances.releaseBy == ReleaseBy::Delete || circumstances.releaseBy == ReleaseBy::Queued;
     if (!blocksRetry)
         return refused(Reason::FailedIsFree);
-    return run.signs.holderAlive ? forcedOnly(Reason::HolderAlive) : allowed;
+    return isBeingRetried(run, circumstances) ? forcedOnly(Reason::HolderAlive) : allowed;
 }
 
 Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumstances)
@@ -52,7 +63,8 @@ Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumsta
     switch (run.state) {
     case State::Pending: {
         const Reason live = whyLive(run, circumstances);
-        return live == Reason::None ? allowed : forcedOnly(live);
+        return live == Reason::None || (live == Reason::LooksFinished && action == Action::MarkDone) ? allowed
+                                                                                                     : forcedOnly(live);
     }
     case State::Failed: return judgeFailed(action, run, circumstances);
     case State::Done:
@@ -76,7 +88,7 @@ Verdict judge(Action action, const Run& run, const Runs& siblings, const Circums
     for (const Run& sibling : siblings) {
         if (sibling.state == State::Done && circumstances.hasStates)
             return refused(Reason::KeyDoneElsewhere);
-        if (sibling.signs.holderAlive ||
+        if (isBeingRetried(sibling, circumstances) ||
             (sibling.state == State::Pending && whyLive(sibling, circumstances) != Reason::None))
             return refused(Reason::KeyLiveElsewhere);
     }
@@ -90,12 +102,16 @@ QString explain(Reason reason)
     case Reason::TooYoung:
         return tr("Not stuck: its worker may still be running. Wait until it is stuck, or force this one run.");
     case Reason::LeaseRunning: return tr("Its lease is still running. Wait until it ends, or force this one run.");
-    case Reason::HolderAlive: return tr("Its holder is still at work. Stop the holder, or force this one run.");
+    case Reason::HolderAlive:
+        return tr("Its holder, or a retry, is still at work. Stop the holder, or force this one run.");
     case Reason::AgeUnknown:
         return tr(
             "Its claim time is missing or unreadable, so it may be live. Check the worker, then force this one run.");
     case Reason::ThresholdTooLow:
         return tr("It is stuck only by a threshold below what healthy runs take. Raise the threshold, or force this "
+                  "one run.");
+    case Reason::LooksFinished:
+        return tr("It is pending, yet has a finish time, so its work may have happened. Mark it done, or force this "
                   "one run.");
     case Reason::NoStates:
         return tr(

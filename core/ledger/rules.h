@@ -15,6 +15,7 @@ enum class Reason {
     HolderAlive,
     AgeUnknown,
     ThresholdTooLow,
+    LooksFinished,
     NoStates,
     AlreadyDone,
     AlreadyFailed,

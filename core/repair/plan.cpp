@@ -91,7 +91,8 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
                           run.state,
                           run.signs.lastSign,
                           ledger.cells(run.row, versionColumns),
-                          verdict};
+                          verdict,
+                          run.storedState};
             if (!verdict.permits(runs.size() == 1))
                 continue;
             if (examples.size() < 3)
@@ -117,12 +118,30 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
         plan.notes << tr("For %1, attempts are used up, so this frees nothing.").arg(countedRuns(usedUp));
     if (stillBlocked > 0 && plan.action == Action::Release)
         plan.notes << tr("For %1, other rows have the same key and may still block it.").arg(countedRuns(stillBlocked));
+    if (plan.threshold.set && *plan.threshold.set < plan.threshold.automatic() && !plan.threshold.healthy)
+        plan.notes << tr("This ledger does not show how long healthy runs take, so nothing checks that the threshold "
+                         "is long enough.");
+    if (deletes && !readiness.mayInsert)
+        plan.notes << tr("This role may not insert, so undoing this will take one that may.");
+    if (deletes && !readiness.seesAllKeys)
+        plan.notes << tr(
+            "The server hides foreign keys in tables that this account cannot see. A delete could cascade into those.");
     if (readiness.hasTriggers)
         plan.notes << tr("The table has triggers. What they do elsewhere is neither audited nor undone.");
     return plan;
 }
 
 } // namespace
+
+QString Step::describe(Instant now) const
+{
+    if (version.isEmpty())
+        return {};
+    const QString word = storedState.isEmpty() || storedState == nameOf(state)
+                             ? nameOf(state)
+                             : tr("%1 (\"%2\")").arg(nameOf(state), storedState);
+    return state == State::Pending && lastSign ? tr("%1, silent for %2").arg(word, formatAge(now - *lastSign)) : word;
+}
 
 qint64 Plan::changeCount() const
 {

@@ -15,9 +15,12 @@ struct Step {
     std::optional<Instant> lastSign;
     Row version;
     Verdict verdict;
+    QString storedState;
     std::shared_ptr<const AuditEntry> undoes; ///< In an undo, the entry that is taken back.
 
     QString key() const { return joinKey(run.keyCells); }
+    /// Its state as the table spells it, so that a wrong mapping shows, and for a claim its age.
+    QString describe(Instant now) const;
 };
 
 /// Runs that share a reason for being left alone; or, with Reason::None, those that change.

@@ -20,7 +20,8 @@ Image withoutTicking(const Ledger& ledger, Image image)
 QString whatHappensNext(const RepairHeader& repair)
 {
     if (repair.action == Action::MarkDone)
-        return tr("These runs go back to pending or failed. Their keys become claimable again wherever your workflow "
+        return tr("These runs go back to pending or failed, even if a worker has since finished one without changing "
+                  "its row. Their keys become claimable again wherever your workflow "
                   "retakes such rows.");
     if (repair.action == Action::Release && repair.releaseBy == ReleaseBy::Delete)
         return tr("The deleted rows come back, and block their keys again.");

@@ -22,6 +22,7 @@ struct WriteRights {
     bool mayDelete = true;
     bool mayInsert = true;
     bool hasTriggers = false;
+    bool seesAllKeys = true; ///< No foreign key can be hidden from this role.
     QList<Dependent> dependents;
     QString account;
 };

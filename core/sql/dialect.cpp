@@ -118,6 +118,8 @@ void Dialect::settle(ColumnType type, Cell& cell) const
 {
     if (type == ColumnType::Bytes && !cell.isNull())
         cell.kind = Cell::Kind::Bytes;
+    if (type == ColumnType::Text)
+        cell.text.remove(0, 1);
 }
 
 BucketSql Dialect::textBucket(const Term& term, qint64 seconds) const

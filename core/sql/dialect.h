@@ -42,8 +42,9 @@ public:
     QString isAmong(const QList<Term>& terms, const QList<Row>& rows) const;
 
     /// Selects a value so that literal() writes the very same value back.
+    /// Text comes with one character before it, since Qt would drop a byte-order mark at its start.
     virtual QString read(const Term& term) const = 0;
-    /// Gives what read() returned the kind that literal() needs.
+    /// Turns what read() returned into that value.
     virtual void settle(ColumnType type, Cell& cell) const;
     virtual QString asText(const Term& term) const = 0;
     /// As text that groups and compares character by character.
@@ -67,6 +68,8 @@ public:
     /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them
     /// all.
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }
+    /// Follows INSERT or UPDATE, so that a conflict is an error whatever the table says.
+    virtual QString conflictClause() const { return {}; }
     /// Lets an INSERT give values for columns that the server would fill.
     virtual QString overridingClause() const { return {}; }
 

@@ -92,7 +92,9 @@ Cell encode(const std::optional<Image>& image)
         case Cell::Kind::Bytes: object.insert(cell.key(), QJsonObject{{"hex", cell->text}}); break;
         }
     }
-    return Cell::ofText(QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact)));
+    // Unless it is escaped, a byte-order mark at the start of a string is dropped on reading.
+    return Cell::ofText(
+        QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact).replace("\xEF\xBB\xBF", "\\ufeff")));
 }
 
 Result<std::optional<Image>> decode(const Cell& json)

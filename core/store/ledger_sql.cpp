@@ -126,7 +126,7 @@ QString LedgerSql::counterDuplicates() const
 
 Term LedgerSql::moment(const TimeColumn& time) const
 {
-    const Term term = column(time.column);
+    Term term = column(time.column);
     if (isNative(term.type))
         return term;
     if (!time.isEpoch())

@@ -126,7 +126,7 @@ void RunReader::readTimes(Run& run) const
             run.finished = std::max(run.finished, time);
     }
     // The row's own age says nothing about a claim that was taken later.
-    if (recordsClaims && !run.claimed)
+    if (recordsClaims && !run.claimed && !run.signs.leaseEnd)
         run.signs.lastSign.reset();
 }
 

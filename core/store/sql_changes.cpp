@@ -54,11 +54,12 @@ QString restoreStatement(const LedgerSql& sql, const Image& image, const Run* cu
             settings << dialect.quote(column.name) + " = " + values.last();
     }
     if (!current)
-        return "INSERT INTO " + sql.table() + " (" + dialect.quoteAll(names) + ')' + dialect.overridingClause() +
-               " VALUES (" + values.join(", ") + ')';
+        return "INSERT" + dialect.conflictClause() + " INTO " + sql.table() + " (" + dialect.quoteAll(names) + ')' +
+               dialect.overridingClause() + " VALUES (" + values.join(", ") + ')';
     if (settings.isEmpty())
         settings << sql.column(ledger.mapping.key.last()).sql + " = " + sql.column(ledger.mapping.key.last()).sql;
-    return "UPDATE " + sql.table() + " SET " + settings.join(", ") + " WHERE " + hasIdentity(sql, {current->identity});
+    return "UPDATE" + dialect.conflictClause() + ' ' + sql.table() + " SET " + settings.join(", ") + " WHERE " +
+           hasIdentity(sql, {current->identity});
 }
 
 Result<> execExactly(Connection& connection, const QString& statement, qint64 rows)
@@ -69,6 +70,25 @@ Result<> execExactly(Connection& connection, const QString& statement, qint64 ro
             Kind::Rejected,
             tr("The statement touched %1 rows where %2 were meant; a trigger, rule or policy may stand in the way.")
                 .arg(formatCount(touched), formatCount(rows)));
+    return {};
+}
+
+/// Bytes that are not valid text reach us as replacement characters, and a copy with those in it would restore
+/// something else.
+Result<> checkCopyIsExact(Connection& connection, const LedgerSql& sql, const Run& run)
+{
+    for (qsizetype index = 0; index < run.row.size(); ++index) {
+        const Column& column = sql.ledger().table.columns[index];
+        if (!run.row[index].text.contains(QChar::ReplacementCharacter))
+            continue;
+        const QString same = allOf(
+            {hasIdentity(sql, {run.identity}), sql.dialect().isOneOf(sql.column(column.name), {run.row[index].text})});
+        if (TRY(connection.query("SELECT 1 FROM " + sql.table() + " WHERE " + same)).isEmpty())
+            return fail(
+                Kind::Rejected,
+                tr("Its column \"%1\" holds bytes that are not valid text, so the audit could not keep an exact copy.")
+                    .arg(column.name));
+    }
     return {};
 }
 
@@ -89,7 +109,7 @@ QString repairStatement(const LedgerSql& sql, const RepairHeader& header, const 
             const Term column = sql.column(assignment.column);
             return column.sql + " = " + sql.dialect().literal(column.type, assignedValue(sql, assignment, now));
         });
-    return "UPDATE " + sql.table() + "\nSET " + settings.join(", ") + where;
+    return "UPDATE" + sql.dialect().conflictClause() + ' ' + sql.table() + "\nSET " + settings.join(", ") + where;
 }
 
 Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const WriteRights& rights)
@@ -128,6 +148,8 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
         QList<Row> identities;
         for (const Edit& edit : edits) {
             identities << batch.targets[edit.target].identity;
+            if (deletes(header))
+                TRY(checkCopyIsExact(connection, sql, *current(edit)));
             if (edit.restore)
                 TRY(execExactly(connection, restoreStatement(sql, *edit.restore, current(edit)), 1));
         }

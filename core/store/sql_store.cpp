@@ -149,7 +149,7 @@ public:
             identities << run.identity;
         const bool shown = header.action != Action::Undo && !identities.isEmpty();
         return Readiness{shown ? repairStatement(m_sql, header, identities, TRY(recentClock())) : QString(),
-                         rights.hasTriggers};
+                         rights.hasTriggers, rights.mayInsert, rights.seesAllKeys};
     }
 
     Result<> change(const Batch& batch) override

@@ -74,6 +74,8 @@ struct Batch {
 struct Readiness {
     QString statement; ///< What would be sent, for people to read.
     bool hasTriggers = false;
+    bool mayInsert = true;
+    bool seesAllKeys = true;
 };
 
 /// Reading and changing one ledger. A store belongs to the thread that first uses it, and connects when it must.

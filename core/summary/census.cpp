@@ -46,7 +46,7 @@ Census::Census(Filter scope, Duration grain, CensusSizes sizes)
 
 Result<QList<IdSpan>> Census::divide(Store& store) const
 {
-    const QList<IdSpan> whole{IdSpan()};
+    QList<IdSpan> whole{IdSpan()};
     if (!m_summary.scope.keys.isEmpty())
         return whole;
     const std::optional<IdLayout> layout = TRY(store.idLayout(m_sizes.tailRows));

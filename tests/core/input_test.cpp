@@ -38,9 +38,10 @@ TEST(Addresses, AreReadAsProvidersGiveThem)
 
 TEST(Addresses, NeverRepeatThePassword)
 {
-    for (const QString text : {"postgresql://u:hunter2@h:port/d", "postgresql://u:hunter2@h/d?nonsense=1",
-                               "oracle://u:hunter2@h/d", "mysql://u:hunter2@h", "postgresql://u:hunter2/d",
-                               "host=h password=hunter2", "mysql://u:hunter2@h/d?ssl-mode=VERIFY_IDENTITY"}) {
+    for (const QString text :
+         {"postgresql://u:hunter2@h:port/d", "postgresql://u:hunter2@h/d?nonsense=1", "oracle://u:hunter2@h/d",
+          "mysql://u:hunter2@h", "postgresql://u:hunter2/d", "host=h password=hunter2", "Server=h;Pwd=hunter2;",
+          "u:hunter2@tcp(h:3306)/d", "mysql://u:hunter2@h/d?ssl-mode=VERIFY_IDENTITY"}) {
         EXPECT_FALSE(parseAddress(text)) << qPrintable(text);
         EXPECT_THAT(errorOf(parseAddress(text)), testing::Not(Mentions("hunter2")));
     }

@@ -261,6 +261,53 @@ TEST_P(Repairs, UndoIsExactForEveryType)
     EXPECT_EQ(db.auditRows(), 4);
 }
 
+TEST_P(Repairs, AByteOrderMarkIsPartOfItsValue)
+{
+    db.createLedger();
+    const QString marked = QChar::ByteOrderMark + QString("a,b");
+    db.add({{marked}});
+    change(marked, "result = " + db.text(marked));
+    const auto store = db.open();
+    const Report report = repairNow(*store, Action::Release, {.stuck = true});
+    EXPECT_EQ(db.count("ledger"), 0);
+    undo(*store, report);
+    EXPECT_EQ(
+        db.value(db.pick("SELECT hex(result)", "SELECT upper(encode(result::bytea, 'hex'))", "SELECT hex(result)") +
+                 " FROM ledger"),
+        "EFBBBF612C62");
+}
+
+class SqliteRepairs : public Repairs {};
+INSTANTIATE_ON(SqliteRepairs, Engine::Sqlite);
+
+TEST_P(SqliteRepairs, NeverReplaceAnotherRowOrKeepAnInexactCopy)
+{
+    db.run("CREATE TABLE ledger (idempotency_key TEXT PRIMARY KEY, status TEXT, created_at TEXT, note TEXT UNIQUE ON "
+           "CONFLICT REPLACE);\n"
+           "INSERT INTO ledger VALUES ('k', 'pending', {ago:3h}, 'same'), ('mangled', 'pending', {ago:3h}, "
+           "CAST(X'61FF62' AS TEXT))");
+    const auto store = db.open();
+    const Report report = repairNow(*store, Action::Release, {.stuck = true});
+    EXPECT_THAT(report.groups().last().outcome.why(), Mentions("not valid text"));
+    db.run("INSERT INTO ledger VALUES ('later', 'done', {ago:1s}, 'same')");
+    EXPECT_EQ(undo(*store, report), (Outcomes{{"k", Reason::Rejected}}));
+    EXPECT_EQ(db.status("later") + db.status("mangled"), "donepending");
+}
+
+class PostgresRepairs : public Repairs {};
+INSTANTIATE_ON(PostgresRepairs, Engine::Postgres);
+
+TEST_P(PostgresRepairs, AreNotMadeThroughPartOfALedger)
+{
+    db.createLedger();
+    db.run("CREATE TABLE whole (LIKE ledger) PARTITION BY LIST (status);\nCREATE TABLE part PARTITION OF whole "
+           "DEFAULT;\nCREATE TABLE archive (extra text) INHERITS (ledger)");
+    EXPECT_THAT(errorOf(planRepair(*db.open(ReleaseBy::Delete, "part"), Action::Release, Filter())),
+                Mentions("is a partition"));
+    EXPECT_THAT(errorOf(planRepair(*db.open(), Action::Release, Filter())), Mentions("inherit from"));
+    EXPECT_TRUE(planRepair(*db.open(ReleaseBy::Delete, "whole"), Action::Release, Filter()));
+}
+
 TEST_P(Repairs, UndoRefusesRowsThatHaveMovedOn)
 {
     db.createLedger();

@@ -89,6 +89,27 @@ const std::array shapes{
           "CREATE TABLE t (run_id TEXT PRIMARY KEY, started_at TEXT NOT NULL, ended_at TEXT, error_message TEXT)", Iso,
           "(%1, %2, %2, NULL)", "(%1, %2, NULL, NULL)", "(%1, %2, %2, 'boom')", nullptr,
           "error_message IS NULL OR ended_at IS NULL", ReleaseBy::Failed},
+    Shape{"BooleansAsLetters", Sqlite,
+          "CREATE TABLE t (event_id TEXT PRIMARY KEY, processed boolean DEFAULT 'f', created_at TEXT)", Iso,
+          "(%1, 't', %2)", "(%1, 'f', %2)"},
+    Shape{"ThePayloadHasAStatusOfItsOwn", Postgres,
+          "CREATE TABLE t (event_id text PRIMARY KEY, status text, processed bool, received_at timestamptz)", Zoned,
+          "(%1, 'pending', true, %2)", "(%1, 'succeeded', false, %2)"},
+    Shape{"AnAnswerWithNoBody", Postgres,
+          "CREATE TABLE t (key text PRIMARY KEY, response_code int, response_body text, created_at timestamptz)", Zoned,
+          "(%1, 204, NULL, %2)", "(%1, NULL, NULL, %2)"},
+    Shape{"SeveralTimesCouldEndARun", Postgres,
+          "CREATE TABLE t (event_id text PRIMARY KEY, received_at timestamptz, email_sent_at timestamptz, processed_at "
+          "timestamptz)",
+          Zoned, "(%1, %2, NULL, %2)", "(%1, %2, NULL, NULL)"},
+    Shape{"ActivityAndAShortExpiryAreSignsOfLife", Mysql,
+          "CREATE TABLE t (job_id varchar(9) PRIMARY KEY, status text, created_at int, last_activity int, expires_at "
+          "int NOT NULL)",
+          Seconds, "(%1, 'done', %3, %3, %4)", "(%1, 'running', %3, %3, %4)"},
+    Shape{"AQueueThatDeletesFinishedJobs", Mysql,
+          "CREATE TABLE t (job_id varchar(9) PRIMARY KEY, attempts int, reserved_at int, created_at int NOT NULL)",
+          Seconds, nullptr, "(%1, 1, %2, %3)", nullptr, "(%1, 0, NULL, %3)", "reserved_at IS NOT NULL",
+          ReleaseBy::Unlock},
     Shape{"PresenceInAnotherLanguage", Sqlite,
           "CREATE TABLE t (idempotenz_schluessel TEXT PRIMARY KEY, erledigt_am TEXT)", Iso, "(%1, %2)"},
 };
@@ -188,6 +209,34 @@ TEST_P(Discovery, RanksLedgersAndNamesWhatIsNone)
     EXPECT_EQ(must(db.open(ReleaseBy::Delete, "RECENT")->page({})).size(), 1);
     EXPECT_THAT(errorOf(planRepair(*db.open(ReleaseBy::Delete, "recent"), Action::Release, Filter{.stuck = true})),
                 Mentions("is a view"));
+}
+
+TEST_P(Discovery, InDoubtNothingIsReleased)
+{
+    for (const QString ledger :
+         {"status {key}, locked_at {time});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'paid', {ago:3h})",
+          "status {key});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'received'), ('j', {ago:3h}, 'duplicate')",
+          "status {key});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'no_error'), ('j', {ago:3h}, 'refund_failed'), "
+          "('i', {ago:3h}, 'done')",
+          "status {key}, worker_id {key}, UNIQUE (idempotency_key, worker_id));\nINSERT INTO ledger VALUES ('k', "
+          "{ago:3h}, 'running', 'a'), ('k', {ago:3h}, 'done', 'b')",
+          "status {key}, UNIQUE (idempotency_key, status));\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'running'), "
+          "('k', {ago:3h}, 'done')",
+          "status {key}, completed_at {time});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'running', {ago:2h})",
+          "status {key}, locked_until {time});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'failed', {ago:-9m})",
+          "status {key}, failed_at {time}, started_at {time});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'failed', "
+          "{ago:2h}, {ago:1s})",
+          "status {key}, started_at {time}, heartbeat_at {time}, lease_until {time});\nINSERT INTO ledger VALUES ('k', "
+          "{ago:3h}, 'running', NULL, {ago:1s}, {ago:1s})",
+          "status {key}, worker_last_seen_at {time});\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'running', {ago:1s})",
+          "status {key}, heartbeat_at bigint);\nINSERT INTO ledger VALUES ('k', {ago:3h}, 'running', "
+          "1800000000000000)"}) {
+        db.run("DROP TABLE IF EXISTS ledger;\nCREATE TABLE ledger (idempotency_key {key}, created_at {time}, " +
+               ledger);
+        const Plan plan = must(planRepair(*db.open(), Action::Release, Filter()));
+        EXPECT_FALSE(plan.steps.isEmpty());
+        EXPECT_EQ(plan.changeCount(), 0) << qPrintable(ledger);
+    }
 }
 
 TEST_P(Discovery, NumbersAreShownAsStoredUntilTheyAreMapped)

@@ -40,36 +40,33 @@ public:
     /// Items that are in both lists must be in the same order in both.
     void setItems(const QList<Item>& items)
     {
-        QSet<Key> wanted;
+        QList<Key> keys;
         for (const Item& item : items)
-            wanted << keyOf(item);
+            keys << keyOf(item);
+        const QSet<Key> wanted(keys.begin(), keys.end());
         for (int last = rowCount() - 1; last >= 0; --last) {
             int first = last + 1;
-            while (first > 0 && !wanted.contains(keyOf(m_items[first - 1])))
+            while (first > 0 && !wanted.contains(m_keys[first - 1]))
                 --first;
-            if (first > last)
-                continue;
-            beginRemoveRows({}, first, last);
-            m_items.remove(first, last - first + 1);
-            endRemoveRows();
-            last = first;
+            if (first <= last) {
+                remove(first, last);
+                last = first;
+            }
         }
         for (int first = 0; first < items.size(); ++first) {
             int end = first;
-            while (end < items.size() && (first >= rowCount() || keyOf(items[end]) != keyOf(m_items[first])))
+            while (end < items.size() && (first >= rowCount() || keys[end] != m_keys[first]))
                 ++end;
             if (end == first)
                 continue;
             beginInsertRows({}, first, end - 1);
-            m_items = m_items.first(first) + items.sliced(first, end - first) + m_items.sliced(first);
+            m_items = items.first(end) + m_items.sliced(first);
+            m_keys = keys.first(end) + m_keys.sliced(first);
             endInsertRows();
             first = end;
         }
-        if (rowCount() > items.size()) { // Only if the order did change after all.
-            beginRemoveRows({}, static_cast<int>(items.size()), rowCount() - 1);
-            m_items.resize(items.size());
-            endRemoveRows();
-        }
+        if (rowCount() > items.size()) // Only if the order did change after all.
+            remove(static_cast<int>(items.size()), rowCount() - 1);
         m_items = items;
         refresh();
     }
@@ -91,6 +88,14 @@ protected:
     virtual QVariant cell(const Item& item, int column, int role) const = 0;
 
 private:
+    void remove(int first, int last)
+    {
+        beginRemoveRows({}, first, last);
+        m_items.remove(first, last - first + 1);
+        m_keys.remove(first, last - first + 1);
+        endRemoveRows();
+    }
+
     QVariant alignment(int column) const
     {
         return static_cast<int>(Qt::AlignVCenter | (m_rightAligned.contains(column) ? Qt::AlignRight : Qt::AlignLeft));
@@ -99,6 +104,7 @@ private:
     QStringList m_headings;
     QList<int> m_rightAligned;
     QList<Item> m_items;
+    QList<Key> m_keys;
 };
 
 } // namespace ledgerdesk

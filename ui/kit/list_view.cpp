@@ -41,6 +41,10 @@ ListView::ListView(QAbstractItemModel* model, const QList<int>& columnWidths, co
     setSelectionBehavior(SelectRows);
     setVerticalScrollMode(ScrollPerItem);
     setHorizontalScrollMode(ScrollPerPixel);
+    QFont plain = font();
+    plain.setStyleStrategy(
+        QFont::PreferNoShaping); // Kerning is a third of the painting. Scripts that need shaping keep it.
+    setFont(plain);
     setShowGrid(false);
     setWordWrap(false);
     setTabKeyNavigation(false);

@@ -52,8 +52,8 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
     m_steps->setHeaderHidden(true);
     m_steps->setWordWrap(true);
     m_steps->setSelectionMode(QAbstractItemView::NoSelection);
-    m_steps->setColumnWidth(0, 300);
-    m_steps->setColumnWidth(1, 190);
+    m_steps->setColumnWidth(0, 250);
+    m_steps->setColumnWidth(1, 150);
     m_sql->setFixedHeight(84);
     m_reason->setMaxLength(2000);
     m_progress->setRange(0, 0);

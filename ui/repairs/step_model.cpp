@@ -108,11 +108,7 @@ QVariant StepModel::data(const QModelIndex& index, int role) const
     const Step& step = m_plan.steps[m_groups[static_cast<qsizetype>(index.internalId()) - 1].steps[index.row()]];
     if (index.column() != StateSection)
         return printable(elided(index.column() == KeySection ? step.key() : step.workflow, 300));
-    if (step.version.isEmpty())
-        return {};
-    return step.state == State::Pending && step.lastSign
-               ? tr("silent for %1").arg(formatAge(m_plan.madeAt - *step.lastSign))
-               : nameOf(step.state);
+    return printable(step.describe(m_plan.madeAt));
 }
 
 QString StepModel::asText() const

@@ -52,7 +52,8 @@ public:
         setStyleSheet("background: transparent");
         setMinimumHeight(90);
         setFocusPolicy(Qt::NoFocus);
-        setRenderHint(QPainter::Antialiasing);
+        // Smoothing an outline of hundreds of upright edges takes many times as long as the rest of the window.
+        setRenderHint(QPainter::Antialiasing, kind == Kind::DuplicateRate);
         viewport()->setCursor(Qt::CrossCursor);
         chart()->legend()->hide();
         chart()->setBackgroundVisible(false);
@@ -180,6 +181,11 @@ private:
     {
         QList<double> heights(m_data.buckets.size());
         const double gap = m_data.buckets.size() > 100 ? 0 : 0.12;
+        double tallest = 0;
+        for (const Bucket& bucket : m_data.buckets)
+            tallest = std::max(tallest, static_cast<double>(bucket.counts.rows()));
+        // One failure among thousands still gets a line of pixels.
+        const double thinnest = tallest * 1.2 / std::max(height() - 40, 40);
         QList<QPointF> outline;
         for (size_t layer = 0; layer < stacking.size(); ++layer) {
             const QList<QPointF> below = std::exchange(outline, {});
@@ -189,8 +195,9 @@ private:
                 const double inset = (xOf(bucket.end) - xOf(bucket.start)) * gap;
                 const double left = xOf(bucket.start) + inset;
                 const double right = xOf(bucket.end) - inset;
-                any |= countIn(layer, bucket.counts) > 0;
-                heights[i] += static_cast<double>(countIn(layer, bucket.counts));
+                const auto count = static_cast<double>(countIn(layer, bucket.counts));
+                any |= count > 0;
+                heights[i] += count > 0 ? std::max(count, thinnest) : 0;
                 outline << QPointF(left, 0) << QPointF(left, heights[i]) << QPointF(right, heights[i])
                         << QPointF(right, 0);
             }

@@ -87,6 +87,10 @@ public:
             TRY(anyRow(connection, "SELECT 1 FROM information_schema.triggers WHERE trigger_name NOT LIKE "
                                    "'ledgerdesk%' AND event_object_schema = " +
                                        schemaOf(connection, table.name) + " AND event_object_table = " + name));
+        rights.seesAllKeys = TRY(
+            anyRow(connection,
+                   "SELECT 1 FROM information_schema.user_privileges WHERE privilege_type IN ('SELECT', 'REFERENCES') "
+                   "AND REPLACE(grantee, '''', '') = CURRENT_USER()"));
         // Not every account may read a key's rule, so each is taken to cascade. One that does not would reject the
         // delete anyway.
         for (const Row& key :

@@ -26,7 +26,7 @@ public:
         // A FLOAT prints only six digits unless it is widened first.
         if (term.type == ColumnType::Float)
             return "CAST(" + term.sql + " + 0e0 AS CHAR)";
-        return term.type == ColumnType::Text || term.type == ColumnType::Enum ? term.sql : asText(term);
+        return term.type == ColumnType::Text ? "CONCAT('.', " + term.sql + ')' : asText(term);
     }
 
     QString asText(const Term& term) const override

@@ -135,6 +135,16 @@ public:
                            .account = row[5].text};
         if (row[0].isTrue())
             rights.obstacle = tr("This server is a read-only standby. Connect to the primary to make repairs.");
+        else if (TRY(anyRow(connection, "SELECT 1 FROM pg_class WHERE relispartition AND oid = " + oid)))
+            rights.obstacle =
+                tr("%1 is a partition, and a key's other rows may be in another. Open the whole table to make repairs.")
+                    .arg(table.name.text());
+        else if (TRY(anyRow(connection, "SELECT 1 FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE "
+                                        "c.relkind = 'r' AND c.oid = " +
+                                            oid)))
+            rights.obstacle = tr("Other tables inherit from %1, so its rows cannot be restored exactly. Open the table "
+                                 "that holds them.")
+                                  .arg(table.name.text());
         else if (row[1].text == "on")
             rights.obstacle =
                 tr("The role %1 is set to read only (default_transaction_read_only).").arg(rights.account);

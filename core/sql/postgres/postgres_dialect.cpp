@@ -34,7 +34,7 @@ public:
         if (term.type == ColumnType::ZonedTime)
             return QString("CASE WHEN isfinite(%1) THEN (%1 AT TIME ZONE 'UTC')::text || '+00' ELSE %1::text END")
                 .arg(term.sql);
-        return asText(term);
+        return term.type == ColumnType::Text ? "'.' || " + asText(term) : asText(term);
     }
 
     QString asText(const Term& term) const override

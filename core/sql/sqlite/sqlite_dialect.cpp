@@ -86,6 +86,8 @@ public:
     }
 
     QString lockingClause() const override { return {}; }
+    // A column declared ON CONFLICT REPLACE would otherwise delete the other row.
+    QString conflictClause() const override { return " OR ABORT"; }
 
 private:
     static QString millisOf(const QString& time)
