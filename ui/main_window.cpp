@@ -128,7 +128,7 @@ void MainWindow::reopen(const Result<Definition>& definition)
     m_opening->open(definition);
 }
 
-void MainWindow::showLedger(Ledger ledger, bool byHand)
+void MainWindow::showLedger(const Ledger& ledger, bool byHand)
 {
     if (std::exchange(m_saveOnOpening, false) && !byHand) {
         const Result<Definition> saved = saveLedgerOnce(ledger.definition);

@@ -36,7 +36,7 @@ private:
     void askForLedger();
     /// Keeps the view until its successor is ready, so that the operator does not lose their place.
     void reopen(const Result<Definition>& definition);
-    void showLedger(Ledger ledger, bool byHand);
+    void showLedger(const Ledger& ledger, bool byHand);
     void saveCopy();
     void setPace();
 

@@ -57,7 +57,8 @@ std::optional<ParsedTime> parseIsoTime(QStringView text)
         return std::nullopt;
 
     QStringView clock = text.sliced(dateLength + 1);
-    const auto* mark = std::ranges::find_if(clock, [](QChar c) { return c == '+' || c == '-' || c.toUpper() == 'Z'; });
+    const auto* mark =
+        std::ranges::find_if(clock, [](QChar c) { return c == '+' || c == '-' || c == 'Z' || c == 'z'; });
     if (mark != clock.end()) {
         parsed.offset = parseOffset(QStringView(mark, clock.end()));
         if (!parsed.offset)

@@ -9,7 +9,7 @@ bool readsAsFormula(QStringView text)
     if (text.startsWith('\t') || text.startsWith('\r'))
         return true;
     text = text.trimmed();
-    if (text.isEmpty() || !QStringView(u"=+-@").contains(text[0]))
+    if (text.isEmpty() || (text[0] != '=' && text[0] != '+' && text[0] != '-' && text[0] != '@'))
         return false;
     const bool negativeNumber = text[0] == '-' && text.size() > 1 && std::ranges::all_of(text.sliced(1), [](QChar c) {
                                     return (c >= '0' && c <= '9') || c == '.';

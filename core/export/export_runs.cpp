@@ -2,9 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/export/csv.h"
+#include "core/store/ranges.h"
 
 #include <QFileInfo>
 #include <QSaveFile>
+#include <condition_variable>
 
 namespace ledgerdesk {
 
@@ -16,7 +18,7 @@ public:
     RunWriter(const Ledger& ledger, const ExportRequest& request, Instant now)
         : m_ledger(ledger), m_request(request), m_now(now)
     {
-        QStringList headings{"key", "state", "stuck", "workflow", "first_seen"};
+
         for (qsizetype index = 0; index < ledger.table.columns.size(); ++index) {
             const Column& column = ledger.table.columns[index];
             if (column.hidden || ledger.mapping.key == QStringList(column.name) ||
@@ -25,10 +27,15 @@ public:
             const bool plain = column.type == ColumnType::ZonedTime || column.type == ColumnType::NaiveTime ||
                                ledger.mapping.time(column.name);
             m_columns << Stored{index, plain || (column.type == ColumnType::Integer && !ledger.isSecret(column.name))};
-            headings << (headings.contains(column.name, Qt::CaseInsensitive) ? column.name + " (stored)" : column.name);
+            m_headings << (m_headings.contains(column.name, Qt::CaseInsensitive) ? column.name + " (stored)"
+                                                                                 : column.name);
         }
+    }
+
+    void addHeadings()
+    {
         buffer = "\xEF\xBB\xBF"; // Without this mark Excel reads the file in a legacy code page.
-        for (const QString& heading : headings)
+        for (const QString& heading : std::as_const(m_headings))
             put(heading);
         endLine();
     }
@@ -74,6 +81,33 @@ private:
     const ExportRequest& m_request;
     Instant m_now;
     QList<Stored> m_columns;
+    QStringList m_headings{"key", "state", "stuck", "workflow", "first_seen"};
+};
+
+/// Lets parts that are made at the same time write one after the other.
+class Turns {
+public:
+    /// False if an earlier part has failed.
+    bool await(qsizetype part)
+    {
+        std::unique_lock lock(m_mutex);
+        m_changed.wait(lock, [&] { return m_current == part || m_failed; });
+        return !m_failed;
+    }
+
+    void end(bool succeeded)
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_current += succeeded ? 1 : 0;
+        m_failed |= !succeeded;
+        m_changed.notify_all();
+    }
+
+private:
+    std::mutex m_mutex;
+    std::condition_variable m_changed;
+    qsizetype m_current = 0;
+    bool m_failed = false;
 };
 
 } // namespace
@@ -90,23 +124,39 @@ Result<qint64> exportRuns(Store& store, const ExportRequest& request, const std:
     if (!file.open(QIODevice::WriteOnly))
         return cannotWrite();
 
-    RunWriter writer(ledger, request, TRY(store.now()));
+    const Instant now = TRY(store.now());
+    const QList<IdSpan> parts = TRY(divideIds(store, request.filter, 40'000, 5'000));
     qint64 written = 0;
-    const auto flush = [&]() -> Result<> {
-        if (file.write(writer.buffer) != writer.buffer.size())
-            return cannotWrite();
-        writer.buffer.resize(0);
-        if (progress)
-            progress(written);
-        return {};
+    Turns turns;
+    const auto writePart = [&](Store& worker, qsizetype part) -> Result<> {
+        RunWriter writer(ledger, request, now);
+        qint64 waiting = 0;
+        const auto flush = [&]() -> Result<> {
+            const QByteArray lines = std::exchange(writer.buffer, {});
+            if (!turns.await(part)) // The part that failed says why.
+                return {};
+            if (file.write(lines) != lines.size())
+                return cannotWrite();
+            written += std::exchange(waiting, 0);
+            if (progress)
+                progress(written);
+            return {};
+        };
+        if (part == 0)
+            writer.addHeadings();
+        TRY(worker.each(request.filter, parts[part], [&](const Run& run) {
+            constexpr qsizetype flushAt = 12'000'000;
+            writer.add(run);
+            ++waiting;
+            return writer.buffer.size() < flushAt ? Result<>() : flush();
+        }));
+        return flush();
     };
-    TRY(store.each(request.filter, [&](const Run& run) {
-        constexpr qsizetype flushAt = 1'000'000;
-        writer.add(run);
-        ++written;
-        return writer.buffer.size() < flushAt ? Result<>() : flush();
+    TRY(onTwoConnections(store, parts.size(), [&](Store& worker, qsizetype part) {
+        Result<> result = writePart(worker, part);
+        turns.end(result.has_value());
+        return result;
     }));
-    TRY(flush());
     if (!file.commit())
         return cannotWrite();
     return written;

@@ -12,7 +12,7 @@ struct ExportRequest {
 };
 
 /// Writes every matching run as CSV, and returns how many. The file appears whole or not at all, and an existing one
-/// is replaced only on success. `progress` is given the runs written so far.
+/// is replaced only on success. `progress` is given the runs written so far, on one thread at a time.
 Result<qint64> exportRuns(Store& store, const ExportRequest& request, const std::function<void(qint64)>& progress = {});
 
 } // namespace ledgerdesk

@@ -40,7 +40,7 @@ void LiveSummary::countAll()
     m_recounts.end();
     run(m_refreshes, [this](Census& census, Job& job) {
         QElapsedTimer shown;
-        return census.countAll(job.store(), job.stop(), [&](const Summary& partial) {
+        return census.countAll(job.store(), [&](const Summary& partial) {
             constexpr qint64 everyMillis = 200;
             if (shown.isValid() && shown.elapsed() < everyMillis)
                 return;

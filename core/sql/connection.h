@@ -28,6 +28,8 @@ public:
     /// The request may block, so it must not come from the GUI thread.
     void setStop(std::stop_token stop) { m_stop = std::move(stop); }
 
+    const std::stop_token& stop() const { return m_stop; }
+
     /// Reads a whole result, which must be of bounded size.
     Result<QList<Row>> query(const QString& sql);
     /// Hands over one row at a time. `bounded` promises that the result would fit in memory, which may be quicker.

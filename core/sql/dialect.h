@@ -65,6 +65,8 @@ public:
     virtual Cell timeValue(ColumnType type, WallTime wall) const;
 
     virtual QString descending(const Term& term) const { return term.sql + " DESC"; } ///< With NULLs last.
+    /// Goes before a query that gathers many rows into few groups. `oneOfMany` if it reads one range of a larger count.
+    virtual QString groupingPreamble(bool /*oneOfMany*/) const { return {}; }
     /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them
     /// all.
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }

@@ -119,9 +119,7 @@ QString LedgerSql::counterDuplicates() const
         return {};
     const Term counter = column(duplicates.counter);
     const QString count = counter.type == ColumnType::Integer ? counter.sql : m_sql.number(counter);
-    return QString(duplicates.countsFirst ? "CASE WHEN %1 > 1 THEN %1 - 1 ELSE 0 END"
-                                          : "CASE WHEN %1 > 0 THEN %1 + 0 ELSE 0 END")
-        .arg(count);
+    return duplicates.countsFirst ? QString("CASE WHEN %1 > 1 THEN %1 - 1 ELSE 0 END").arg(count) : count;
 }
 
 Term LedgerSql::moment(const TimeColumn& time) const

@@ -97,9 +97,10 @@ Run RunReader::runOf(Row& selected) const
 
     run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 &&
                          field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();
-    if (m_counter >= 0)
-        run.duplicates = std::max<qint64>(
-            qRound64(cell(m_counter).text.toDouble()) - (m_ledger.mapping.duplicates.countsFirst ? 1 : 0), 0);
+    if (m_counter >= 0) {
+        const qint64 count = qRound64(cell(m_counter).text.toDouble());
+        run.duplicates = m_ledger.mapping.duplicates.countsFirst ? std::max<qint64>(count - 1, 0) : count;
+    }
     readTimes(run);
     return run;
 }

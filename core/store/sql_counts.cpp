@@ -113,7 +113,7 @@ private:
         groups.removeAll(QString());
 
         const QString query =
-            "SELECT " +
+            dialect.groupingPreamble(m_query.ids != IdSpan()) + "SELECT " +
             selectList({bucket.startSeconds, workflow.isEmpty() ? "NULL" : workflow, m_sql.state(m_now), grouping.rows,
                         grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')', "min(" + id + ')',
                         "max(" + id + ')', word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
@@ -190,8 +190,7 @@ Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const Ledge
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
 {
     SliceBuilder builder(connection, sql, query, now);
-    const QString where =
-        allOf({query.ids == IdSpan() ? QString() : sql.within({query.ids}), sql.matches(query.scope, now)});
+    const QString where = allOf({sql.within({query.ids}), sql.matches(query.scope, now)});
     // One snapshot, or a run that finished between the two reads would be counted twice or not at all.
     TRY(connection.transaction([&]() -> Result<> {
         TRY(builder.group({.source = sql.table(), .where = where, .duplicates = sql.counterDuplicates()}));

@@ -25,6 +25,8 @@ public:
     // The writer is never interrupted: a batch is short, and ends by itself.
     void setStop(std::stop_token stop) override { m_reader.setStop(std::move(stop)); }
 
+    std::stop_token stop() const override { return m_reader.stop(); }
+
     Result<Instant> now() override
     {
         m_clock = TRY(readClock(m_reader));
@@ -65,13 +67,13 @@ public:
         return runs;
     }
 
-    Result<> each(const Filter& filter, const std::function<Result<>(const Run&)>& take) override
+    Result<> each(const Filter& filter, IdSpan ids, const std::function<Result<>(const Run&)>& take) override
     {
-        const Instant time = TRY(now());
+        const Instant time = TRY(recentClock());
         const QList<Term> order =
             m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
         const RunReader reader(m_sql, Detail::Whole, time, order);
-        const QString where = m_sql.matches(filter, time);
+        const QString where = allOf({m_sql.within({ids}), m_sql.matches(filter, time)});
         const auto offer = [&](const Run& run) {
             return !filter.stuck || m_ledger.isStuck(run, time) ? take(run) : Result<>();
         };

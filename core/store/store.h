@@ -87,13 +87,14 @@ public:
     virtual const Ledger& ledger() const = 0;
     /// See Connection::setStop.
     virtual void setStop(std::stop_token stop) = 0;
+    virtual std::stop_token stop() const = 0;
     /// The database's clock.
     virtual Result<Instant> now() = 0;
 
     /// Runs, newest first. Fewer than the limit means that there are no more.
     virtual Result<Runs> page(const PageQuery& query) = 0;
-    /// Every matching run, whole, in constant memory and short reads.
-    virtual Result<> each(const Filter& filter, const std::function<Result<>(const Run&)>& take) = 0;
+    /// Every matching run among those ids, whole, in constant memory and short reads.
+    virtual Result<> each(const Filter& filter, IdSpan ids, const std::function<Result<>(const Run&)>& take) = 0;
     /// The last rows added, cheaply.
     virtual Result<Runs> recent(qint64 limit) = 0;
     virtual Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail,

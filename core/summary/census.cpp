@@ -1,10 +1,9 @@
 #include "core/summary/census.h"
 
+#include "core/store/ranges.h"
+
 #include <QMutex>
 #include <QSet>
-#include <cmath>
-#include <numeric>
-#include <thread>
 
 namespace ledgerdesk {
 
@@ -44,30 +43,6 @@ Census::Census(Filter scope, Duration grain, CensusSizes sizes)
 {
 }
 
-Result<QList<IdSpan>> Census::divide(Store& store) const
-{
-    QList<IdSpan> whole{IdSpan()};
-    if (!m_summary.scope.keys.isEmpty())
-        return whole;
-    const std::optional<IdLayout> layout = TRY(store.idLayout(m_sizes.tailRows));
-    if (!layout || !layout->tailStart)
-        return whole;
-    // Ids may be far apart, so the number of rows is judged from how dense the newest are.
-    const auto real = [](qint64 id) { return static_cast<long double>(id); };
-    const qint64 top = *layout->tailStart;
-    const long double width = real(top) - real(layout->all.low);
-    const long double rows = width * real(m_sizes.tailRows) / (real(layout->all.high) - real(top));
-    if (rows * 4 < real(m_sizes.sliceRows))
-        return whole;
-    constexpr long double mostParts = 1000;
-    const long double parts = std::ceil(std::min({rows / real(m_sizes.sliceRows), mostParts, width}));
-
-    QList<IdSpan> spans{{top + 1, IdSpan().high}};
-    for (qint64 part = 1; real(part) < parts; ++part)
-        spans << IdSpan{static_cast<qint64>(real(top) - width * real(part) / parts) + 1, spans.last().low - 1};
-    return spans << IdSpan{IdSpan().low, spans.last().low - 1};
-}
-
 CountQuery Census::queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const
 {
     return {m_summary.scope, ids, m_summary.grain,
@@ -85,57 +60,31 @@ Result<> Census::countOutsideRows(Store& store, Summary& summary) const
     return {};
 }
 
-Result<> Census::countAll(Store& store, const std::stop_token& stop, const Progress& progress)
+Result<> Census::countAll(Store& store, const Progress& progress)
 {
     Summary summary{
         .scope = m_summary.scope, .grain = m_summary.grain, .source = store.ledger().mapping.duplicates.source};
     summary.now = TRY(store.now());
-    const QList<IdSpan> spans = TRY(divide(store));
+    const QList<IdSpan> spans = TRY(divideIds(store, summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
     summary.bounded = spans.size() > 1;
 
     QMutex mutex;
     std::vector<std::shared_ptr<const Slice>> counted(spans.size());
-    QList<qsizetype> waiting(spans.size());
-    std::iota(waiting.begin(), waiting.end(), 0);
-    bool split = true;
-    const auto work = [&](Store& worker) -> Result<> {
-        for (QMutexLocker lock(&mutex); !waiting.isEmpty();) {
-            const qsizetype index = waiting.takeFirst();
-            const CountQuery query = queryFor(spans[index], spans.size(), split);
-            lock.unlock();
-            Result<Slice> slice = worker.count(query);
-            lock.relock();
-            if (!slice) {
-                waiting.prepend(index);
-                return fail(slice.error());
-            }
-            split = split && !slice->byWorkflow;
-            counted[index] = std::make_shared<Slice>(*std::move(slice));
-            // Only an unbroken run of the newest slices is shown.
-            while (summary.slices.size() < spans.size() && counted[summary.slices.size()])
-                summary.slices << counted[summary.slices.size()];
-            summary.progress = static_cast<double>(summary.slices.size()) / static_cast<double>(spans.size() + 1);
-            if (progress && summary.bounded && !summary.slices.isEmpty())
-                progress(summary);
-        }
+    std::atomic<bool> split = true;
+    TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
+        Slice slice = TRY(worker.count(queryFor(spans[index], spans.size(), split)));
+        if (slice.byWorkflow)
+            split = false;
+        const QMutexLocker lock(&mutex);
+        counted[index] = std::make_shared<Slice>(std::move(slice));
+        // Only an unbroken run of the newest slices is shown.
+        while (summary.slices.size() < spans.size() && counted[summary.slices.size()])
+            summary.slices << counted[summary.slices.size()];
+        summary.progress = static_cast<double>(summary.slices.size()) / static_cast<double>(spans.size() + 1);
+        if (progress && summary.bounded && !summary.slices.isEmpty())
+            progress(summary);
         return {};
-    };
-    {
-        std::jthread helper;
-        if (spans.size() > 2 && store.ledger().readersOverlap) {
-            helper = std::jthread([&, ledger = store.ledger()] {
-                const std::unique_ptr<Store> second = makeStore(ledger);
-                second->setStop(stop);
-                (void)work(*second); // If the server allows no second connection, the first does it all.
-            });
-        }
-        if (Result<> worked = work(store); !worked) {
-            const QMutexLocker lock(&mutex);
-            waiting.clear();
-            return worked;
-        }
-    }
-    TRY(work(store));
+    }));
     TRY(countOutsideRows(store, summary));
     summary.progress = 1;
     m_summary = summary;

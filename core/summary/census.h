@@ -23,7 +23,7 @@ public:
 
     /// Counts everything, newest first, with a second connection for as long as that takes.
     /// `progress` is called after each slice, by either thread but never by both at once.
-    Result<> countAll(Store& store, const std::stop_token& stop = {}, const Progress& progress = {});
+    Result<> countAll(Store& store, const Progress& progress = {});
     /// Counts the newest rows again, and looks at what became of the known pending ones.
     Result<> refresh(Store& store);
     /// Counts the stalest part again, so that deletes and late changes appear.
@@ -32,7 +32,6 @@ public:
     Result<> noteChanged(Store& store, const QList<qint64>& ids);
 
 private:
-    Result<QList<IdSpan>> divide(Store& store) const;
     CountQuery queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const;
     Result<> recountSlice(Store& store, qsizetype index);
     Result<> refreshTail(Store& store);

@@ -10,7 +10,7 @@ Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zon
         const std::unique_ptr<Store> store = makeStore(opened);
         store->setStop(stop);
         Census census(scope, grainFor(viewer, opened.naiveZone));
-        TRY(census.countAll(*store, stop));
+        TRY(census.countAll(*store));
         return Counted{opened, census.summary()};
     };
     Counted counted = TRY(count(ledger));

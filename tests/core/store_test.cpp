@@ -259,15 +259,18 @@ TEST_P(Stores, DuplicatesFromTheTrigger)
 TEST_P(Stores, ExportIsWholeOrAbsent)
 {
     db.createLedger();
-    db.addStuck(2500);
+    db.addStuck(50'000);
     db.add({{"=cmd|é", "done"}});
     db.run(R"(UPDATE ledger SET result = '{"n":12345678901234567890123,"token":"hunter2"}' WHERE status = 'done')");
     const auto store = db.open();
     ExportRequest request{.path = scratchPath("runs.csv")};
-    EXPECT_EQ(must(exportRuns(*store, request)), 2501);
+    EXPECT_EQ(must(exportRuns(*store, request)), 50'001);
     const QString written = readFile(request.path);
     const QStringList lines = written.split("\r\n");
-    EXPECT_EQ(QSet<QString>(lines.begin(), lines.end()).size(), 2503);
+    EXPECT_EQ(QSet<QString>(lines.begin(), lines.end()).size(), 50'003);
+    EXPECT_TRUE(std::is_sorted(lines.begin() + 1, lines.end() - 1, [](const QString& a, const QString& b) {
+        return a.section(',', 5, 5).toInt() > b.section(',', 5, 5).toInt();
+    }));
     EXPECT_THAT(lines[0], Mentions("key,state,stuck,workflow,first_seen,id,status,"));
     EXPECT_THAT(lines[1], testing::AllOf(Mentions("'=cmd|é,done,false,orders,"),
                                          Mentions(R"("{""n"":12345678901234567890123,""token"":""[masked]""}")")));

@@ -4,6 +4,8 @@
 
 #include <QScrollArea>
 
+class QComboBox;
+
 namespace ledgerdesk {
 
 /// A definition that is being edited, and what is known about its table.

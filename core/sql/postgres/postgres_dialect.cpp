@@ -72,8 +72,8 @@ public:
 
     BucketSql timeBucket(const Term& term, qint64 seconds) const override
     {
-        const QString group = QString("floor(date_part('epoch', %1) / %2)").arg(term.sql, QString::number(seconds));
-        return {group, group + " * " + QString::number(seconds)};
+        const QString group = QString("date_bin('%2 s', %1, 'epoch')").arg(term.sql, QString::number(seconds));
+        return {group, "date_part('epoch', " + group + ')'};
     }
 
     BucketSql numberBucket(const QString& number, qint64 seconds, qint64 unitsPerSecond) const override
@@ -91,6 +91,13 @@ public:
     {
         return term.sql + (term.nullable ? " DESC NULLS LAST" : " DESC");
     }
+    // The planner expects a group for every row, and would sort them all on disk. Ranges already keep two cores busy.
+    QString groupingPreamble(bool oneOfMany) const override
+    {
+        return QString("SET LOCAL enable_sort = off; SET LOCAL work_mem = '32MB'; ") +
+               (oneOfMany ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "");
+    }
+
     QString overridingClause() const override { return " OVERRIDING SYSTEM VALUE"; }
 };
 

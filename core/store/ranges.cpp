@@ -1,0 +1,61 @@
+#include "core/store/ranges.h"
+
+#include <cmath>
+#include <mutex>
+#include <thread>
+
+namespace ledgerdesk {
+
+Result<QList<IdSpan>> divideIds(Store& store, const Filter& filter, qint64 rangeRows, qint64 tailRows)
+{
+    QList<IdSpan> whole{IdSpan()};
+    if (!filter.keys.isEmpty())
+        return whole;
+    const std::optional<IdLayout> layout = TRY(store.idLayout(tailRows));
+    if (!layout || !layout->tailStart)
+        return whole;
+    // Ids may be far apart, so the number of rows is judged from how dense the newest are.
+    const auto real = [](qint64 id) { return static_cast<long double>(id); };
+    const qint64 top = *layout->tailStart;
+    const long double width = real(top) - real(layout->all.low);
+    const long double rows = width * real(tailRows) / (real(layout->all.high) - real(top));
+    if (rows * 4 < real(rangeRows))
+        return whole;
+    constexpr long double mostParts = 1000;
+    const long double parts = std::ceil(std::min({rows / real(rangeRows), mostParts, width}));
+
+    QList<IdSpan> spans{{top + 1, IdSpan().high}};
+    for (qint64 part = 1; real(part) < parts; ++part)
+        spans << IdSpan{static_cast<qint64>(real(top) - width * real(part) / parts) + 1, spans.last().low - 1};
+    return spans << IdSpan{IdSpan().low, spans.last().low - 1};
+}
+
+Result<> onTwoConnections(Store& store, qsizetype count, const std::function<Result<>(Store&, qsizetype)>& work)
+{
+    std::atomic<qsizetype> next = 0;
+    std::once_flag failed;
+    Result<> outcome;
+    const auto drain = [&](Store& worker) {
+        for (qsizetype index = next++; index < count; index = next++) {
+            if (Result<> worked = work(worker, index); !worked) {
+                next = count;
+                std::call_once(failed, [&] { outcome = worked; });
+            }
+        }
+    };
+    {
+        std::jthread helper;
+        if (count > 2 && store.ledger().readersOverlap) {
+            helper = std::jthread([&, ledger = store.ledger(), stop = store.stop()] {
+                const std::unique_ptr<Store> second = makeStore(ledger);
+                second->setStop(stop);
+                if (second->now()) // If the server allows no second connection, the first does it all.
+                    drain(*second);
+            });
+        }
+        drain(store);
+    }
+    return outcome;
+}
+
+} // namespace ledgerdesk
