@@ -5,5 +5,6 @@ target_link_libraries(ledgerdesk_ui PUBLIC ledgerdesk_core Qt6::Widgets PRIVATE 
 target_precompile_headers(ledgerdesk_ui PRIVATE <QtWidgets> <tl/expected.hpp> <chrono> <stop_token>)
 qt_add_resources(ledgerdesk_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/style.qss
+          ${PROJECT_SOURCE_DIR}/resources/icons/check.png
           ${PROJECT_SOURCE_DIR}/resources/icons/chevron.png
           ${PROJECT_SOURCE_DIR}/resources/icons/ledgerdesk.png)

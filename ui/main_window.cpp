@@ -137,8 +137,13 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
         m_notice->say(Banner::Tone::Error, saved.error().message);
     }
     LedgerView* earlier = std::exchange(m_view, new LedgerView(ledger, m_zone));
-    m_pages->setCurrentIndex(m_pages->addWidget(m_view));
-    m_view->setFocus();
+    m_pages->addWidget(m_view);
+    m_view->ensurePolished();
+    // In a turn of its own, so that building it and painting it do not add up to a pause.
+    QTimer::singleShot(3ms, m_view, [this] {
+        m_pages->setCurrentWidget(m_view);
+        m_view->setFocus();
+    });
     if (earlier) {
         m_view->carryOn(*earlier);
         earlier->disconnect(this);

@@ -237,10 +237,7 @@ Result<Ledger> openLedger(Definition definition, const OpenOptions& options)
     TRY(settleDuplicates(*connection, ledger));
     TRY(checkMapping(definition, ledger.mapping, ledger.table));
     TRY(settleZone(*connection, ledger));
-    connection.reset();
-
-    const std::unique_ptr<Store> store = makeStore(ledger);
-    store->setStop(options.stop);
+    const std::unique_ptr<Store> store = makeStore(ledger, std::move(connection));
     const Runs recent = TRY(store->recent(recentRuns));
     ledger.threshold = TRY(thresholdFrom(*store, recent));
     for (const TimeColumn& time : ledger.mapping.times) {

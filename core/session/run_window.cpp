@@ -16,6 +16,9 @@ RunWindow::RunWindow(Session& session)
     });
     m_timer.start(250ms);
     restart();
+    if (!isBusy()) // It waits for the count, and may as well connect meanwhile.
+        m_lane.enqueue(
+            this, [](Job& job) { return job.store().now(); }, [this](const Result<Instant>&) { reload(pageSize); });
 }
 
 Filter RunWindow::filter() const

@@ -1,9 +1,11 @@
 #include "core/store/run_reader.h"
 
+#include "core/base/text.h"
+
 namespace ledgerdesk {
 
 RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order)
-    : m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_order(std::move(order))
+    : m_sql(sql), m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_order(std::move(order))
 {
     const Table& table = m_ledger.table;
     const Mapping& mapping = m_ledger.mapping;
@@ -67,6 +69,18 @@ Result<Runs> RunReader::all(Connection& connection, const QString& tail) const
         return Result<>();
     }));
     return runs;
+}
+
+QString RunReader::first(const QString& where, qint64 limit, qint64 offset) const
+{
+    QStringList columns = m_ledger.table.identity() +
+                          textsOf(m_selected, [&](qsizetype index) { return m_ledger.table.columns[index].name; });
+    columns.removeDuplicates();
+    const QStringList named = textsOf(
+        columns, [&](const QString& column) { return m_dialect.quote(column) + " AS " + m_dialect.quote(column); });
+    const QString order = m_sql.orderBy(m_order);
+    return "(SELECT " + named.join(", ") + " FROM " + m_sql.table() + " WHERE " + where + order + " LIMIT " +
+           QString::number(limit) + " OFFSET " + QString::number(offset) + ") ld_first" + order;
 }
 
 Run RunReader::runOf(Row& selected) const

@@ -15,6 +15,9 @@ public:
     Result<> each(Connection& connection, const QString& tail, bool bounded,
                   const std::function<Result<>(Run&)>& take) const;
     Result<Runs> all(Connection& connection, const QString& tail) const;
+    /// The tail that reads the first rows in the reader's order. It sorts bare columns, and leaves their conversion to
+    /// text for the few rows that remain.
+    QString first(const QString& where, qint64 limit, qint64 offset = 0) const;
 
 private:
     struct Time {
@@ -25,6 +28,7 @@ private:
     Run runOf(Row& selected) const;
     void readTimes(Run& run) const;
 
+    const LedgerSql& m_sql;
     const Ledger& m_ledger;
     const Dialect& m_dialect;
     QList<Term> m_order;

@@ -2,6 +2,7 @@
 #include "core/store/audit_table.h"
 #include "core/store/delivery_log.h"
 #include "core/store/run_reader.h"
+#include "core/store/sampling.h"
 #include "core/store/sql_changes.h"
 #include "core/store/sql_counts.h"
 #include "core/store/sql_standings.h"
@@ -14,8 +15,8 @@ using Kind = Error::Kind;
 
 class SqlStore : public Store {
 public:
-    explicit SqlStore(Ledger ledger)
-        : m_ledger(std::move(ledger)), m_reader(m_ledger.definition.address, Access::Read),
+    SqlStore(Ledger ledger, std::unique_ptr<Connection> reader)
+        : m_ledger(std::move(ledger)), m_ownedReader(std::move(reader)), m_reader(*m_ownedReader),
           m_writer(m_ledger.definition.address, Access::Write), m_sql(m_ledger, m_reader.dialect())
     {
     }
@@ -49,18 +50,17 @@ public:
         std::optional<Position> after = query.after;
         for (qint64 read = batch; read == batch && runs.size() < query.limit;) {
             read = 0;
-            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()}) +
-                                 m_sql.orderBy(order) + " LIMIT " + QString::number(batch) +
-                                 (after && !total ? " OFFSET " + QString::number(after->equals) : QString());
-            TRY(reader.each(m_reader, m_sql.table() + " WHERE " + rest, true, [&](Run& run) {
-                ++read;
-                run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
-                run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
-                after = run.position;
-                if (runs.size() < query.limit && (!query.filter.stuck || m_ledger.isStuck(run, time)))
-                    runs << std::move(run);
-                return Result<>();
-            }));
+            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()});
+            TRY(reader.each(
+                m_reader, reader.first(rest, batch, after && !total ? after->equals : 0), true, [&](Run& run) {
+                    ++read;
+                    run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
+                    run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
+                    after = run.position;
+                    if (runs.size() < query.limit && (!query.filter.stuck || m_ledger.isStuck(run, time)))
+                        runs << std::move(run);
+                    return Result<>();
+                }));
         }
         if (query.withDuplicates)
             TRY(fillLoggedDuplicates(m_reader, m_sql, runs, time));
@@ -106,8 +106,8 @@ public:
     {
         const QString range = m_ledger.table.rangeColumn();
         const QList<Term> order = range.isEmpty() ? m_sql.order() : m_sql.columns({range});
-        return RunReader(m_sql, Detail::Brief, TRY(recentClock()), order)
-            .all(m_reader, m_sql.table() + m_sql.orderBy(order) + " LIMIT " + QString::number(limit));
+        const RunReader reader(m_sql, Detail::Brief, TRY(recentClock()), order);
+        return reader.all(m_reader, reader.first(allOf({}), limit));
     }
 
     Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail, bool withDependents) override
@@ -215,7 +215,8 @@ private:
     }
 
     Ledger m_ledger;
-    Connection m_reader;
+    std::unique_ptr<Connection> m_ownedReader;
+    Connection& m_reader;
     Connection m_writer;
     LedgerSql m_sql;
     Instant m_clock;
@@ -228,7 +229,12 @@ private:
 
 std::unique_ptr<Store> makeStore(const Ledger& ledger)
 {
-    return std::make_unique<SqlStore>(ledger);
+    return makeStore(ledger, std::make_unique<Connection>(ledger.definition.address, Access::Read));
+}
+
+std::unique_ptr<Store> makeStore(const Ledger& ledger, std::unique_ptr<Connection> reader)
+{
+    return std::make_unique<SqlStore>(ledger, std::move(reader));
 }
 
 } // namespace ledgerdesk

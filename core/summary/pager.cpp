@@ -6,7 +6,7 @@ namespace ledgerdesk {
 
 Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query)
 {
-    if (!summary.bounded || query.filter.looksForKeys() || (query.after && query.after->bucket == undated))
+    if (summary.slices.isEmpty() || query.filter.looksForKeys() || (query.after && query.after->bucket == undated))
         return store.page(query);
 
     // An unreadable time may sort anywhere, so those rows are in every read.
@@ -34,7 +34,8 @@ Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query)
             // Some of the position's own bucket has been passed already.
             rows += query.after && bucket + summary.grain > query.after->bucket ? 0 : chunk.last().rows;
         }
-        query.within = spansOf(chunk);
+        if (summary.bounded) // Without ids it is still a scan, but one with next to nothing to sort.
+            query.within = spansOf(chunk);
         query.notBefore = tallies.isEmpty() ? std::nullopt : std::optional(bucket);
         runs << TRY(store.page(query));
         if (runs.size() >= limit || tallies.isEmpty())

@@ -35,7 +35,8 @@ struct Summary {
     void each(const Filter& filter, Take take) const
     {
         for (const auto& slice : slices) {
-            eachIn(*slice, slice->settled, filter, take);
+            if (!filter.stuck)
+                eachIn(*slice, slice->settled, filter, take);
             eachIn(*slice, slice->claims, filter, take);
         }
     }
@@ -46,11 +47,14 @@ struct Summary {
         const bool byWorkflow = filter.workflow && filter.workflow != scope.workflow;
         const bool byTime = filter.since != scope.since || filter.until != scope.until;
         const qsizetype workflow = byWorkflow ? slice.workflows.indexOf(*filter.workflow) : 0;
+        std::array<bool, names(State{}).size()> admitted{};
+        for (size_t state = 0; state < admitted.size(); ++state)
+            admitted[state] = filter.admits(static_cast<State>(state));
         for (const Tally& tally : tallies) {
             if ((byWorkflow && tally.workflow != workflow && tally.workflow != Tally::anyWorkflow) ||
                 (byTime && (tally.bucket == undated || !filter.admitsTime(tally.bucket))))
                 continue;
-            if (filter.admits(tally.state) && (!filter.stuck || now > tally.stuckFrom))
+            if (admitted[static_cast<size_t>(tally.state)] && (!filter.stuck || now > tally.stuckFrom))
                 take(slice, tally);
         }
     }

@@ -68,6 +68,7 @@ QList<Seen> workInWindow(const Address& address, const QString& key, IncidentTim
         driver.settle();
         QApplication::processEvents(); // Which paints whatever has changed.
         const double seconds = secondsSince(timer);
+
         steps << Seen{name,
                       seconds,
                       driver.runs().filter(),
@@ -204,7 +205,7 @@ IncidentTimes workIncident(const Database& db, const Address& address, int repea
                 readFile("/proc/self/status").section("VmHWM:", 1).section("kB", 0, 0).toDouble() / 1024;
     }
     times.firstRows = median(firstRows);
-    times.longestStall = median(stalls);
+    times.longestStall = std::ranges::max(stalls);
 
     const double startUp = timeOf(3, [&] { runInClient(address, "SELECT 1;"); });
     const QString output = scratchPath("by-hand.txt");

@@ -61,6 +61,8 @@ void WindowDriver::paste(const QString& name, const QString& text)
 
 void WindowDriver::pick(const QString& name, const QString& item)
 {
+    QFocusEvent focus(QEvent::FocusIn);
+    QApplication::sendEvent(find(name), &focus);
     until([&] { return find<QComboBox>(name)->findText(item) >= 0; }, item + " in " + name);
     auto* box = find<QComboBox>(name);
     box->setCurrentIndex(box->findText(item));

@@ -36,7 +36,7 @@ QString Database::pick(const QString& sqlite, const QString& postgres, const QSt
     return std::array{sqlite, postgres, mysql}.at(static_cast<size_t>(engine()));
 }
 
-QString Database::spell(QString sql) const
+QString Database::spell(const QString& sql) const
 {
     static const QRegularExpression ago(R"(\{ago:(-?)(\w+)\})");
     const Instant now = localNow();

@@ -26,7 +26,7 @@ public:
     /// {id} an integer primary key that counts up, {key} indexable text, {time} a time with a zone, {ignore} and
     /// {or_nothing} around an insert that may lose, and {ago:3h} or {ago:-3h} a value for {time}.
     void run(const QString& sql) const;
-    QString spell(QString sql) const;
+    QString spell(const QString& sql) const;
     QList<Row> rows(const QString& sql) const { return must(connection->query(spell(sql))); }
     QString value(const QString& sql) const { return rows(sql).value(0).value(0).text; }
     qint64 count(const QString& from) const { return value("SELECT count(*) FROM " + from).toLongLong(); }

@@ -16,9 +16,7 @@ ZoneBox::ZoneBox(const QString& accessibleName, const char* name)
     setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
     setMinimumContentsLength(11);
     setMaxVisibleItems(20);
-    QStringList zones = QStringList{Zone::local().name(), Zone().name()} + Zone::knownNames().filter("/");
-    zones.removeDuplicates();
-    addItems(zones);
+
     completer()->setFilterMode(Qt::MatchContains);
     completer()->setCompletionMode(QCompleter::PopupCompletion);
     lineEdit()->setPlaceholderText(tr("Choose a zone"));
@@ -33,6 +31,18 @@ void ZoneBox::setZone(const std::optional<Zone>& zone)
     setCurrentIndex(zone ? findText(zone->name()) : -1);
     setEditText(zone ? zone->name() : QString());
     lineEdit()->setCursorPosition(0);
+}
+
+// Reading the list of zones takes long enough to delay a ledger's first rows.
+void ZoneBox::focusInEvent(QFocusEvent* event)
+{
+    if (count() == 0) {
+        QStringList zones = QStringList{Zone::local().name(), Zone().name()} + Zone::knownNames().filter("/");
+        zones.removeDuplicates();
+        addItems(zones);
+        setZone(m_zone);
+    }
+    QComboBox::focusInEvent(event);
 }
 
 void ZoneBox::take()

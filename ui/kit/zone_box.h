@@ -19,6 +19,7 @@ signals:
     void picked();
 
 protected:
+    void focusInEvent(QFocusEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
 
 private:

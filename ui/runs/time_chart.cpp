@@ -52,8 +52,7 @@ public:
         setStyleSheet("background: transparent");
         setMinimumHeight(90);
         setFocusPolicy(Qt::NoFocus);
-        // Smoothing an outline of hundreds of upright edges takes many times as long as the rest of the window.
-        setRenderHint(QPainter::Antialiasing, kind == Kind::DuplicateRate);
+        setRenderHint(QPainter::Antialiasing);
         viewport()->setCursor(Qt::CrossCursor);
         chart()->legend()->hide();
         chart()->setBackgroundVisible(false);
@@ -67,16 +66,9 @@ public:
             axis->setTruncateLabels(false);
         }
         m_x->setGridLineVisible(false);
-        // Bars are areas on the time axis: one item for each state, where a bar series makes one for each bar.
-
-        for (size_t layer = 0; layer < (kind == Kind::RunsByState ? stacking.size() : 1); ++layer) {
-            auto* area = new QAreaSeries(new QLineSeries(this), layer == 0 ? nullptr : new QLineSeries(this));
-            area->setPen(Qt::NoPen);
-            add(area);
-            m_areas << area;
-        }
-        if (kind == Kind::DuplicateRate)
-            add(m_line = new QLineSeries);
+        add(m_area);
+        add(m_line);
+        m_area->setPen(Qt::NoPen);
     }
 
     void setData(const Data& shown)
@@ -91,8 +83,14 @@ protected:
     void changeEvent(QEvent* event) override
     {
         QChartView::changeEvent(event);
-        if (event->type() == QEvent::StyleChange && !m_areas.isEmpty())
+        if (event->type() == QEvent::StyleChange && m_line->chart())
             redraw();
+    }
+
+    // The scene has no tooltips of its own, and would hide ours when the pointer rests.
+    bool viewportEvent(QEvent* event) override
+    {
+        return event->type() == QEvent::ToolTip || QChartView::viewportEvent(event);
     }
 
     void resizeEvent(QResizeEvent* event) override
@@ -141,12 +139,11 @@ protected:
             return painter->drawText(sceneRect().adjusted(16, 0, -16, -8), Qt::AlignCenter | Qt::TextWordWrap,
                                      m_data.emptyText);
         }
+        if (m_kind == Kind::RunsByState)
+            paintBars(*painter);
         if (!m_pointerAt)
             return;
         const QRectF area = chart()->plotArea();
-        const auto pixel = [&](Instant instant) {
-            return area.left() + area.width() * (xOf(instant) - m_x->min()) / (m_x->max() - m_x->min());
-        };
         const Bucket range = pointedRange();
         QColor tint = theme().accent;
         tint.setAlpha(m_pressedAt ? 60 : 30);
@@ -177,38 +174,39 @@ private:
         return {bucketAt(std::min(pressed, *m_pointerAt)).start, bucketAt(std::max(pressed, *m_pointerAt)).end};
     }
 
-    double drawBars()
+    double pixel(Instant instant) const
     {
-        QList<double> heights(m_data.buckets.size());
-        const double gap = m_data.buckets.size() > 100 ? 0 : 0.12;
-        double tallest = 0;
-        for (const Bucket& bucket : m_data.buckets)
-            tallest = std::max(tallest, static_cast<double>(bucket.counts.rows()));
-        // One failure among thousands still gets a line of pixels.
-        const double thinnest = tallest * 1.2 / std::max(height() - 40, 40);
-        QList<QPointF> outline;
-        for (size_t layer = 0; layer < stacking.size(); ++layer) {
-            const QList<QPointF> below = std::exchange(outline, {});
-            bool any = false;
-            for (qsizetype i = 0; i < heights.size(); ++i) {
-                const Bucket& bucket = m_data.buckets[i];
-                const double inset = (xOf(bucket.end) - xOf(bucket.start)) * gap;
-                const double left = xOf(bucket.start) + inset;
-                const double right = xOf(bucket.end) - inset;
+        const QRectF area = chart()->plotArea();
+        return area.left() + area.width() * (xOf(instant) - m_x->min()) / (m_x->max() - m_x->min());
+    }
+
+    // Onto the chart's axes directly. A bar series cannot sit on a time axis, and an area series takes 50 ms to fill.
+    void paintBars(QPainter& painter) const
+    {
+        const QRectF area = chart()->plotArea();
+        for (const Bucket& bucket : m_data.buckets) {
+            const int left = qRound(pixel(bucket.start));
+            const int room = std::max(qRound(pixel(bucket.end)) - left, 1);
+            const int gap = room < 4 ? 0 : std::max(room / 5, 1);
+            int top = qRound(area.bottom());
+            for (size_t layer = 0; layer < stacking.size(); ++layer) {
                 const auto count = static_cast<double>(countIn(layer, bucket.counts));
-                any |= count > 0;
-                heights[i] += count > 0 ? std::max(count, thinnest) : 0;
-                outline << QPointF(left, 0) << QPointF(left, heights[i]) << QPointF(right, heights[i])
-                        << QPointF(right, 0);
+                // One failure among thousands still gets a line of pixels.
+                const int thickness = count > 0 ? std::max(qRound(area.height() * count / m_y->max()), 1) : 0;
+                top -= thickness;
+                painter.fillRect(left + gap / 2, top, room - gap, thickness,
+                                 layer == stuckLayer ? theme().stuck : theme().of(stacking.at(layer)));
             }
-            QAreaSeries* area = m_areas[static_cast<qsizetype>(layer)];
-            area->upperSeries()->replace(any ? outline : QList<QPointF>());
-            if (area->lowerSeries())
-                area->lowerSeries()->replace(any ? below : QList<QPointF>());
-            area->setBrush(layer == stuckLayer ? theme().stuck : theme().of(stacking.at(layer)));
         }
-        m_empty = heights.isEmpty();
-        return m_empty ? 0 : std::ranges::max(heights);
+    }
+
+    double measureBars()
+    {
+        qint64 tallest = 0;
+        for (const Bucket& bucket : m_data.buckets)
+            tallest = std::max(tallest, bucket.counts.rows() - bucket.counts.of(State::Duplicate));
+        m_empty = m_data.buckets.isEmpty();
+        return static_cast<double>(tallest);
     }
 
     double drawRate()
@@ -223,10 +221,10 @@ private:
         }
         QColor fill = theme().duplicate;
         fill.setAlpha(36);
-        m_areas.first()->upperSeries()->replace(points);
-        m_areas.first()->setBrush(fill);
+        m_area->upperSeries()->replace(points);
+        m_area->setBrush(fill);
         m_line->replace(points);
-        m_line->setPen(QPen(theme().duplicate, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+        m_line->setPen(QPen(theme().duplicate, 2, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
         m_line->setPointsVisible(points.size() < 3);
         m_line->setMarkerSize(3);
         m_empty = points.isEmpty();
@@ -235,7 +233,7 @@ private:
 
     void redraw()
     {
-        const double highest = m_kind == Kind::RunsByState ? drawBars() : drawRate();
+        const double highest = m_kind == Kind::RunsByState ? measureBars() : drawRate();
         chart()->setVisible(!m_empty);
         viewport()->update();
         if (m_empty)
@@ -258,8 +256,8 @@ private:
     Data m_data;
     QCategoryAxis* m_x = new QCategoryAxis;
     QCategoryAxis* m_y = new QCategoryAxis;
-    QList<QAreaSeries*> m_areas;
-    QLineSeries* m_line = nullptr;
+    QAreaSeries* m_area = new QAreaSeries(new QLineSeries(this));
+    QLineSeries* m_line = new QLineSeries;
     std::optional<double> m_pressedAt;
     std::optional<double> m_pointerAt;
     bool m_empty = true;
