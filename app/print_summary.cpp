@@ -117,6 +117,10 @@ Result<Exit> printSummary(const Context& context)
     const QList<WorkflowCounts> workflows =
         hasWorkflows ? workflowsOf(counted.summary, context.filter) : QList<WorkflowCounts>();
     (context.arguments.json ? printAsJson : printAsText)(context, counted, figures, workflows);
+    if (const QStringList indexes = indexAdvice(context.store, counted.summary).value_or(QStringList());
+        !indexes.isEmpty())
+        tell(tr("\nAn index would make lists and repairs quicker. Whether to add it is up to you:\n") +
+             indexes.join('\n'));
     return Exit::Done;
 }
 

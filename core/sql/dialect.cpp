@@ -143,6 +143,11 @@ Cell Dialect::timeValue(ColumnType /*type*/, WallTime wall) const
     return Cell::ofText(fieldsOf(wall).toString("yyyy-MM-dd HH:mm:ss.zzz"));
 }
 
+QString Dialect::createIndex(const TableName& on, const QString& name, const Term& column) const
+{
+    return "CREATE INDEX " + quote(name) + " ON " + table(on) + " (" + column.sql + ')';
+}
+
 QString Dialect::containsPattern(const QString& part) const
 {
     return text('%' + QString(part).replace('!', "!!").replace('%', "!%").replace('_', "!_") + '%') + " ESCAPE '!'";

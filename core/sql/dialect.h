@@ -70,6 +70,8 @@ public:
     /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them
     /// all.
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }
+    /// Without holding up the workers, where the engine can.
+    virtual QString createIndex(const TableName& on, const QString& name, const Term& column) const;
     /// Follows INSERT or UPDATE, so that a conflict is an error whatever the table says.
     virtual QString conflictClause() const { return {}; }
     /// Lets an INSERT give values for columns that the server would fill.

@@ -142,6 +142,28 @@ public:
         return countLogged(m_reader, m_sql, query, TRY(recentClock()));
     }
 
+    Result<QStringList> helpfulIndexes() override
+    {
+        const Table& table = m_ledger.table;
+        const Mapping& mapping = m_ledger.mapping;
+        QStringList columns;
+        if (!table.isUnique(mapping.key))
+            columns << mapping.key.last();
+        // Ids bound a page as well as an index would, and no index serves a time that is computed from text.
+        if (const TimeColumn* time = mapping.firstSeen();
+            time && table.rangeColumn().isEmpty() && m_sql.moment(*time).sql == m_sql.column(time->column).sql)
+            columns << time->column;
+        QStringList statements;
+        for (const QString& column : table.isView ? QStringList() : columns) {
+            if (!TRY(m_reader.catalogue().isIndexed(m_reader, table, column)))
+                statements << m_sql.dialect().createIndex(table.name,
+                                                          table.name.name.left(30) + '_' + column.left(25) + "_idx",
+                                                          m_sql.column(column)) +
+                                  ';';
+        }
+        return statements;
+    }
+
     Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) override
     {
         const WriteRights rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));

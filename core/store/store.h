@@ -108,6 +108,9 @@ public:
     /// Duplicates that are recorded outside the runs' own rows. A tally's `rows` are those that the record covers.
     virtual Result<Slice> countLoggedDuplicates(const CountQuery& query) = 0;
 
+    /// Statements for the indexes that would spare a large ledger a scan for each page or key. They are never run.
+    virtual Result<QStringList> helpfulIndexes() = 0;
+
     /// Refuses, with the reason, if this repair cannot be made here. Changes nothing.
     virtual Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) = 0;
     /// Holds the batch's rows, changes those that it decides on, and audits them: all of that, or none of it.

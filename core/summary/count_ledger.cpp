@@ -4,6 +4,14 @@
 
 namespace ledgerdesk {
 
+Result<QStringList> indexAdvice(Store& store, const Summary& summary)
+{
+    constexpr qint64 large = 500'000;
+    qint64 rows = 0;
+    summary.each(summary.scope, [&](const Slice&, const Tally& tally) { rows += tally.rows; });
+    return rows < large ? QStringList() : store.helpfulIndexes();
+}
+
 Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer, const std::stop_token& stop)
 {
     const auto count = [&](const Ledger& opened) -> Result<Counted> {

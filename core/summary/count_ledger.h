@@ -10,6 +10,9 @@ struct Counted {
     Summary summary;
 };
 
+/// Store::helpfulIndexes, for a ledger that is large enough for them to matter.
+Result<QStringList> indexAdvice(Store& store, const Summary& summary);
+
 /// Counts an opened ledger once. If the count meets state words that change the proposed mapping, it starts again with
 /// them.
 Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer,

@@ -187,6 +187,27 @@ double timeOf(int repeats, const std::function<void()>& work)
     return median(seconds);
 }
 
+double refreshLag(const Database& db)
+{
+    const QString oldest = db.value("SELECT id FROM run_ledger WHERE status = 'pending' ORDER BY id LIMIT 1");
+    WindowDriver driver;
+    driver.window.open(Definition{.address = db.address});
+    driver.settle();
+    const auto done = [&] { return driver.session().view()->all.total.of(State::Done); };
+    const qint64 expected = done() + (oldest.isEmpty() ? 1 : 2);
+    // Just after a refresh, which is the worst moment.
+    const Instant counted = driver.session().live().summary().now;
+    WindowDriver::until([&] { return driver.session().live().summary().now != counted; }, "a refresh");
+    db.run("INSERT INTO run_ledger (id, idempotency_key, workflow_name, status) SELECT max(id) + 1, 'new', "
+           "'workflow-00', 'done' FROM run_ledger;\n"
+           "UPDATE run_ledger SET status = 'done' WHERE id = 0" +
+           oldest);
+    return timeOf(1, [&] {
+        WindowDriver::until([&] { return done() == expected && driver.runs().runs().first().key() == "new"; },
+                            "the changes");
+    });
+}
+
 IncidentTimes workIncident(const Database& db, const Address& address, int repeats)
 {
     // Warms the cache for both sides alike.

@@ -21,6 +21,9 @@ struct IncidentTimes {
 /// the same figures and rows.
 IncidentTimes workIncident(const Database& db, const Address& address, int repeats);
 
+/// Seconds until an open window shows a new run, and that an old claim has finished.
+double refreshLag(const Database& db);
+
 /// The median of that many runs, in seconds.
 double timeOf(int repeats, const std::function<void()>& work);
 

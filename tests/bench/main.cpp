@@ -74,8 +74,10 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
         relay.emplace(db.address, 50ms);
     const IncidentTimes times = workIncident(db, relay ? relay->address() : db.address, repeats);
     reportIncident(times);
-    if (variant == Variant::Reference)
-        benchCommands(db, times.steps.first().byHand);
+    if (variant != Variant::Reference)
+        return;
+    std::printf("  changes shown after %.1f s\n", refreshLag(db));
+    benchCommands(db, times.steps.first().byHand);
 }
 
 } // namespace

@@ -256,6 +256,15 @@ TEST_P(Stores, DuplicatesFromTheTrigger)
     EXPECT_EQ(db.open()->ledger().mapping.duplicates.source, DuplicateSource::None);
 }
 
+TEST_P(Stores, NameTheIndexesThatWouldHelpUntilTheyAreThere)
+{
+    db.run("CREATE TABLE ledger (idempotency_key {key}, status {key}, created_at {time})");
+    const QStringList statements = must(db.open()->helpfulIndexes());
+    EXPECT_EQ(statements.size(), GetParam() == Engine::Sqlite ? 1 : 2);
+    db.run(statements.join('\n'));
+    EXPECT_THAT(must(db.open()->helpfulIndexes()), testing::IsEmpty());
+}
+
 TEST_P(Stores, ExportIsWholeOrAbsent)
 {
     db.createLedger();

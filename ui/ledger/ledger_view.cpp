@@ -1,6 +1,7 @@
 #include "ui/ledger/ledger_view.h"
 
 #include "core/base/text.h"
+#include "core/summary/count_ledger.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
@@ -13,13 +14,16 @@
 #include "ui/repairs/trigger_dialog.h"
 #include "ui/runs/runs_page.h"
 
+#include <QApplication>
+#include <QClipboard>
 #include <QTabWidget>
 
 namespace ledgerdesk {
 
 LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
-    : m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")), m_tabs(new QTabWidget),
-      m_runs(new RunsPage(m_session)), m_repairs(new RepairsPage(m_session))
+    : m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")),
+      m_advice(new Banner("advice")), m_tabs(new QTabWidget), m_runs(new RunsPage(m_session)),
+      m_repairs(new RepairsPage(m_session))
 {
     m_tabs->setObjectName("tabs");
     m_tabs->addTab(m_runs, tr("Runs"));
@@ -27,7 +31,7 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
-    setContent(this, column({newHeading(), m_trouble, cautions, Grow{m_tabs}, new StatusLine(m_session)}, 4),
+    setContent(this, column({newHeading(), m_trouble, cautions, m_advice, Grow{m_tabs}, new StatusLine(m_session)}, 4),
                {16, 10, 16, 4});
 
     connect(m_runs, &RunsPage::repairRequested, this, &LedgerView::repair);
@@ -39,6 +43,7 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
         m_tabs->setCurrentWidget(m_repairs);
     });
     connect(&m_session, &Session::summaryChanged, this, &LedgerView::showTrouble);
+    connect(&m_session, &Session::summaryChanged, this, &LedgerView::adviseOnIndexes);
     connect(&m_session.lock(), &RepairLock::changed, this, &LedgerView::showLock);
     connect(&m_session, &Session::outdated, this, [this](const Ledger& wiser) {
         if (!findChild<QDialog*>())
@@ -139,6 +144,28 @@ void LedgerView::showLock()
     m_lock->setToolTip(!allowed            ? tr("This ledger's file forbids repairs")
                        : lock.isUnlocked() ? tr("Lock again")
                                            : tr("Unlock repairs, until a quarter of an hour passes without one"));
+}
+
+void LedgerView::adviseOnIndexes()
+{
+    if (m_adviser || !m_session.live().summary().isComplete())
+        return;
+    m_adviser.emplace().enqueue(
+        this,
+        [ledger = m_session.ledger(), summary = m_session.live().summary()](Job&) {
+            return indexAdvice(*makeStore(ledger), summary);
+        },
+        [this](const Result<QStringList>& indexes) {
+            const QString sql = indexes.value_or(QStringList()).join('\n');
+            m_advice->say(Banner::Tone::Note,
+                          sql.isEmpty()
+                              ? sql
+                              : tr("An index would make paging and repairs quicker, if you care to add it:\n") + sql,
+                          tr("Copy and hide"), [this, sql] {
+                              QApplication::clipboard()->setText(sql);
+                              m_advice->clear();
+                          });
+        });
 }
 
 void LedgerView::showTrouble()

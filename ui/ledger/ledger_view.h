@@ -42,14 +42,17 @@ private:
     void repair(const RepairIntent& intent);
     void showLock();
     void showTrouble();
+    void adviseOnIndexes();
 
     Session m_session;
     QPushButton* m_lock;
     Banner* m_trouble;
+    Banner* m_advice;
     QTabWidget* m_tabs;
     RunsPage* m_runs;
     RepairsPage* m_repairs;
     std::optional<RepairIntent> m_waitingRepair;
+    std::optional<Lane> m_adviser;
 };
 
 } // namespace ledgerdesk

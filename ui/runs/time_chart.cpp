@@ -49,7 +49,7 @@ public:
     Plot(Kind kind, TimeChart* owner) : m_kind(kind), m_owner(owner)
     {
         setFrameShape(QFrame::NoFrame);
-        setStyleSheet("background: transparent");
+        setStyleSheet("QGraphicsView { background: transparent }");
         setMinimumHeight(90);
         setFocusPolicy(Qt::NoFocus);
         setRenderHint(QPainter::Antialiasing);

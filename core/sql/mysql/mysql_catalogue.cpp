@@ -103,6 +103,13 @@ public:
         return rights;
     }
 
+    Result<bool> isIndexed(Connection& connection, const Table& table, const QString& column) const override
+    {
+        return anyRow(connection, "SELECT 1 FROM information_schema.statistics WHERE seq_in_index = 1 AND " +
+                                      isTable(connection, table.name) +
+                                      " AND column_name = " + connection.dialect().text(column));
+    }
+
     Result<QString> serverZone(Connection& connection) const override
     {
         return TRY(connection.query("SELECT IF(@@global.time_zone = 'SYSTEM', @@system_time_zone, @@global.time_zone)"))

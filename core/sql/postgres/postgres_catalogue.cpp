@@ -163,6 +163,14 @@ public:
         return rights;
     }
 
+    Result<bool> isIndexed(Connection& connection, const Table& table, const QString& column) const override
+    {
+        return anyRow(connection,
+                      "SELECT 1 FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0] "
+                      "WHERE indrelid = " +
+                          oidOf(table.name) + " AND attname = " + connection.dialect().text(column));
+    }
+
     Result<QString> serverZone(Connection& connection) const override
     {
         return TRY(connection.query("SELECT current_setting('timezone')")).first().first().text;

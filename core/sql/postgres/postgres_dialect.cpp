@@ -98,6 +98,13 @@ public:
                (oneOfMany ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "");
     }
 
+    QString createIndex(const TableName& on, const QString& name, const Term& column) const override
+    {
+        const bool orders = column.type != ColumnType::Text && column.type != ColumnType::Uuid;
+        return "CREATE INDEX CONCURRENTLY " + quote(name) + " ON " + table(on) + " (" +
+               (orders ? descending(column) : column.sql) + ')';
+    }
+
     QString overridingClause() const override { return " OVERRIDING SYSTEM VALUE"; }
 };
 

@@ -80,6 +80,14 @@ public:
         return rights;
     }
 
+    Result<bool> isIndexed(Connection& connection, const Table& table, const QString& column) const override
+    {
+        const Dialect& sql = connection.dialect();
+        return anyRow(connection,
+                      "SELECT 1 FROM pragma_index_list(" + sql.text(table.name.name) +
+                          ") l, pragma_index_info(l.name) i WHERE i.seqno = 0 AND i.name = " + sql.text(column));
+    }
+
     Result<QString> serverZone(Connection& /*connection*/) const override { return QString(); }
 
     Result<Script> createPrivate(Connection& connection, const Table& /*ledger*/, const OwnTable& own) const override
