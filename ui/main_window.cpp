@@ -138,7 +138,7 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
     }
     LedgerView* earlier = std::exchange(m_view, new LedgerView(ledger, m_zone));
     m_pages->addWidget(m_view);
-    m_view->ensurePolished();
+
     // In a turn of its own, so that building it and painting it do not add up to a pause.
     QTimer::singleShot(3ms, m_view, [this] {
         m_pages->setCurrentWidget(m_view);

@@ -22,17 +22,6 @@ bool judgeName(QStringView name)
     return secret.match(wordsOf(name).join(' ')).hasMatch();
 }
 
-/// A quick test that spares nearly every value the patterns below.
-bool mayHoldSecret(QStringView text)
-{
-    for (qsizetype i = 1; i < text.size(); ++i) {
-        const char16_t c = text[i].unicode();
-        if (c == '=' || (c == ':' && !text[i - 1].isDigit()) || c == '@' || (c == ' ' && text[i - 1].toLower() == 'r'))
-            return true;
-    }
-    return false;
-}
-
 QString maskProse(QString text)
 {
     static const QRegularExpression urlPassword(R"((://[^\s:/@]{0,200}+:)[^\s/]{1,500}(?=@))");
@@ -131,7 +120,7 @@ std::optional<QString> maskJson(const QString& text)
         }
         if (member == u"\"name\"" || member == u"\"key\"")
             pairNamesSecret = namesSecret(token);
-        if (token.contains('\\') || mayHoldSecret(token)) {
+        if (mayHoldSecret(token)) {
             const QString inner = unquoted(token);
             if (const QString hidden = maskSecrets(inner); hidden != inner)
                 replace(start, end, quoted(hidden));
@@ -155,6 +144,20 @@ bool namesSecret(QStringView name)
     if (remembered.size() >= mostRemembered)
         remembered.clear();
     return *remembered.insert(name.toString(), judgeName(name));
+}
+
+bool mayHoldSecret(QStringView text)
+{
+    for (qsizetype i = 1; i < text.size(); ++i) {
+        const char16_t c = text[i].unicode();
+        const char16_t before = text[i - 1].unicode();
+        // A colon between digits is a time of day.
+        const bool names = c == ':' && (before < '0' || before > '9' || i < 2 || text[i - 2].isLetter() ||
+                                        i + 1 == text.size() || !text[i + 1].isDigit());
+        if (names || c == '=' || c == '@' || c == '\\' || (c <= ' ' && (before == 'r' || before == 'R')))
+            return true;
+    }
+    return false;
 }
 
 QString maskSecrets(const QString& text)

@@ -13,6 +13,9 @@ bool namesSecret(QStringView name);
 /// `name=value` pairs, bearer tokens and passwords in URLs. Everything else stays as it is, to the character.
 QString maskSecrets(const QString& text);
 
+/// A quick test that spares nearly every value the masking. If it is false, maskSecrets() changes nothing.
+bool mayHoldSecret(QStringView text);
+
 /// What stands in for a secret.
 QString secretMask();
 

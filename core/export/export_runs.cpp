@@ -24,9 +24,7 @@ public:
             if (column.hidden || ledger.mapping.key == QStringList(column.name) ||
                 column.name == ledger.mapping.fields.value(Field::Workflow))
                 continue;
-            const bool plain = column.type == ColumnType::ZonedTime || column.type == ColumnType::NaiveTime ||
-                               ledger.mapping.time(column.name);
-            m_columns << Stored{index, plain || (column.type == ColumnType::Integer && !ledger.isSecret(column.name))};
+            m_columns << Stored{index, ledger.isSecret(column.name)};
             m_headings << (m_headings.contains(column.name, Qt::CaseInsensitive) ? column.name + " (stored)"
                                                                                  : column.name);
         }
@@ -50,9 +48,10 @@ public:
         put(run.firstSeen ? m_request.zone.iso(*run.firstSeen) : QString());
         for (const Stored& column : m_columns) {
             const Cell& cell = run.row[column.index];
-            put(column.plain || cell.isNull()
-                    ? cell.text
-                    : m_ledger.shown(m_ledger.table.columns[column.index].name, cell, m_request.secrets));
+            if (cell.isNull() || (cell.kind != Cell::Kind::Bytes && !column.secret && !mayHoldSecret(cell.text)))
+                put(cell.text);
+            else
+                put(m_ledger.shown(m_ledger.table.columns[column.index].name, cell, m_request.secrets));
         }
         endLine();
     }
@@ -62,7 +61,7 @@ public:
 private:
     struct Stored {
         qsizetype index;
-        bool plain; ///< It can hold no secret.
+        bool secret;
     };
 
     void put(QStringView text)

@@ -7,7 +7,9 @@ LiveSummary::LiveSummary(const Ledger& ledger, const Filter& scope, Duration gra
 {
     connect(&m_timer, &QTimer::timeout, this, &LiveSummary::tick);
     m_timer.start(250ms);
-    countAll();
+    // Not at once: on a small computer the count would take the processor from the window that is being built.
+    m_counting = 0;
+    QTimer::singleShot(0, this, &LiveSummary::countAll);
 }
 
 void LiveSummary::run(Pace& pace, std::function<Result<>(Census&, Job&)> work)
