@@ -294,6 +294,25 @@ TEST_P(SqliteRepairs, NeverReplaceAnotherRowOrKeepAnInexactCopy)
     EXPECT_EQ(db.status("later") + db.status("mangled"), "donepending");
 }
 
+// What format 1 looks like. Every later version must still read this very table, and undo from it.
+TEST_P(SqliteRepairs, AnAuditOfFormatOneCanBeUndone)
+{
+    db.run("CREATE TABLE ledger (idempotency_key TEXT PRIMARY KEY, status TEXT, n, b, z);\n"
+           "CREATE TABLE ledgerdesk_audit_ledger (format INTEGER, repair_id TEXT, entry INTEGER, repaired_at TEXT, "
+           "action TEXT, release_by TEXT, run_key TEXT, "
+           "bare_key TEXT, workflow TEXT, reason TEXT, operator TEXT, origin TEXT, db_account TEXT, forced INTEGER, "
+           "threshold_seconds INTEGER, undoes_repair TEXT, "
+           "undoes_entry INTEGER, row_before TEXT, row_after TEXT, PRIMARY KEY (repair_id, entry), UNIQUE "
+           "(undoes_repair, undoes_entry));\n"
+           "INSERT INTO ledgerdesk_audit_ledger VALUES (1, 'r1', 1, '2027-01-02T03:04:05.678Z', 'release', 'delete', "
+           "'k', 'k', '', 'why', 'ops', 'host', '', 0, 900, NULL, NULL, "
+           R"('{"idempotency_key":"k","status":"pending","n":{"number":"7"},"b":{"hex":"00ff"},"z":null}', NULL))");
+    EXPECT_EQ(undo(*db.open(), {"r1"}), (Outcomes{{"k", Reason::None}}));
+    EXPECT_EQ(db.value("SELECT status || quote(n) || quote(b) || quote(z) FROM ledger"), "pending7X'00FF'NULL");
+    db.run("UPDATE ledgerdesk_audit_ledger SET format = 2");
+    EXPECT_THAT(errorOf(db.open()->audit({})), Mentions("newer ledgerdesk"));
+}
+
 class PostgresRepairs : public Repairs {};
 INSTANTIATE_ON(PostgresRepairs, Engine::Postgres);
 
