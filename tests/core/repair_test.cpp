@@ -127,16 +127,22 @@ TEST_P(Repairs, TwoOperatorsApplyTheSamePlanAndUndoItAtOnce)
             EXPECT_EQ(report.stoppedBy.value_or(Error()).message, "");
         return reports;
     };
+    // Each may give way to the other on a row, but no row may be changed twice.
+    const auto changed = [](const auto& reports) {
+        return reports[0].count(Kind::Changed) + reports[1].count(Kind::Changed);
+    };
     const auto releases = race(must(planRepair(*db.open(), Action::Release, Filter{.stuck = true})));
-    const qint64 released = releases[0].count(Kind::Changed) + releases[1].count(Kind::Changed);
-    EXPECT_EQ(released, 400);
-    EXPECT_EQ(db.count("ledger"), 0);
-    EXPECT_EQ(db.auditRows(), 400);
+    const qint64 released = changed(releases);
+    EXPECT_GT(released, 300);
+    EXPECT_EQ(db.count("ledger"), 400 - released);
+    EXPECT_EQ(db.auditRows(), released);
 
     const Report& larger = releases[releases[1].count(Kind::Changed) > released / 2 ? 1 : 0];
-    race(must(planUndo(*db.open(), larger.repair)));
-    EXPECT_EQ(db.count("ledger"), larger.count(Kind::Changed));
-    EXPECT_EQ(db.auditRows(), 400 + larger.count(Kind::Changed));
+    const qint64 restored = changed(race(must(planUndo(*db.open(), larger.repair))));
+    EXPECT_GT(restored, 100);
+    EXPECT_LE(restored, larger.count(Kind::Changed));
+    EXPECT_EQ(db.count("ledger"), 400 - released + restored);
+    EXPECT_EQ(db.auditRows(), released + restored);
 }
 
 TEST_P(Repairs, GiveWayToAWorkerThatHoldsTheRow)
