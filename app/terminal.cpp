@@ -106,7 +106,7 @@ std::optional<QString> askPassword(const QString& prompt)
     quiet.c_lflag &= ~static_cast<tcflag_t>(ECHO);
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &quiet);
     write(stderr, printable(prompt));
-    const QString password = QTextStream(stdin).readLine();
+    QString password = QTextStream(stdin).readLine();
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &usual);
     write(stderr, "\n");
     return password;

@@ -7,6 +7,7 @@
 #include <QFileInfo>
 #include <QSaveFile>
 #include <condition_variable>
+#include <mutex>
 
 namespace ledgerdesk {
 

@@ -5,6 +5,7 @@
 #include <QThreadPool>
 #include <condition_variable>
 #include <deque>
+#include <mutex>
 
 namespace ledgerdesk {
 

@@ -5,6 +5,7 @@
 #include "tests/support/property.h"
 
 #include <QStringEncoder>
+#include <QUrl>
 
 namespace ledgerdesk {
 namespace {

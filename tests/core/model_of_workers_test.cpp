@@ -2,6 +2,7 @@
 #include "tests/support/database.h"
 
 #include <QRandomGenerator>
+#include <QUuid>
 #include <future>
 
 namespace ledgerdesk {

@@ -6,6 +6,7 @@
 #include "tests/support/database.h"
 
 #include <QRandomGenerator>
+#include <QThread>
 #include <QTimeZone>
 
 namespace ledgerdesk {

@@ -2,6 +2,7 @@
 
 #include "tests/support/expect.h"
 
+#include <numeric>
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
 

@@ -4,8 +4,10 @@
 #include "tests/support/program.h"
 #include "tests/support/relay.h"
 
+#include <QDirIterator>
 #include <QDropEvent>
 #include <QListWidget>
+#include <QMimeData>
 #include <QTest>
 
 namespace ledgerdesk {
