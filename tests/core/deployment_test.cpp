@@ -155,6 +155,7 @@ TEST_P(OnPostgres, TheAuditIsPrivateAndHiddenRowsAreOwnedUpTo)
 TEST_P(OnFiles, WhileAnotherProcessWrites)
 {
     for (const QString mode : {"WAL", "DELETE"}) {
+        db.connection->close(); // Changing the mode would keep pages that it cached before the last writes.
         db.run("PRAGMA journal_mode = " + mode);
         QString script = ".timeout 10000\nPRAGMA synchronous = OFF;\n";
         for (int i = 0; i < 3000; ++i)
