@@ -8,6 +8,7 @@
 #include "core/store/delivery_log.h"
 #include "core/store/sampling.h"
 #include "core/store/sql_changes.h"
+#include "core/store/sql_store.h"
 
 namespace ledgerdesk {
 
@@ -237,7 +238,7 @@ Result<Ledger> openLedger(Definition definition, const OpenOptions& options)
     TRY(settleDuplicates(*connection, ledger));
     TRY(checkMapping(definition, ledger.mapping, ledger.table));
     TRY(settleZone(*connection, ledger));
-    const std::unique_ptr<Store> store = makeStore(ledger, std::move(connection));
+    const std::unique_ptr<Store> store = makeSqlStore(ledger, std::move(connection));
     const Runs recent = TRY(store->recent(recentRuns));
     ledger.threshold = TRY(thresholdFrom(*store, recent));
     for (const TimeColumn& time : ledger.mapping.times) {

@@ -33,7 +33,7 @@ struct Run {
     Row identity;
     Row keyCells;
     Position position;
-    qint64 id = 0; ///< Its value of the range column, if the table has one.
+    qint64 id = 0; ///< Its value of the range column. With no such column, a claim has a hash of its identity.
 
     State state = State::Other;
     QString storedState;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/time.h"
+#include "core/ledger/cell.h"
 #include "core/ledger/state.h"
 
 #include <QHash>
@@ -42,7 +43,8 @@ struct Slice {
     QList<Tally> claims;  ///< Past a cap, claims that are already stuck share tallies too.
     /// With too many workflows, `settled` is by time alone and this is by workflow alone.
     std::optional<QList<Tally>> byWorkflow;
-    QStringList stateWords; ///< As stored.
+    QHash<qint64, Row> identities; ///< Of the claims, by id, where there is no range column to find them by.
+    QStringList stateWords;        ///< As stored.
     Instant countedAt;
 
     int indexOf(const QString& workflow, QHash<QString, int>& known);

@@ -3,9 +3,13 @@
 #include <QCoreApplication>
 #include <QThread>
 #include <QThreadPool>
+
+#include <atomic>
 #include <condition_variable>
 #include <deque>
 #include <mutex>
+#include <sys/resource.h>
+#include <unistd.h>
 
 namespace ledgerdesk {
 
@@ -93,6 +97,8 @@ struct Lane::Shared {
 
     void run()
     {
+        // SQLite works on these threads, and the window comes first. On Linux this is for the calling thread alone.
+        setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), 10);
         std::unique_ptr<Store> store;
         while (const std::shared_ptr<Task> task = next()) {
             RunningJob job(*this, store, task);

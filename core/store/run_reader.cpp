@@ -105,7 +105,8 @@ Run RunReader::runOf(Row& selected) const
         run.identity << cell(index);
     for (const qsizetype index : m_key)
         run.keyCells << cell(index);
-    run.id = cell(m_range).integer();
+    run.id =
+        m_range < 0 && run.state == State::Pending ? static_cast<qint64>(qHash(run.identity)) : cell(m_range).integer();
     run.storedState = cell(m_word).text;
     run.workflow = field(Field::Workflow).text;
 

@@ -6,9 +6,6 @@
 // What discovery reads from a table before there is a mapping.
 namespace ledgerdesk {
 
-/// A store that goes on with discovery's connection, since making another takes several round trips.
-std::unique_ptr<Store> makeStore(const Ledger& ledger, std::unique_ptr<Connection> reader);
-
 /// A few hundred rows, the newest if the table can say which those are. Long values are cut.
 Result<QList<Row>> sampleRows(Connection& connection, const Table& table);
 

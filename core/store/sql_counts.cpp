@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/store/run_reader.h"
+#include "core/store/sql_standings.h"
 
 namespace ledgerdesk {
 
@@ -36,7 +37,7 @@ public:
     }
 
     /// Replaces the groups of pending rows by the rows themselves.
-    Result<> readClaims()
+    Result<> readClaims(const QString& where)
     {
         const auto isPending = [](const Tally& tally) { return tally.state == State::Pending; };
         QList<Tally> groups;
@@ -48,15 +49,18 @@ public:
             m_slice.byWorkflow->removeIf(isPending);
 
         const bool ranged = !m_sql.ledger().table.rangeColumn().isEmpty();
-        return readRows(allOf({ranged ? m_sql.within(spansOf(groups)) : QString(), m_sql.matches(m_query.scope, m_now),
-                               m_sql.stateIsOneOf({State::Pending}, m_now)}));
+        return readRows(allOf(
+            {ranged ? m_sql.within(spansOf(groups)) : QString(), where, m_sql.stateIsOneOf({State::Pending}, m_now)}));
     }
 
     Result<> readRows(const QString& where)
     {
         const Ledger& ledger = m_sql.ledger();
         const RunReader reader(m_sql, Detail::Brief, m_now, m_sql.order().first(1));
+        const bool byIdentity = ledger.table.rangeColumn().isEmpty() && m_sql.orderIsTotal();
         return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
+            if (byIdentity && run.state == State::Pending && m_slice.claims.size() < m_query.mostClaims)
+                m_slice.identities.insert(run.id, run.identity);
             add({.bucket = m_sql.bucketOf(run.position.values.first(), m_query.grain),
                  .stuckFrom =
                      run.state == State::Pending ? stuckFrom(run.signs, ledger.threshold.value()) : Instant::max(),
@@ -190,24 +194,25 @@ Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const Ledge
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
 {
     SliceBuilder builder(connection, sql, query, now);
-    const QString where = allOf({sql.within({query.ids}), sql.matches(query.scope, now)});
+    const QString where = allOf({sql.within({query.ids}), sql.matches(query.scope, now),
+                                 query.notSince ? '(' + sql.seenSince(*query.notSince) + ") IS NOT TRUE" : QString()});
     // One snapshot, or a run that finished between the two reads would be counted twice or not at all.
     TRY(connection.transaction([&]() -> Result<> {
         TRY(builder.group({.source = sql.table(), .where = where, .duplicates = sql.counterDuplicates()}));
-        return builder.readClaims();
+        return builder.readClaims(where);
     }));
     return builder.take();
 }
 
-Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain,
+Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const KnownClaims& claims, Duration grain,
                           Instant now)
 {
-    const CountQuery query{.grain = grain, .mostClaims = ids.size()};
+    const CountQuery query{.grain = grain, .mostClaims = claims.ids.size() + claims.identities.size()};
     SliceBuilder builder(connection, sql, query, now);
     QList<IdSpan> points;
-    for (const qint64 id : ids)
+    for (const qint64 id : claims.ids)
         points << IdSpan{id, id};
-    TRY(builder.readRows(sql.within(points)));
+    TRY(builder.readRows(claims.ids.isEmpty() ? hasIdentity(sql, claims.identities) : sql.within(points)));
     return builder.take();
 }
 

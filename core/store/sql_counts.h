@@ -8,7 +8,7 @@ namespace ledgerdesk {
 
 Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const LedgerSql& sql, qint64 tailRows);
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
-Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const QList<qint64>& ids, Duration grain,
+Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const KnownClaims& claims, Duration grain,
                           Instant now);
 Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
 

@@ -1,3 +1,5 @@
+#include "core/store/sql_store.h"
+
 #include "core/base/text.h"
 #include "core/store/audit_table.h"
 #include "core/store/delivery_log.h"
@@ -132,9 +134,15 @@ public:
         return countSlice(m_reader, m_sql, query, TRY(recentClock()));
     }
 
-    Result<Slice> recount(const QList<qint64>& ids, Duration grain) override
+    Result<Slice> recount(const KnownClaims& claims, Duration grain) override
     {
-        return recountRows(m_reader, m_sql, ids, grain, TRY(recentClock()));
+        return recountRows(m_reader, m_sql, claims, grain, TRY(recentClock()));
+    }
+
+    Result<bool> isIndexedByTime() override
+    {
+        const QString column = indexableTime();
+        return !column.isEmpty() && TRY(m_reader.catalogue().isIndexed(m_reader, m_ledger.table, column));
     }
 
     Result<Slice> countLoggedDuplicates(const CountQuery& query) override
@@ -149,10 +157,8 @@ public:
         QStringList columns;
         if (!table.isUnique(mapping.key))
             columns << mapping.key.last();
-        // Ids bound a page as well as an index would, and no index serves a time that is computed from text.
-        if (const TimeColumn* time = mapping.firstSeen();
-            time && table.rangeColumn().isEmpty() && m_sql.moment(*time).sql == m_sql.column(time->column).sql)
-            columns << time->column;
+        if (table.rangeColumn().isEmpty() && !indexableTime().isEmpty()) // Ids bound a page as well as an index would.
+            columns << indexableTime();
         QStringList statements;
         for (const QString& column : table.isView ? QStringList() : columns) {
             if (!TRY(m_reader.catalogue().isIndexed(m_reader, table, column)))
@@ -209,6 +215,13 @@ public:
     }
 
 private:
+    /// The first-seen column, unless its time is computed from text, which no index serves.
+    QString indexableTime() const
+    {
+        const TimeColumn* time = m_ledger.mapping.firstSeen();
+        return time && m_sql.moment(*time).sql == m_sql.column(time->column).sql ? time->column : QString();
+    }
+
     /// The database's clock without asking it each time. It errs early, which makes claims younger.
     Result<Instant> recentClock()
     {
@@ -251,10 +264,10 @@ private:
 
 std::unique_ptr<Store> makeStore(const Ledger& ledger)
 {
-    return makeStore(ledger, std::make_unique<Connection>(ledger.definition.address, Access::Read));
+    return makeSqlStore(ledger, std::make_unique<Connection>(ledger.definition.address, Access::Read));
 }
 
-std::unique_ptr<Store> makeStore(const Ledger& ledger, std::unique_ptr<Connection> reader)
+std::unique_ptr<Store> makeSqlStore(const Ledger& ledger, std::unique_ptr<Connection> reader)
 {
     return std::make_unique<SqlStore>(ledger, std::move(reader));
 }

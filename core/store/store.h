@@ -29,8 +29,15 @@ struct CountQuery {
     Filter scope;
     IdSpan ids;
     Duration grain = 1h;
-    qint64 mostTallies = 0; ///< Past this many, they are no longer split by workflow.
-    qint64 mostClaims = 0;  ///< Past this many, stuck claims share tallies.
+    qint64 mostTallies = 0;          ///< Past this many, they are no longer split by workflow.
+    qint64 mostClaims = 0;           ///< Past this many, stuck claims share tallies.
+    std::optional<Instant> notSince; ///< Leaves out runs first seen from then on, and keeps those with no time.
+};
+
+/// Claims to look at again: by id, or by identity where there is no range column.
+struct KnownClaims {
+    QList<qint64> ids;
+    QList<Row> identities;
 };
 
 /// Where the ids lie.
@@ -104,7 +111,9 @@ public:
     virtual Result<std::optional<IdLayout>> idLayout(qint64 tailRows) = 0;
     virtual Result<Slice> count(const CountQuery& query) = 0;
     /// One tally for each of these rows that is still there, in `claims` or `settled`.
-    virtual Result<Slice> recount(const QList<qint64>& ids, Duration grain) = 0;
+    virtual Result<Slice> recount(const KnownClaims& claims, Duration grain) = 0;
+    /// Whether an index finds the runs that were first seen since some time.
+    virtual Result<bool> isIndexedByTime() = 0;
     /// Duplicates that are recorded outside the runs' own rows. A tally's `rows` are those that the record covers.
     virtual Result<Slice> countLoggedDuplicates(const CountQuery& query) = 0;
 

@@ -5,6 +5,9 @@
 #include <QMutex>
 #include <QSet>
 
+#include <atomic>
+#include <vector>
+
 namespace ledgerdesk {
 
 namespace {
@@ -49,6 +52,28 @@ CountQuery Census::queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) c
             splitByWorkflow ? std::max<qint64>(m_sizes.mostTallies / parts, 1) : 0, m_sizes.mostClaims / parts};
 }
 
+CountQuery Census::sliceQuery(qsizetype index, IdSpan ids, qsizetype parts, bool splitByWorkflow) const
+{
+    CountQuery query = queryFor(ids, m_tailStart ? 1 : parts, splitByWorkflow);
+    if (index == 0)
+        query.scope.since = std::max(query.scope.since, m_tailStart);
+    else
+        query.notSince = m_tailStart;
+    return query;
+}
+
+Instant Census::tailStartAt(Instant now) const
+{
+    const Instant start = now - 10min; // A row is committed a little after the time that it bears.
+    return start - start.time_since_epoch() % m_summary.grain;
+}
+
+bool Census::follows(const Slice& slice, const Tally& claim) const
+{
+    // Claims that share a tally, and those of a narrowed census, wait for their slice's recount.
+    return claim.rows == 1 && m_summary.scope == Filter() && (m_hasIds || slice.identities.contains(claim.ids.low));
+}
+
 Result<> Census::countOutsideRows(Store& store, Summary& summary) const
 {
     const DuplicateSource source = summary.source;
@@ -65,14 +90,19 @@ Result<> Census::countAll(Store& store, const Progress& progress)
     Summary summary{
         .scope = m_summary.scope, .grain = m_summary.grain, .source = store.ledger().mapping.duplicates.source};
     summary.now = TRY(store.now());
-    const QList<IdSpan> spans = TRY(divideIds(store, summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
+    QList<IdSpan> spans = TRY(divideIds(store, summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
     summary.bounded = spans.size() > 1;
+    m_hasIds = !store.ledger().table.rangeColumn().isEmpty();
+    if (m_tailStart || (!m_hasIds && summary.scope == Filter() && TRY(store.isIndexedByTime()))) {
+        m_tailStart = tailStartAt(summary.now);
+        spans << IdSpan();
+    }
 
     QMutex mutex;
     std::vector<std::shared_ptr<const Slice>> counted(spans.size());
     std::atomic<bool> split = true;
     TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
-        Slice slice = TRY(worker.count(queryFor(spans[index], spans.size(), split)));
+        Slice slice = TRY(worker.count(sliceQuery(index, spans[index], spans.size(), split)));
         if (slice.byWorkflow)
             split = false;
         const QMutexLocker lock(&mutex);
@@ -86,6 +116,11 @@ Result<> Census::countAll(Store& store, const Progress& progress)
         return {};
     }));
     TRY(countOutsideRows(store, summary));
+    // Only a scan finds new rows here. With an empty tail, a refresh can still follow the claims.
+    if (!m_hasIds && !m_tailStart && rowsIn(*summary.slices.first()) > m_sizes.sliceRows / 2) {
+        summary.slices.prepend(std::make_shared<Slice>(Slice{.countedAt = Instant::max()}));
+        summary.findsNewRuns = false;
+    }
     summary.progress = 1;
     m_summary = summary;
     return {};
@@ -94,8 +129,8 @@ Result<> Census::countAll(Store& store, const Progress& progress)
 Result<> Census::recountSlice(Store& store, qsizetype index)
 {
     const std::shared_ptr<const Slice> old = m_summary.slices[index];
-    m_summary.slices[index] =
-        std::make_shared<Slice>(TRY(store.count(queryFor(old->ids, m_summary.slices.size(), !old->byWorkflow))));
+    m_summary.slices[index] = std::make_shared<Slice>(
+        TRY(store.count(sliceQuery(index, old->ids, m_hasIds ? m_summary.slices.size() : 1, !old->byWorkflow))));
     return {};
 }
 
@@ -110,6 +145,8 @@ Result<> Census::refresh(Store& store)
 
 Result<> Census::refreshTail(Store& store)
 {
+    if (!m_summary.findsNewRuns)
+        return {};
     const std::shared_ptr<const Slice> tail = m_summary.slices.first();
     if (rowsIn(*tail) > (m_summary.bounded ? m_sizes.tailRows * 4 : m_sizes.sliceRows / 2)) {
         const std::optional<IdLayout> layout = TRY(store.idLayout(m_sizes.tailRows));
@@ -128,30 +165,32 @@ Result<> Census::refreshTail(Store& store)
 
 Result<> Census::refreshClaims(Store& store)
 {
-    // Claims that share a tally, and those of a narrowed census, wait for their slice's recount.
-    if (m_summary.scope != Filter())
-        return {};
-    QList<qint64> ids;
+    KnownClaims known;
     for (const auto& slice : m_summary.slices.sliced(1)) {
         for (const Tally& claim : slice->claims) {
-            if (claim.rows == 1)
-                ids << claim.ids.low;
+            if (m_hasIds && follows(*slice, claim))
+                known.ids << claim.ids.low;
         }
+        if (m_summary.scope == Filter())
+            known.identities << slice->identities.values();
     }
-    if (ids.isEmpty())
+    if (known.ids.isEmpty() && known.identities.isEmpty())
         return {};
-    Slice found = TRY(store.recount(ids, m_summary.grain));
+    Slice found = TRY(store.recount(known, m_summary.grain));
     QList<Tally> rows = found.claims + found.settled;
+    rows.removeIf(
+        [&](const Tally& tally) { return m_tailStart && tally.bucket >= m_tailStart; }); // The tail has those.
     std::ranges::sort(rows, {}, [](const Tally& tally) { return -static_cast<long double>(tally.ids.low); });
 
     auto row = rows.cbegin();
     for (qsizetype index = 1; index < m_summary.slices.size(); ++index) {
         Slice slice = *m_summary.slices[index];
-        slice.claims.removeIf([](const Tally& claim) { return claim.rows == 1; });
-        QHash<QString, int> known;
+        slice.claims.removeIf([&](const Tally& claim) { return follows(slice, claim); });
+        slice.identities = found.identities;
+        QHash<QString, int> places;
         for (; row != rows.cend() && slice.ids.contains(row->ids.low); ++row) {
             Tally tally = *row;
-            tally.workflow = slice.indexOf(found.workflows[tally.workflow], known);
+            tally.workflow = slice.indexOf(found.workflows[tally.workflow], places);
             if (tally.state != State::Pending && slice.byWorkflow) {
                 *slice.byWorkflow << tally;
                 tally.workflow = Tally::anyWorkflow;
@@ -169,8 +208,10 @@ Result<> Census::recountOldest(Store& store)
         std::ranges::min_element(m_summary.slices, {}, [](const auto& slice) { return slice->countedAt; });
     const qsizetype index = oldest - m_summary.slices.begin();
     const bool logIsOldest = m_summary.logged && m_summary.logged->countedAt < (*oldest)->countedAt;
-    if (logIsOldest || !m_summary.bounded)
+    if (logIsOldest || m_summary.slices.size() == 1)
         return countOutsideRows(store, m_summary);
+    if (m_tailStart) // Which also moves the tail on.
+        return countAll(store);
     return recountSlice(store, index);
 }
 
@@ -180,7 +221,7 @@ Result<> Census::noteChanged(Store& store, const QList<qint64>& ids)
         const Slice& slice = *m_summary.slices[index];
         QSet<qint64> followed;
         for (const Tally& claim : slice.claims) {
-            if (claim.rows == 1 && m_summary.scope == Filter())
+            if (follows(slice, claim))
                 followed << claim.ids.low;
         }
         if (std::ranges::any_of(ids, [&](qint64 id) { return slice.ids.contains(id) && !followed.contains(id); }))

@@ -33,6 +33,11 @@ public:
 
 private:
     CountQuery queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const;
+    /// For the slice at that index, which is told from the others by time if not by its ids.
+    CountQuery sliceQuery(qsizetype index, IdSpan ids, qsizetype parts, bool splitByWorkflow) const;
+    Instant tailStartAt(Instant now) const;
+    /// Whether a refresh looks at what became of this claim.
+    bool follows(const Slice& slice, const Tally& claim) const;
     Result<> recountSlice(Store& store, qsizetype index);
     Result<> refreshTail(Store& store);
     Result<> refreshClaims(Store& store);
@@ -40,6 +45,9 @@ private:
 
     CensusSizes m_sizes;
     Summary m_summary;
+    bool m_hasIds = true;
+    /// With no ids but an index on time there are two slices: from this instant on, and all the rest.
+    std::optional<Instant> m_tailStart;
 };
 
 } // namespace ledgerdesk

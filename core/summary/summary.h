@@ -15,6 +15,7 @@ struct Summary {
     QList<std::shared_ptr<const Slice>> slices; ///< Highest ids first.
     double progress = 0;                        ///< 1 once every slice is there.
     bool bounded = false;                       ///< It has several slices, so its ids are worth using to bound a read.
+    bool findsNewRuns = true;                   ///< Or only a recount does, since it takes a scan.
     Instant now;                                ///< By the database's clock, when the newest rows were last read.
 
     DuplicateSource source = DuplicateSource::None;

@@ -7,8 +7,12 @@
 #include "ui/kit/kit.h"
 
 #include <QApplication>
+#include <QDeadlineTimer>
 #include <QScrollBar>
+#include <QSet>
 #include <QTest>
+
+#include <unistd.h>
 
 namespace ledgerdesk {
 
@@ -45,6 +49,29 @@ private:
 double secondsSince(const QElapsedTimer& timer)
 {
     return static_cast<double>(timer.nsecsElapsed()) / 1e9;
+}
+
+/// The processor time of the process or thread in that folder of /proc, and if asked of its children, dead or alive.
+double processorSeconds(const QString& folder, bool withChildren)
+{
+    const QStringList fields = readFile(folder + "/stat").section(") ", -1).split(' ');
+    double ticks = 0;
+    for (const QString& field : fields.mid(11, withChildren ? 4 : 2))
+        ticks += field.toDouble();
+    double seconds = ticks / static_cast<double>(sysconf(_SC_CLK_TCK));
+    const QString children =
+        withChildren ? readFile(folder + "/task/" + folder.section('/', -1) + "/children") : QString();
+    for (const QString& child : children.split(' ', Qt::SkipEmptyParts))
+        seconds += processorSeconds("/proc/" + child, true);
+    return seconds;
+}
+
+/// SQLite runs on the program's own threads, so for it this is all of those but the window's.
+double databaseSeconds(Engine engine)
+{
+    if (engine != Engine::Sqlite)
+        return processorSeconds("/proc/" + QString::number(sharedServer(engine).processId()), true);
+    return processorSeconds("/proc/self", false) - processorSeconds("/proc/thread-self", false);
 }
 
 double median(QList<double> values)
@@ -187,7 +214,7 @@ double timeOf(int repeats, const std::function<void()>& work)
     return median(seconds);
 }
 
-double refreshLag(const Database& db)
+AtRest watchAtRest(const Database& db)
 {
     const QString oldest = db.value("SELECT id FROM run_ledger WHERE status = 'pending' ORDER BY id LIMIT 1");
     WindowDriver driver;
@@ -195,6 +222,11 @@ double refreshLag(const Database& db)
     driver.settle();
     const auto done = [&] { return driver.session().view()->all.total.of(State::Done); };
     const qint64 expected = done() + (oldest.isEmpty() ? 1 : 2);
+    const double before = databaseSeconds(db.engine());
+    const QDeadlineTimer resting(20s);
+    const double rested = timeOf(1, [&] { WindowDriver::until([&] { return resting.hasExpired(); }, "the rest"); });
+    const double busy = (databaseSeconds(db.engine()) - before) / rested;
+
     // Just after a refresh, which is the worst moment.
     const Instant counted = driver.session().live().summary().now;
     WindowDriver::until([&] { return driver.session().live().summary().now != counted; }, "a refresh");
@@ -202,10 +234,8 @@ double refreshLag(const Database& db)
            "'workflow-00', 'done' FROM run_ledger;\n"
            "UPDATE run_ledger SET status = 'done' WHERE id = 0" +
            oldest);
-    return timeOf(1, [&] {
-        WindowDriver::until([&] { return done() == expected && driver.runs().runs().first().key() == "new"; },
-                            "the changes");
-    });
+    const auto shown = [&] { return done() == expected && driver.runs().runs().first().key() == "new"; };
+    return {timeOf(1, [&] { WindowDriver::until(shown, "the changes"); }), busy};
 }
 
 IncidentTimes workIncident(const Database& db, const Address& address, int repeats)

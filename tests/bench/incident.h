@@ -21,8 +21,12 @@ struct IncidentTimes {
 /// the same figures and rows.
 IncidentTimes workIncident(const Database& db, const Address& address, int repeats);
 
-/// Seconds until an open window shows a new run, and that an old claim has finished.
-double refreshLag(const Database& db);
+struct AtRest {
+    double lag = 0;  ///< Seconds until the window shows a new run, and that an old claim has finished.
+    double busy = 0; ///< The share of one core that the database takes while the window is left open.
+};
+
+AtRest watchAtRest(const Database& db);
 
 /// The median of that many runs, in seconds.
 double timeOf(int repeats, const std::function<void()>& work);

@@ -76,7 +76,9 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
     reportIncident(times);
     if (variant != Variant::Reference)
         return;
-    std::printf("  changes shown after %.1f s\n", refreshLag(db));
+    const AtRest atRest = watchAtRest(db);
+    std::printf("  left open: database busy %.1f%% of the time; changes shown after %.1f s\n", atRest.busy * 100,
+                atRest.lag);
     benchCommands(db, times.steps.first().byHand);
 }
 

@@ -9,6 +9,8 @@
 #include <QThread>
 #include <QTimeZone>
 
+#include <map>
+
 namespace ledgerdesk {
 namespace {
 
@@ -124,6 +126,17 @@ protected:
         EXPECT_EQ(keysOf(paged), textsOf(rows, [](const Plain& row) { return row.key; }));
     }
 
+    /// Takes away the table's integer key, and so the ranges that it is read in.
+    void dropRangeColumn(bool indexedByTime) const
+    {
+        db.run("DROP TABLE ledger;\nCREATE TABLE ledger (id bigint, idempotency_key {key} NOT NULL PRIMARY KEY, "
+               "workflow {key}, "
+               "status {key}, duplicate_count integer, created_at bigint)" +
+               db.pick(" WITHOUT ROWID", "", ""));
+        if (indexedByTime)
+            db.run("CREATE INDEX by_time ON ledger (created_at)");
+    }
+
     void followChanges(int workflows, const CensusSizes& sizes)
     {
         QList<qint64> ids(400);
@@ -183,6 +196,36 @@ TEST_P(Summaries, EqualPlainSqlWhileTheLedgerChanges)
 TEST_P(Summaries, EqualPlainSqlPastTheCapsOnWorkflowsAndClaims)
 {
     followChanges(60, {.sliceRows = 70, .tailRows = 15, .mostTallies = 100, .mostClaims = 10});
+}
+
+TEST_P(Summaries, WithNoIntegerIdFollowClaimsAndWhatAnIndexFinds)
+{
+    for (const bool indexed : {false, true}) {
+        dropRangeColumn(indexed);
+        QList<qint64> ids(200);
+        std::iota(ids.begin(), ids.end(), 1);
+        insert(ids, 3);
+        const auto store = db.open();
+        Census census({}, grainFor(zone, {}), {.sliceRows = 70});
+        must(census.countAll(*store));
+        const auto counted = [&] { return figuresOf(census.summary(), {}, zone).total; };
+
+        db.run("UPDATE ledger SET status = 'done' WHERE status = 'pending' AND id % 3 = 0;\nDELETE FROM ledger WHERE "
+               "status = 'pending' AND id % 3 = 1");
+        db.run(QString("INSERT INTO ledger VALUES (0, 'new', 'w1', 'done', 0, %1)").arg(millis(localNow())));
+        for (int round = 0; round < 2; ++round) {
+            must(census.refresh(*store));
+            EXPECT_EQ(counted().of(State::Pending), db.count("ledger WHERE status = 'pending'"));
+            EXPECT_EQ(counted().runs, db.count("ledger") - (census.summary().findsNewRuns ? 0 : 1));
+        }
+        // SQLite could hold anything in that column, so its times are computed and no index serves them.
+        EXPECT_EQ(census.summary().findsNewRuns, indexed && GetParam() != Engine::Sqlite);
+
+        db.run("DELETE FROM ledger WHERE id % 7 = 3");
+        must(census.recountOldest(*store));
+        EXPECT_EQ(counted().runs, db.count("ledger"));
+        EXPECT_EQ(counted().of(State::Failed), db.count("ledger WHERE status = 'failed'"));
+    }
 }
 
 TEST_P(Summaries, ARareWordBeyondTheSampleStillDecidesWhatPendingMeans)

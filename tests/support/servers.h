@@ -5,6 +5,8 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
+#include <memory>
+
 namespace ledgerdesk {
 
 /// A folder that lasts as long as the test program.
@@ -24,6 +26,7 @@ public:
     /// Ends it with no chance to tidy up.
     void crash();
     void restart(const QStringList& extraArguments = {});
+    qint64 processId() const { return m_process.processId(); }
     QString path(const QString& name) const { return m_folder.filePath(name); }
 
 protected:

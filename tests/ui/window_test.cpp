@@ -6,6 +6,9 @@
 #include "ui/runs/time_chart.h"
 
 #include <QAbstractItemModelTester>
+#include <QAction>
+#include <QCoreApplication>
+#include <QMouseEvent>
 #include <QScrollBar>
 #include <QTest>
 #include <QToolTip>
@@ -80,6 +83,7 @@ TEST_F(Window, DraggingOnAChartFiltersButNeverHidesTheIncident)
     db.add({{"old and stuck", "pending", 30 * 24h}, {"middle", "done", 15 * 24h}, {"new", "done", 1h}});
     open(db);
     auto* chart = find<TimeChart>("runsChart");
+    until([&] { return chart->plotArea().width() > 200; }, "the plot");
     QWidget* plot = chart->childAt(chart->plotArea().center());
     const auto at = [&](double share) {
         return plot->mapFrom(chart, chart->plotArea().topLeft() +

@@ -4,6 +4,7 @@
 #include "core/summary/count_ledger.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
+#include "ui/kit/lazy_widget.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/zone_box.h"
 #include "ui/ledger/export_dialog.h"
@@ -22,12 +23,16 @@ namespace ledgerdesk {
 
 LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
     : m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")),
-      m_advice(new Banner("advice")), m_tabs(new QTabWidget), m_runs(new RunsPage(m_session)),
-      m_repairs(new RepairsPage(m_session))
+      m_advice(new Banner("advice")), m_tabs(new QTabWidget), m_runs(new RunsPage(m_session))
 {
     m_tabs->setObjectName("tabs");
     m_tabs->addTab(m_runs, tr("Runs"));
-    m_tabs->addTab(m_repairs, tr("Repairs"));
+    m_tabs->addTab(new LazyWidget([this] {
+                       m_repairs = new RepairsPage(m_session);
+                       connect(m_repairs, &RepairsPage::repairRequested, this, &LedgerView::repair);
+                       return m_repairs;
+                   }),
+                   tr("Repairs"));
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
@@ -35,12 +40,11 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
                {16, 10, 16, 4});
 
     connect(m_runs, &RunsPage::repairRequested, this, &LedgerView::repair);
-    connect(m_repairs, &RepairsPage::repairRequested, this, &LedgerView::repair);
     connect(m_runs, &RunsPage::exportRequested, this, &LedgerView::exportRuns);
     connect(m_runs, &RunsPage::duplicatesRequested, this, [this] { editMapping(MappingDialog::Page::Duplicates); });
     connect(m_runs, &RunsPage::auditRequested, this, [this](const QString& search) {
+        m_tabs->setCurrentIndex(1);
         m_repairs->search(search);
-        m_tabs->setCurrentWidget(m_repairs);
     });
     connect(&m_session, &Session::summaryChanged, this, &LedgerView::showTrouble);
     connect(&m_session, &Session::summaryChanged, this, &LedgerView::adviseOnIndexes);

@@ -50,7 +50,7 @@ private:
     Banner* m_advice;
     QTabWidget* m_tabs;
     RunsPage* m_runs;
-    RepairsPage* m_repairs;
+    RepairsPage* m_repairs = nullptr; ///< Made when its tab is first shown.
     std::optional<RepairIntent> m_waitingRepair;
     std::optional<Lane> m_adviser;
 };

@@ -45,7 +45,9 @@ void StatusLine::showStatus()
                                                     : runs,
                       tr("as of %1").arg(m_session.zone().format(live.summary().now, "HH:mm:ss"))};
     if (const Duration age = live.summary().now - live.summary().oldestCount(); age >= 10s)
-        parts << tr("older runs counted %1 before that (F5 recounts)").arg(formatAge(age));
+        parts << (live.summary().findsNewRuns ? tr("older runs counted %1 before that (F5 recounts)")
+                                              : tr("claims only; the rest counted %1 before that (F5 recounts)"))
+                     .arg(formatAge(age));
     m_text->setText(parts.join("  ·  "));
 }
 

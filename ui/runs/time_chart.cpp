@@ -2,14 +2,19 @@
 
 #include "core/base/text.h"
 #include "ui/kit/kit.h"
+#include "ui/kit/lazy_widget.h"
 #include "ui/kit/theme.h"
 #include "ui/runs/chart_labels.h"
 
+#include <QAbstractSeries>
 #include <QAreaSeries>
 #include <QCategoryAxis>
 #include <QChartView>
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QResizeEvent>
 #include <QToolTip>
 
 namespace ledgerdesk {
@@ -50,7 +55,7 @@ public:
     {
         setFrameShape(QFrame::NoFrame);
         setStyleSheet("QGraphicsView { background: transparent }");
-        setMinimumHeight(90);
+        setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         setFocusPolicy(Qt::NoFocus);
         setRenderHint(QPainter::Antialiasing);
         viewport()->setCursor(Qt::CrossCursor);
@@ -264,25 +269,35 @@ private:
 };
 
 TimeChart::TimeChart(Kind kind, const QString& title, const char* name)
-    : m_caption(newLabel({}, Look::Muted, "caption")), m_plot(new Plot(kind, this))
+    : m_caption(newLabel({}, Look::Muted, "caption"))
 {
     setObjectName(name);
     setAccessibleName(title);
     setLook(this, Look::Card);
     m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    m_plot->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    setContent(this, column({row({newLabel(title, Look::Heading), Grow{m_caption}}), Grow{m_plot}}, 2), {12, 9, 8, 2});
+    m_place = new LazyWidget(
+        [this, kind] {
+            m_plot = new Plot(kind, this);
+            m_plot->setData(m_data);
+            return m_plot;
+        },
+        LazyWidget::Build::Soon);
+    m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_place->setMinimumHeight(90);
+    setContent(this, column({row({newLabel(title, Look::Heading), Grow{m_caption}}), Grow{m_place}}, 2), {12, 9, 8, 2});
 }
 
 void TimeChart::setData(const Data& shown, const QString& caption)
 {
     m_caption->setText(caption);
-    m_plot->setData(shown);
+    m_data = shown;
+    if (m_plot)
+        m_plot->setData(shown);
 }
 
 QRect TimeChart::plotArea() const
 {
-    return m_plot->chart()->plotArea().toRect().translated(m_plot->pos());
+    return m_plot ? m_plot->chart()->plotArea().toRect().translated(m_place->pos()) : QRect();
 }
 
 } // namespace ledgerdesk

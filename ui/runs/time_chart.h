@@ -38,7 +38,9 @@ signals:
 private:
     class Plot;
     QLabel* m_caption;
-    Plot* m_plot;
+    QWidget* m_place = nullptr;
+    Plot* m_plot = nullptr; ///< Made once the chart has been shown.
+    Data m_data;
 };
 
 } // namespace ledgerdesk
