@@ -1,5 +1,6 @@
 #include "ui/main_window.h"
 
+#include "core/base/text.h"
 #include "core/config/ledger_file.h"
 #include "core/demo/demo.h"
 #include "ui/connect/connect_dialog.h"
@@ -10,12 +11,19 @@
 #include "ui/ledger/ledger_view.h"
 #include "ui/sidebar.h"
 
+#include <QAction>
 #include <QActionGroup>
+#include <QCloseEvent>
+#include <QDragEnterEvent>
 #include <QDropEvent>
 #include <QFileDialog>
+#include <QFileInfo>
+#include <QKeySequence>
+#include <QMenu>
 #include <QMenuBar>
 #include <QMimeData>
 #include <QStackedWidget>
+#include <QUrl>
 
 namespace ledgerdesk {
 
@@ -136,7 +144,7 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
             return reopen(saved);
         m_notice->say(Banner::Tone::Error, saved.error().message);
     }
-    LedgerView* earlier = std::exchange(m_view, new LedgerView(ledger, m_zone));
+    LedgerView* earlier = std::exchange(m_view, new LedgerView(ledger, m_zone, m_pages));
     m_pages->addWidget(m_view);
 
     // In a turn of its own, so that building it and painting it do not add up to a pause.

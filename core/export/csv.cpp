@@ -20,24 +20,28 @@ bool readsAsFormula(QStringView text)
 void appendField(QByteArray& out, QStringView text, char separator)
 {
     // Semicolons too: where they are the separator, what follows one would begin a cell.
-    const bool quoted = std::ranges::any_of(
-        text, [&](QChar c) { return c == separator || c == '"' || c == '\n' || c == '\r' || c == ';' || c == '\t'; });
-    if (quoted)
-        out += '"';
-    if (readsAsFormula(text))
-        out += '\'';
-    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
+    const bool quoted = std::ranges::any_of(text, [&](QChar c) {
+        const char16_t code = c.unicode();
+        return code == separator || code == '"' || code == ';' ||
+               (code < ' ' && (code == '\n' || code == '\r' || code == '\t'));
+    });
     const qsizetype start = out.size();
-    out.resize(start + encoder.requiredSpace(text.size()));
+    out.resize(start + text.size() * 3 + 3);
     char* end = out.data() + start;
+    if (quoted)
+        *end++ = '"';
+    if (readsAsFormula(text))
+        *end++ = '\'';
+    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
     for (qsizetype quote = quoted ? text.indexOf('"') : -1; quote >= 0; quote = text.indexOf('"')) {
         end = encoder.appendToBuffer(end, text.first(quote + 1));
         *end++ = '"';
         text = text.sliced(quote + 1);
     }
-    out.resize(encoder.appendToBuffer(end, text) - out.constData());
+    end = encoder.appendToBuffer(end, text);
     if (quoted)
-        out += '"';
+        *end++ = '"';
+    out.resize(end - out.constData());
 }
 
 } // namespace ledgerdesk

@@ -89,6 +89,7 @@ try {
     enterSandbox();
     qputenv("QT_QPA_PLATFORM", "offscreen");
     qputenv("LEDGERDESK_PATIENCE", "3600");
+    qputenv("QT_LOGGING_RULES", "default.warning=false"); // The offscreen platform complains of each window.
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const QApplication application(argc, argv);
     const QStringList engines{"sqlite", "postgres", "mariadb"};

@@ -123,14 +123,12 @@ QTreeWidget* newList(const QStringList& headings, const char* name)
     return list;
 }
 
-QSplitter* newSplitter(Qt::Orientation orientation, const QList<QWidget*>& parts, const QList<int>& shares)
+QSplitter* newSplitter(Qt::Orientation orientation, QWidget* parent)
 {
-    auto* splitter = new QSplitter(orientation);
+    auto* splitter = new QSplitter(orientation, parent);
     splitter->setHandleWidth(10);
     splitter->setChildrenCollapsible(false);
-    for (QWidget* part : parts)
-        splitter->addWidget(part);
-    splitter->setSizes(shares);
+
     return splitter;
 }
 

@@ -33,7 +33,7 @@ QComboBox* newChoice(const QString& accessibleName, const char* name);
 QPlainTextEdit* newCodeView(const char* name);
 QTreeWidget* newList(const QStringList& headings, const char* name);
 
-QSplitter* newSplitter(Qt::Orientation orientation, const QList<QWidget*>& parts, const QList<int>& shares);
+QSplitter* newSplitter(Qt::Orientation orientation, QWidget* parent);
 /// Names the environment in its colour; empty if it is unspecified.
 QLabel* newEnvironmentBadge(Environment environment);
 

@@ -17,13 +17,16 @@
 
 #include <QApplication>
 #include <QClipboard>
+#include <QStackedWidget>
 #include <QTabWidget>
 
 namespace ledgerdesk {
 
-LedgerView::LedgerView(const Ledger& ledger, const Zone& zone)
-    : m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")),
-      m_advice(new Banner("advice")), m_tabs(new QTabWidget), m_runs(new RunsPage(m_session))
+// Each move to a new parent restyles all that is inside, so the large parts are made where they will stay.
+LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
+    : QWidget(parent), m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")),
+      m_advice(new Banner("advice")), m_tabs(new QTabWidget(this)),
+      m_runs(new RunsPage(m_session, m_tabs->findChild<QStackedWidget*>()))
 {
     m_tabs->setObjectName("tabs");
     m_tabs->addTab(m_runs, tr("Runs"));

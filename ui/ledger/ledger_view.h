@@ -19,7 +19,7 @@ class RunsPage;
 class LedgerView : public QWidget {
     Q_OBJECT
 public:
-    LedgerView(const Ledger& ledger, const Zone& zone);
+    LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent);
     ~LedgerView() override;
 
     Session& session() { return m_session; }

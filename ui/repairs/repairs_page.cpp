@@ -8,8 +8,11 @@
 
 #include <QCheckBox>
 #include <QHeaderView>
+#include <QItemSelectionModel>
 #include <QScrollBar>
+#include <QShowEvent>
 #include <QSplitter>
+#include <QTreeWidgetItem>
 
 namespace ledgerdesk {
 
@@ -36,8 +39,11 @@ RepairsPage::RepairsPage(Session& session)
     setLook(m_pane, Look::Card);
     setContent(m_pane, column({row({Grow{m_title}, m_reveal, m_undoSelected, m_undoAll}), m_about, Grow{m_images}}, 4),
                {12, 10, 12, 6});
-    setContent(this, column({m_search, m_error, Grow{newSplitter(Qt::Vertical, {m_table, m_pane}, {400, 600})}}),
-               {0, 10, 0, 0});
+    QSplitter* body = newSplitter(Qt::Vertical, this);
+    body->addWidget(m_table);
+    body->addWidget(m_pane);
+    body->setSizes({400, 600});
+    setContent(this, column({m_search, m_error, Grow{body}}), {0, 10, 0, 0});
 
     connect(m_search, &QLineEdit::textChanged, this, [this] {
         m_model->setItems({});

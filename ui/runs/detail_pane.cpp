@@ -9,6 +9,7 @@
 #include <QHeaderView>
 #include <QSyntaxHighlighter>
 #include <QTabWidget>
+#include <QTreeWidgetItem>
 
 namespace ledgerdesk {
 
@@ -47,11 +48,11 @@ QString readable(const QString& text)
 
 } // namespace
 
-DetailPane::DetailPane(Session& session)
-    : m_session(session), m_lane(session.ledger()), m_title(newParagraph({}, Look::Title, "detailTitle")),
-      m_status(newParagraph({}, Look::Muted, "detailStatus")), m_tabs(new QTabWidget), m_filler(new QWidget),
-      m_columns(newList({{}, {}}, "columns")), m_result(newCodeView("result")), m_history(newCodeView("history")),
-      m_reveal(new QCheckBox(tr("Reveal secrets")))
+DetailPane::DetailPane(Session& session, QWidget* parent)
+    : QFrame(parent), m_session(session), m_lane(session.ledger()),
+      m_title(newParagraph({}, Look::Title, "detailTitle")), m_status(newParagraph({}, Look::Muted, "detailStatus")),
+      m_tabs(new QTabWidget(this)), m_filler(new QWidget), m_columns(newList({{}, {}}, "columns")),
+      m_result(newCodeView("result")), m_history(newCodeView("history")), m_reveal(new QCheckBox(tr("Reveal secrets")))
 {
     setLook(this, Look::Card);
     m_columns->setHeaderHidden(true);

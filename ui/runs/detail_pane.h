@@ -18,7 +18,7 @@ namespace ledgerdesk {
 class DetailPane : public QFrame {
     Q_OBJECT
 public:
-    explicit DetailPane(Session& session);
+    DetailPane(Session& session, QWidget* parent);
 
     void showNothing(const QString& title, const QString& advice);
     void showRun(const Run& run);

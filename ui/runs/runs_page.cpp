@@ -10,6 +10,7 @@
 #include "ui/runs/tile_bar.h"
 #include "ui/runs/time_chart.h"
 
+#include <QItemSelectionModel>
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QScrollBar>
@@ -17,23 +18,31 @@
 
 namespace ledgerdesk {
 
-RunsPage::RunsPage(Session& session)
-    : m_session(session), m_window(session), m_auditLane(session.ledger()), m_model(new RunModel(this)),
-      m_table(m_model->newView("runs")),
+RunsPage::RunsPage(Session& session, QWidget* parent)
+    : QWidget(parent), m_session(session), m_window(session), m_auditLane(session.ledger()),
+      m_model(new RunModel(this)), m_table(m_model->newView("runs")),
       m_runsChart(new TimeChart(TimeChart::Kind::RunsByState, tr("Runs by state"), "runsChart")),
       m_rateChart(new TimeChart(TimeChart::Kind::DuplicateRate, tr("Duplicate rate"), "rateChart")),
-      m_filters(new FilterBar(session)), m_notice(new Banner("runsNotice")), m_details(new DetailPane(session))
+      m_filters(new FilterBar(session)), m_notice(new Banner("runsNotice"))
 {
     m_model->setContext(session.ledger(), session.zone());
     m_model->hideEmptyColumns(m_table);
     auto* tiles = new TileBar(session);
     QPushButton* exporting = newButton(tr("Export…"), "export");
-    QWidget* list =
-        widgetOf(column({row({Grow{m_filters}, newRepairAllButton(), exporting}), m_notice, Grow{m_table}}));
-    auto* lower = newSplitter(Qt::Horizontal, {list, m_details}, {700, 300});
+    QSplitter* body = newSplitter(Qt::Vertical, this);
+    QSplitter* lower = newSplitter(Qt::Horizontal, body);
+    auto* charts = new QWidget(body);
+    auto* list = new QWidget(lower);
+    m_details = new DetailPane(session, lower);
+    setContent(charts, row({Grow{m_runsChart}, Grow{m_rateChart}}, 10));
+    setContent(list, column({row({Grow{m_filters}, newRepairAllButton(), exporting}), m_notice, Grow{m_table}}));
+    body->insertWidget(0, charts);
+    body->addWidget(lower);
+    lower->addWidget(list);
+    lower->addWidget(m_details);
+    lower->setSizes({700, 300});
     lower->setStretchFactor(0, 1);
-    auto* body =
-        newSplitter(Qt::Vertical, {widgetOf(row({Grow{m_runsChart}, Grow{m_rateChart}}, 10)), lower}, {270, 730});
+    body->setSizes({270, 730});
     body->setCollapsible(0, true);
     setContent(this, column({tiles, Grow{body}}, 10), {0, 10, 0, 0});
 

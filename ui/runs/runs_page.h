@@ -20,7 +20,7 @@ class TimeChart;
 class RunsPage : public QWidget {
     Q_OBJECT
 public:
-    explicit RunsPage(Session& session);
+    RunsPage(Session& session, QWidget* parent);
 
     const RunWindow& window() const { return m_window; }
     void focusSearch();
@@ -51,7 +51,7 @@ private:
     TimeChart* m_rateChart;
     FilterBar* m_filters;
     Banner* m_notice;
-    DetailPane* m_details;
+    DetailPane* m_details = nullptr;
     std::optional<AuditEntry> m_deletedKey; ///< A release that deleted a key that is being searched for.
     bool m_allMatching = false;             ///< Select-all means more than the rows that happen to be loaded.
     bool m_updating = false;

@@ -2,6 +2,7 @@
 #include "core/sql/connection.h"
 
 #include <QFileInfo>
+#include <QLocale>
 #include <QSqlDatabase>
 #include <QSqlDriver>
 #include <QSqlError>
@@ -39,6 +40,10 @@ public:
             return fail(tr("There is no file at %1.").arg(address.database));
         if (file.isDir())
             return fail(tr("%1 is a folder, not a database.").arg(address.database));
+#ifdef LEDGERDESK_SYSTEM_SQLITE
+        // Counting its memory takes a lock that two readers would fight over.
+        [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+#endif
         // Readers use mode=rw too, held to reading by query_only: with mode=ro they could not get past the journal of a
         // writer that crashed, and would leave -wal and -shm files behind. Neither mode creates the file.
         database.setDatabaseName("file:" + QString::fromLatin1(QUrl::toPercentEncoding(address.database, "/")) +
