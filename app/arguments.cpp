@@ -5,6 +5,8 @@
 #include "core/config/saved_ledgers.h"
 
 #include <CLI/CLI.hpp>
+#include <map>
+#include <vector>
 
 namespace ledgerdesk {
 
@@ -87,6 +89,8 @@ void addFilterOptions(CLI::App& app, Arguments& arguments)
     addText(app, "--workflow", filter.workflow, "NAME", "Exactly this workflow");
     addText(app, "--since", arguments.since, "TIME", "First seen at or after: ISO 8601, or a span such as 24h or 7d");
     addText(app, "--until", arguments.until, "TIME", "First seen before");
+    addChoice<AgeBand>(app, "--age", "Pending, and silent for that long", [&](AgeBand band) { filter.age = band; });
+    addText(app, "--error", arguments.error, "TEXT", "The error contains this");
     addText(app, "--search", filter.search, "TEXT", "The key contains this, in any case");
     addKeyOptions(app, arguments);
     app.option_defaults()->group("Options");
@@ -153,8 +157,17 @@ void addCommands(CLI::App& app, Arguments& arguments)
 
     CLI::App& exporting = add(Command::Export, "export", "Write every matching run to a file");
     addFilterOptions(exporting, arguments);
-    addText(exporting, "--output", arguments.output, "FILE", "A .csv file")->required();
+    addText(exporting, "--output", arguments.output, "FILE", "A .csv, .xlsx or .jsonl file")->required();
+    exporting.add_flag("--audit", arguments.ofAudit, "The audit instead of the runs");
     addReveal(exporting, arguments);
+
+    CLI::App& report =
+        add(Command::Report, "report", "Write a report with figures, charts, repairs and health findings");
+    addFilterOptions(report, arguments);
+    addText(report, "--output", arguments.output, "FILE", "A .pdf or .html file")->required();
+    addReveal(report, arguments);
+
+    add(Command::Check, "check", "Look for what makes work run twice, or never; exits 3 if something needs attention");
 
     CLI::App& trigger =
         add(Command::Trigger, "trigger", "Install or remove the trigger that counts duplicates, or prune its log");
@@ -190,6 +203,8 @@ std::variant<Arguments, Exit> parseArguments(int argc, char** argv)
         tell(maskSecrets(QString::fromUtf8(error.what())) + tr("\nRun with --help to see the commands and options."));
         return Exit::Usage;
     }
+    if (arguments.error)
+        arguments.filter.error = anyText + *arguments.error + anyText;
     return arguments;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ledger/ledger.h"
+#include "core/repair/apply.h"
 #include "core/summary/figures.h"
 
 #include <variant>
@@ -20,6 +21,8 @@ enum class Command {
     Audit,
     Undo,
     Export,
+    Report,
+    Check,
     Trigger
 };
 
@@ -39,6 +42,7 @@ struct Arguments {
     std::optional<QString> since;
     std::optional<QString> until;
     std::optional<QString> keysFrom;
+    std::optional<QString> error;
 
     bool json = false;
     QString zone = "local";
@@ -47,6 +51,7 @@ struct Arguments {
     qint64 limit = std::numeric_limits<qint64>::max();
     QString output;
 
+    bool ofAudit = false;
     QString repair;
     QString reason;
     bool yes = false;

@@ -4,7 +4,7 @@
 #include "core/config/passwords.h"
 #include "core/demo/demo.h"
 #include "core/discover/open.h"
-#include "core/export/export_runs.h"
+#include "core/export/export.h"
 #include "core/ledger/key_list.h"
 #include "core/repair/plan.h"
 
@@ -76,19 +76,6 @@ Result<Exit> printTables(const Arguments& arguments, Address address)
     return Exit::Done;
 }
 
-Result<Exit> runExport(const Context& context)
-{
-    const Result<qint64> written =
-        exportRuns(context.store, {context.filter, context.arguments.output, context.zone, context.arguments.secrets},
-                   [](qint64 runs) { showProgress(countedRuns(runs)); });
-    showProgress({});
-    const qint64 runs = TRY(written);
-    if (context.arguments.json)
-        printJson({{"output", context.arguments.output}, {"runs", runs}});
-    tell(tr("Wrote %1 to %2.").arg(countedRuns(runs), context.arguments.output));
-    return Exit::Done;
-}
-
 Result<Exit> dispatch(const Context& context)
 {
     switch (context.arguments.command) {
@@ -97,6 +84,8 @@ Result<Exit> dispatch(const Context& context)
     case Command::List: return printList(context);
     case Command::Audit: return printAudit(context);
     case Command::Export: return runExport(context);
+    case Command::Report: return runReport(context);
+    case Command::Check: return printHealth(context);
     case Command::Trigger: return runTrigger(context);
     default: return runRepair(context);
     }
@@ -120,7 +109,8 @@ Result<Exit> run(const Arguments& arguments)
 
     // A whole summary meets every state word by itself, and the audit needs none.
     const bool countsAll =
-        arguments.command == Command::Summary && filter == Filter() && !arguments.since && !arguments.until;
+        arguments.command == Command::Report || arguments.command == Command::Check ||
+        (arguments.command == Command::Summary && filter == Filter() && !arguments.since && !arguments.until);
     const OpenOptions options{.allWords = !countsAll && arguments.command != Command::Audit &&
                                           arguments.command != Command::Undo};
     const Ledger ledger = TRY(withPassword(definition.address, [&] { return openLedger(definition, options); }));

@@ -21,6 +21,9 @@ struct Context {
 Result<Exit> printSummary(const Context& context);
 Result<Exit> printList(const Context& context);
 Result<Exit> printAudit(const Context& context);
+Result<Exit> printHealth(const Context& context);
+Result<Exit> runExport(const Context& context);
+Result<Exit> runReport(const Context& context);
 Result<Exit> runRepair(const Context& context);
 Result<Exit> runTrigger(const Context& context);
 

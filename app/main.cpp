@@ -4,6 +4,10 @@
 #include "ui/main_window.h"
 
 #include <QApplication>
+#include <QCoreApplication>
+#include <QGuiApplication>
+#include <QLoggingCategory>
+#include <QMessageLogContext>
 
 #include <unistd.h>
 
@@ -80,6 +84,13 @@ int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): only runni
         return static_cast<int>(openWindow(arguments, argv));
 
     int programNameOnly = 1;
+    if (arguments.command == Command::Report) { // Which needs fonts, but no display.
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        qunsetenv("QT_QPA_PLATFORMTHEME");
+        QLoggingCategory::setFilterRules("default.warning=false"); // Such as that cron gives it no runtime folder.
+        const QGuiApplication application(programNameOnly, argv);
+        return static_cast<int>(runCommand(arguments));
+    }
     const QCoreApplication application(programNameOnly, argv);
     return static_cast<int>(arguments.command == Command::Window ? summarizeInstead(arguments) : runCommand(arguments));
 }

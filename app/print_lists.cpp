@@ -14,16 +14,9 @@ QJsonValue orNull(const QString& text)
     return text.isEmpty() ? QJsonValue() : text;
 }
 
-/// Stored values are strings, so that no reader of the JSON rounds a number.
 QJsonValue jsonOf(const Context& context, const std::optional<Image>& image)
 {
-    if (!image)
-        return {};
-    QJsonObject object;
-    for (auto cell = image->cbegin(); cell != image->cend(); ++cell)
-        object[cell.key()] =
-            cell->isNull() ? QJsonValue() : context.ledger().shown(cell.key(), *cell, context.arguments.secrets);
-    return object;
+    return image ? shownImage(context.ledger(), *image, context.arguments.secrets) : QJsonValue();
 }
 
 QJsonObject jsonOf(const Context& context, const Run& run)
@@ -67,7 +60,7 @@ QJsonObject jsonOf(const Context& context, const HistoryEntry& item)
             {"release_by", repair.releaseBy ? nameOf(*repair.releaseBy) : QJsonValue()},
             {"key", entry.key},
             {"workflow", orNull(entry.workflow)},
-            {"reason", repair.reason},
+            {"reason", repair.shownReason(context.arguments.secrets)},
             {"at", context.zone.iso(entry.at)},
             {"who", repair.who},
             {"from", repair.origin},
@@ -90,7 +83,7 @@ QStringList rowOf(const Context& context, const HistoryEntry& item)
             entry.key,
             labelOf(item.fate),
             entry.repair.who + '@' + entry.repair.origin,
-            entry.repair.reason};
+            entry.repair.shownReason(context.arguments.secrets)};
 }
 
 /// Prints items as they come, as JSON or as a table.
@@ -147,11 +140,10 @@ Result<Exit> printAudit(const Context& context)
 {
     Listing listing(context,
                     {tr("WHEN"), tr("REPAIR"), tr("ACTION"), tr("KEY"), tr("SINCE THEN"), tr("WHO"), tr("REASON")});
-    TRY(eachAuditEntry(context.store, {.keys = context.filter.keys, .search = context.filter.search},
-                       [&](const AuditEntries& entries) -> Result<> {
-                           listing.add(TRY(withFates(context.store, entries)));
-                           return {};
-                       }));
+    TRY(eachAuditEntry(context.store, auditQueryFor(context.filter), [&](const AuditEntries& entries) -> Result<> {
+        listing.add(TRY(withFates(context.store, entries)));
+        return {};
+    }));
     return listing.finish(tr("No repairs are recorded."));
 }
 

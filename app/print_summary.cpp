@@ -94,7 +94,7 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
 
     QList<QStringList> rows;
     for (const WorkflowCounts& workflow : workflows)
-        rows << rowOf(workflow.name.isEmpty() ? tr("(none)") : workflow.name, workflow.counts);
+        rows << rowOf(workflow.label(), workflow.counts);
     if (!rows.isEmpty())
         print({});
     tableBy(tr("WORKFLOW")).print(std::exchange(rows, {}));

@@ -4,7 +4,7 @@ add_library(ledgerdesk_core STATIC ${sources})
 set_target_properties(ledgerdesk_core PROPERTIES AUTOMOC ON)
 target_link_libraries(ledgerdesk_core
     PUBLIC ledgerdesk_options Qt6::Core tl::expected
-    PRIVATE Qt6::Sql PostgreSQL::PostgreSQL Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus)
+    PRIVATE Qt6::Sql PostgreSQL::PostgreSQL Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus PkgConfig::xlsxwriter)
 target_precompile_headers(ledgerdesk_core PRIVATE <QtCore> <tl/expected.hpp> <chrono> <stop_token>)
 
 if(LEDGERDESK_SYSTEM_SQLITE)

@@ -24,7 +24,7 @@ add_test(NAME core COMMAND core_tests)
 add_library(window_driver STATIC driver/window_driver.cpp)
 target_link_libraries(window_driver PUBLIC test_support ledgerdesk_ui Qt6::Test)
 
-ledgerdesk_test_program(ui_tests SOURCES ui/*.cpp LIBRARIES window_driver ${RAPIDCHECK_LIBRARY})
+ledgerdesk_test_program(ui_tests SOURCES ui/*.cpp LIBRARIES window_driver Qt6::DBus ${RAPIDCHECK_LIBRARY})
 add_test(NAME ui COMMAND ui_tests)
 
 ledgerdesk_test_program(ledgerdesk_bench SOURCES bench/*.cpp LIBRARIES window_driver)

@@ -7,6 +7,7 @@
 #include "ui/connect/opening_page.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
+#include "ui/kit/notify.h"
 #include "ui/kit/theme.h"
 #include "ui/ledger/ledger_view.h"
 #include "ui/sidebar.h"
@@ -79,6 +80,7 @@ void MainWindow::addMenus()
     addForLedger(ledger, tr("&Mapping…"), tr("Ctrl+M"), [this] { m_view->editMapping(); });
     addForLedger(ledger, tr("&Save a ledger file for a teammate…"), QKeySequence::SaveAs, [this] { saveCopy(); });
     addForLedger(ledger, tr("&Export matching runs…"), tr("Ctrl+E"), [this] { m_view->exportRuns(); });
+    addForLedger(ledger, tr("&Report…"), QKeySequence::Print, [this] { m_view->saveReport(); });
     addForLedger(ledger, tr("&Unlock or lock repairs"), tr("Ctrl+L"), [this] { m_view->toggleLock(); });
     ledger->addSeparator();
     ledger->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
@@ -166,6 +168,11 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
         if (session->view()->complete)
             m_sidebar->setStuck(session->ledger().definition, session->view()->stuckInLedger);
     });
+    connect(session, &Session::newlyStuck, this, [this, session](qint64 claims) {
+        notifyDesktop(this, counted(claims, tr("%1 claim has become stuck"), tr("%1 claims have become stuck")),
+                      tr("%1 now has %2 stuck.")
+                          .arg(printable(session->ledger().title()), formatCount(session->view()->stuckInLedger)));
+    });
     connect(m_view, &LedgerView::definitionChanged, this, &MainWindow::reopen);
     connect(m_view, &LedgerView::reopenRequested, this, [this, definition = ledger.definition] { reopen(definition); });
     connect(m_view, &LedgerView::replacementReady, this, [this](const Ledger& wiser) { showLedger(wiser, false); });
@@ -184,17 +191,14 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
 void MainWindow::saveCopy()
 {
     const Definition definition = m_view->session().ledger().definition;
-    auto* chooser = new QFileDialog(this, tr("Save a ledger file"), m_view->session().ledger().title() + ".toml",
-                                    tr("Ledger files (*.toml)"));
-    chooser->setAcceptMode(QFileDialog::AcceptSave);
-    chooser->setDefaultSuffix("toml");
-    connect(chooser, &QFileDialog::fileSelected, this, [this, definition](const QString& path) {
-        const Result<> written = writeLedgerFile(definition, path);
-        m_notice->say(written ? Banner::Tone::Note : Banner::Tone::Error,
-                      written ? tr("Saved %1. It holds no password.").arg(path) : written.error().message,
-                      tr("Dismiss"), [this] { m_notice->clear(); });
-    });
-    present(chooser);
+    askWhereToSave(this, m_view->session().ledger().title() + ".toml", tr("Ledger files (*.toml)"),
+                   [this, definition](const QString& path) {
+                       const Result<> written = writeLedgerFile(definition, path);
+                       m_notice->say(written ? Banner::Tone::Note : Banner::Tone::Error,
+                                     written ? tr("Saved %1. It holds no password.").arg(path)
+                                             : written.error().message,
+                                     tr("Dismiss"), [this] { m_notice->clear(); });
+                   });
 }
 
 void MainWindow::setPace()

@@ -1,6 +1,8 @@
 #include "core/base/json_text.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonValue>
 
 namespace ledgerdesk {
 
@@ -20,6 +22,37 @@ qsizetype jsonTokenEnd(QStringView json, qsizetype start)
             ++end;
     }
     return end;
+}
+
+QString unquotedJson(QStringView token)
+{
+    if (!token.contains('\\') && token.size() >= 2 && token.endsWith('"'))
+        return token.sliced(1, token.size() - 2).toString();
+    const QJsonValue parsed = QJsonDocument::fromJson('[' + token.toUtf8() + ']').array().at(0);
+    return parsed.isString() ? parsed.toString() : token.sliced(1).toString();
+}
+
+QString quotedJson(const QString& text)
+{
+    if (std::ranges::none_of(text, [](QChar c) { return c < ' ' || c == '"' || c == '\\'; }))
+        return '"' + text + '"';
+    return QString::fromUtf8(QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact)).sliced(1).chopped(1);
+}
+
+bool isJson(const QString& text)
+{
+    return QJsonDocument::fromJson('[' + text.toUtf8() + ']').array().size() == 1;
+}
+
+QString compactJson(QStringView json)
+{
+    QString compact;
+    for (qsizetype start = 0, end = 0; start < json.size(); start = end) {
+        end = jsonTokenEnd(json, start);
+        if (!json[start].isSpace())
+            compact += json.sliced(start, end - start);
+    }
+    return compact;
 }
 
 bool looksLikeJson(QStringView text)

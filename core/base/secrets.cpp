@@ -4,9 +4,10 @@
 #include "core/base/words.h"
 
 #include <QHash>
-#include <QJsonArray>
-#include <QJsonDocument>
 #include <QRegularExpression>
+#include <QStringLiteral>
+
+#include <optional>
 
 namespace ledgerdesk {
 
@@ -51,19 +52,6 @@ QString maskProse(QString text)
             masked += secretMask();
     }
     return masked + text.sliced(done);
-}
-
-QString unquoted(QStringView token)
-{
-    if (!token.contains('\\') && token.size() >= 2 && token.endsWith('"'))
-        return token.sliced(1, token.size() - 2).toString();
-    const QJsonValue parsed = QJsonDocument::fromJson('[' + token.toUtf8() + ']').array().at(0);
-    return parsed.isString() ? parsed.toString() : token.sliced(1).toString();
-}
-
-QString quoted(const QString& text)
-{
-    return QString::fromUtf8(QJsonDocument(QJsonArray{text}).toJson(QJsonDocument::Compact)).sliced(1).chopped(1);
 }
 
 qsizetype skipSpace(QStringView json, qsizetype at)
@@ -111,19 +99,19 @@ std::optional<QString> maskJson(const QString& text)
         if (next < json.size() && json[next] == ':') {
             member = token;
             const qsizetype value = skipSpace(json, next + 1);
-            const bool secret = token.contains('\\') ? namesSecret(unquoted(token)) : namesSecret(token);
+            const bool secret = token.contains('\\') ? namesSecret(unquotedJson(token)) : namesSecret(token);
             if ((secret || (pairNamesSecret && token == u"\"value\"")) && !json.sliced(value).startsWith(u"null")) {
                 end = valueEnd(json, value);
-                replace(value, end, quoted(secretMask()));
+                replace(value, end, quotedJson(secretMask()));
             }
             continue;
         }
         if (member == u"\"name\"" || member == u"\"key\"")
             pairNamesSecret = namesSecret(token);
         if (mayHoldSecret(token)) {
-            const QString inner = unquoted(token);
+            const QString inner = unquotedJson(token);
             if (const QString hidden = maskSecrets(inner); hidden != inner)
-                replace(start, end, quoted(hidden));
+                replace(start, end, quotedJson(hidden));
         }
     }
     return done == 0 ? text : masked + text.sliced(done);

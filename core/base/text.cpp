@@ -49,6 +49,11 @@ QString formatPercent(double share)
     return numberLocale().toString(share * 100, 'f', 1) + '%';
 }
 
+QString formatBytes(qint64 bytes)
+{
+    return numberLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+}
+
 QString printable(const QString& text)
 {
     if (std::ranges::none_of(text, steersDisplay))

@@ -16,6 +16,7 @@ QString counted(qint64 count, const QString& one, const QString& many);
 QString countedRuns(qint64 count);
 
 QString formatPercent(double share);
+QString formatBytes(qint64 bytes);
 
 /// One line that a terminal or a label shows as it is: control and direction characters become visible escapes.
 QString printable(const QString& text);

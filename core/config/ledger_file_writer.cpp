@@ -1,9 +1,10 @@
 #include "core/base/text.h"
+#include "core/base/whole_file.h"
 #include "core/config/ledger_file.h"
 
 #include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
-#include <QSaveFile>
 
 #include <sstream>
 #include <toml++/toml.h>
@@ -20,7 +21,7 @@ QString quoted(const QString& text)
 }
 
 /// Writes settings in the order in which a person would look for them, which a TOML table would not keep.
-class Page {
+class TomlText {
 public:
     void section(const QString& heading) { text += '\n' + heading + '\n'; }
 
@@ -45,7 +46,7 @@ public:
     QString text;
 };
 
-void writeMapping(Page& page, const Mapping& mapping)
+void writeMapping(TomlText& page, const Mapping& mapping)
 {
     page.section("[columns]");
     page.set("key", mapping.key);
@@ -91,7 +92,7 @@ void writeMapping(Page& page, const Mapping& mapping)
 
 QString ledgerFileText(const Definition& definition)
 {
-    Page page;
+    TomlText page;
     page.raw("format", QString::number(ledgerFileFormat));
     page.set("name", definition.name);
     page.set("environment",
@@ -116,10 +117,7 @@ Result<> writeLedgerFile(Definition definition, const QString& path)
     const QDir folder = QFileInfo(path).absoluteDir();
     if (definition.address.isFile() && definition.address.database.startsWith(folder.path() + '/'))
         definition.address.database = folder.relativeFilePath(definition.address.database);
-    QSaveFile file(path);
-    if (!file.open(QIODevice::WriteOnly) || file.write(ledgerFileText(definition).toUtf8()) < 0 || !file.commit())
-        return fail(tr("Cannot write %1: %2.").arg(path, file.errorString()));
-    return {};
+    return WholeFile::save(path, ledgerFileText(definition).toUtf8());
 }
 
 } // namespace ledgerdesk

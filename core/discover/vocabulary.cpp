@@ -39,6 +39,8 @@ const std::map<Sense, const char*>& patterns()
         {Error, "(error|err|exception|failure)( message| msg| text| reason| details?)?$|fail reason"},
         {ResponseCode, "(response|http|status) code$|(response|http) status$"},
         {Value, "value$"},
+        {Payload, "^(?!response|result|output)(\\w+ )?(payload|body|request|input|data|params)( json| hash)?$"},
+        {BusinessId, "^(order|invoice|payment|charge|refund|booking|shipment|transaction)( id| no| number| ref)?$"},
         {DuplicateCounter, "dup(e|licate)?s?\\b|replay|redeliver|repeat"},
         {DeliveryCounter,
          "(seen|hit|delivery|receive|received|request) count|times (seen|received)|^(hits|deliveries|occurrences)$"},

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "core/base/result.h"
+#include "core/export/table_file.h"
+
 #include <QString>
 
 namespace ledgerdesk {
@@ -27,6 +30,8 @@ enum class Sense {
     ResponseCode,
     Error,
     Value,
+    Payload,
+    BusinessId,
     DuplicateCounter,
     DeliveryCounter,
     BusyFlag,

@@ -17,6 +17,18 @@ bool readsAsFormula(QStringView text)
     return !negativeNumber;
 }
 
+QString tabSeparated(const QList<QStringList>& rows)
+{
+    QByteArray table;
+    for (const QStringList& row : rows) {
+        for (qsizetype index = 0; index < row.size(); ++index) {
+            appendField(table, row[index], '\t');
+            table += index + 1 < row.size() ? '\t' : '\n';
+        }
+    }
+    return QString::fromUtf8(table);
+}
+
 void appendField(QByteArray& out, QStringView text, char separator)
 {
     // Semicolons too: where they are the separator, what follows one would begin a cell.

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/base/secrets.h"
 #include "core/base/time.h"
 #include "core/ledger/cell.h"
+#include "core/ledger/filter.h"
 #include "core/ledger/state.h"
 
 #include <QMap>
@@ -23,6 +25,12 @@ struct RepairHeader {
     bool forced = false;
     Duration threshold{};
     QString undoes; ///< The repair that this one takes back.
+
+    /// People paste errors into it.
+    QString shownReason(Secrets secrets = Secrets::Masked) const
+    {
+        return secrets == Secrets::Masked ? maskSecrets(reason) : reason;
+    }
 };
 
 /// One changed run.
@@ -49,6 +57,14 @@ struct AuditQuery {
     bool withImages = true;
     qint64 limit = 500;
     std::optional<AuditEntry> after; ///< The last entry of the previous page.
+    std::optional<Instant> since;    ///< Of when the repair was made.
+    std::optional<Instant> until;
 };
+
+/// By a filter's keys, search and time range.
+inline AuditQuery auditQueryFor(const Filter& filter)
+{
+    return {.keys = filter.keys, .search = filter.search, .since = filter.since, .until = filter.until};
+}
 
 } // namespace ledgerdesk

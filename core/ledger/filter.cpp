@@ -1,12 +1,28 @@
 #include "core/ledger/filter.h"
 
+#include "core/base/names.h"
+#include "core/base/secrets.h"
 #include "core/base/text.h"
 
 namespace ledgerdesk {
 
+AgeBand ageBandOf(std::optional<Instant> lastSign, Instant now)
+{
+    constexpr std::array<Duration, 5> limits{15min, 1h, 6h, 24h, 7 * 24h};
+    return lastSign ? static_cast<AgeBand>(std::ranges::upper_bound(limits, now - *lastSign) - limits.begin())
+                    : AgeBand::Unknown;
+}
+
+QString labelOf(AgeBand band)
+{
+    return std::array{tr("Under 15 minutes"), tr("15 minutes to 1 hour"), tr("1 to 6 hours"), tr("6 to 24 hours"),
+                      tr("1 to 7 days"),      tr("Over 7 days"),          tr("Age unknown")}
+        .at(static_cast<size_t>(band));
+}
+
 bool Filter::admits(State state) const
 {
-    return (states.isEmpty() || states.contains(state)) && (!stuck || state == State::Pending);
+    return (states.isEmpty() || states.contains(state)) && (!judgesClaims() || state == State::Pending);
 }
 
 bool Filter::admitsTime(Instant firstSeen) const
@@ -19,6 +35,37 @@ Filter withoutHidingIncident(Filter filter)
     if (filter.stuck || filter.looksForKeys())
         filter.since = filter.until = std::nullopt;
     return filter;
+}
+
+QStringList describe(const Filter& filter)
+{
+    QStringList parts;
+    if (filter.stuck)
+        parts << tr("stuck");
+    if (!filter.states.isEmpty())
+        parts << textsOf(filter.states, nameOf<State>).join(tr(" or "));
+    if (filter.age)
+        parts << tr("pending: %1").arg(labelOf(*filter.age).toLower());
+    if (filter.workflow)
+        parts << (filter.workflow->isEmpty() ? tr("no workflow") : tr("workflow %1").arg(*filter.workflow));
+    if (!filter.keys.isEmpty())
+        parts << (filter.keys.size() == 1 ? tr("key %1").arg(filter.keys.first())
+                                          : tr("a list of %1 keys").arg(formatCount(filter.keys.size())));
+    if (!filter.search.isEmpty())
+        parts << tr("keys that contain %1").arg(filter.search);
+    if (!filter.error.isEmpty())
+        parts << tr("error %1").arg(maskSecrets(filter.error));
+    return parts;
+}
+
+QString describeRange(const Filter& filter, const Zone& zone)
+{
+    const auto text = [&](Instant time) { return zone.format(time, "d MMM yyyy HH:mm"); };
+    if (filter.since && filter.until)
+        return tr("%1 to %2").arg(text(*filter.since), text(*filter.until));
+    return filter.since   ? tr("Since %1").arg(text(*filter.since))
+           : filter.until ? tr("Before %1").arg(text(*filter.until))
+                          : tr("All time");
 }
 
 Result<Instant> parseTypedTime(const QString& text, const Zone& zone, Instant now)

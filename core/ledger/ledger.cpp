@@ -13,6 +13,11 @@ Answers Answers::over(const Answers& others) const
             stuckAfter ? stuckAfter : others.stuckAfter};
 }
 
+bool Ledger::passesClaimTests(const Filter& filter, const Run& run, Instant now) const
+{
+    return (!filter.stuck || isStuck(run, now)) && (!filter.age || ageBandOf(run.signs.lastSign, now) == filter.age);
+}
+
 Circumstances Ledger::circumstances(Instant now) const
 {
     return {now, threshold, definition.answers.releaseBy.value_or(ReleaseBy::Delete), !mapping.states.isEmpty()};

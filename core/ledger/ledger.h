@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/base/secrets.h"
 #include "core/ledger/address.h"
+#include "core/ledger/filter.h"
 #include "core/ledger/rules.h"
 #include "core/ledger/stored_time.h"
 
@@ -62,6 +63,8 @@ struct Ledger {
     QString title() const { return definition.name.isEmpty() ? table.name.name : definition.name; }
     bool zoneIsGuessed() const { return mapping.hasNaiveTimes() && !definition.answers.storedZone; }
     bool isStuck(const Run& run, Instant now) const { return ledgerdesk::isStuck(run, threshold.value(), now); }
+    /// The part of a filter that no query can apply.
+    bool passesClaimTests(const Filter& filter, const Run& run, Instant now) const;
     Circumstances circumstances(Instant now) const;
     /// The columns that pick out one row: a unique key, or else the best there is.
     QStringList identity() const;

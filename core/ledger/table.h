@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <optional>
+
 namespace ledgerdesk {
 
 enum class ColumnType { Text, Enum, Integer, Decimal, Float, Boolean, Json, Bytes, Uuid, ZonedTime, NaiveTime, Other };
@@ -44,6 +46,18 @@ struct Table {
     /// An indexed integer column that is unique, by which the table can be read in ranges; or empty.
     QString rangeColumn() const;
     bool isUnique(const QStringList& among) const;
+};
+
+/// What the health checks need to know of a table beyond its columns.
+struct TableFacts {
+    std::optional<qint64> bytes;    ///< With its indexes.
+    qint64 keyLength = 0;           ///< The most characters that the key's column takes; 0 if it has no limit.
+    QString looseCollation;         ///< By which the key ignores case; empty if it does not.
+    bool hasOtherUniqueKey = false; ///< A unique index on part of the rows, or on an expression, involves the key.
+    // Statements that would mend each of those, where one can.
+    QString widenKey;
+    QString makeKeyExact;
+    QString makeKeyUnique;
 };
 
 /// The start of the name of everything that ledgerdesk creates.

@@ -26,6 +26,7 @@ inline constexpr Instant undated = Instant::min();
 struct Tally {
     Instant bucket = undated;
     Instant stuckFrom = Instant::max();
+    std::optional<Instant> lastSign; ///< Of a claim; of several, the oldest.
     qint64 rows = 0;
     qint64 duplicates = 0;
     IdSpan ids;

@@ -9,18 +9,23 @@ namespace {
 
 View viewOf(const Summary& summary, const Summary& whole, const Filter& filter, const Zone& zone)
 {
-    View view{.filter = filter, .workflows = whole.workflows(), .complete = summary.isComplete()};
-    const Filter all{.workflow = filter.workflow, .since = filter.since, .until = filter.until};
+    View view{.filter = filter, .workflows = whole.workflows(), .complete = summary.isComplete() && whole.isComplete()};
+    const Filter all = filter.scope();
     Filter matching = all;
     matching.states = filter.states;
     matching.stuck = filter.stuck;
+    matching.age = filter.age;
     view.all = figuresOf(summary, all, zone);
     matching = withoutHidingIncident(matching);
     const bool sameRange = matching.since == all.since && matching.until == all.until;
     view.matching = matching == all
                         ? view.all
                         : figuresOf(summary, matching, zone, sameRange ? std::optional(view.all.unit) : std::nullopt);
-    whole.each({.stuck = true}, [&](const Slice&, const Tally& tally) { view.stuckInLedger += tally.rows; });
+    whole.each({.stuck = true}, [&](const Slice&, const Tally& tally) {
+        view.stuckInLedger += tally.rows;
+        view.stuckIds << tally.ids.low;
+    });
+    std::ranges::sort(view.stuckIds);
     summary.each({.stuck = true, .workflow = filter.workflow},
                  [&](const Slice&, const Tally& tally) { view.stuck += tally.rows; });
     return view;
@@ -59,16 +64,20 @@ void Session::setZone(const Zone& zone)
 
 void Session::setFilter(Filter filter)
 {
-    const Duration grain = m_whole->summary().grain;
-    if (filter.since)
-        *filter.since -= filter.since->time_since_epoch() % grain;
-    if (filter.until)
-        *filter.until += (grain - filter.until->time_since_epoch() % grain) % grain;
+    filter = m_whole->summary().widened(std::move(filter));
     if (filter == m_filter)
         return;
     m_filter = std::move(filter);
     computeView();
     emit filterChanged();
+}
+
+void Session::setRange(std::optional<Instant> since, std::optional<Instant> until)
+{
+    Filter filter = m_filter;
+    filter.since = since;
+    filter.until = until;
+    setFilter(filter);
 }
 
 void Session::setSlowdown(int slowdown)
@@ -138,6 +147,8 @@ void Session::computeView()
         [this](View view) {
             m_view = std::move(view);
             emit viewChanged();
+            if (const qint64 claims = m_view->complete ? m_alarm.note(m_view->stuckIds, localNow()) : 0; claims > 0)
+                emit newlyStuck(claims);
         });
 }
 

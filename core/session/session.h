@@ -3,6 +3,7 @@
 #include "core/repair/apply.h"
 #include "core/session/live_summary.h"
 #include "core/session/repair_lock.h"
+#include "core/session/stuck_alarm.h"
 #include "core/summary/figures.h"
 
 namespace ledgerdesk {
@@ -14,6 +15,7 @@ struct View {
     Figures matching; ///< For its states too. Its keys and search are left to the table.
     qint64 stuck = 0; ///< For its workflow, over all time.
     qint64 stuckInLedger = 0;
+    QList<qint64> stuckIds; ///< In order.
     QStringList workflows;
     bool complete = false;
 };
@@ -34,6 +36,10 @@ public:
     /// Its time range is widened to the summary's grain.
     void setFilter(Filter filter);
 
+    void setRange(std::optional<Instant> since, std::optional<Instant> until);
+
+    /// The summary of the whole ledger.
+    const Summary& whole() const { return m_whole->summary(); }
     /// The summary that can answer the filter.
     LiveSummary& live() const { return m_narrowed ? *m_narrowed : *m_whole; }
     /// Absent until the first rows have been counted.
@@ -53,6 +59,8 @@ signals:
     void filterChanged();
     void zoneChanged();
     void viewChanged();
+    /// Once for a burst.
+    void newlyStuck(qint64 claims);
     /// Counting has moved on, ended or failed.
     void summaryChanged();
     /// Rows may have changed: by a repair, or unseen until the operator asked for a recount.
@@ -79,6 +87,7 @@ private:
     Lane m_computing;
     Lane m_learning;
     RepairLock m_lock;
+    StuckAlarm m_alarm;
 };
 
 } // namespace ledgerdesk

@@ -68,6 +68,8 @@ public:
     virtual Result<WriteRights> writeRights(Connection& connection, const Table& table) const = 0;
     /// Whether some index begins with this column.
     virtual Result<bool> isIndexed(Connection& connection, const Table& table, const QString& column) const = 0;
+    /// `key` is the column of the key proper.
+    virtual Result<TableFacts> facts(Connection& connection, const Table& table, const QString& key) const = 0;
     /// The zone in which the server's own now() fills a naive column; empty if it has no name.
     virtual Result<QString> serverZone(Connection& connection) const = 0;
 

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <QMap>
 #include <QRegularExpression>
 
 namespace ledgerdesk {
@@ -148,9 +149,20 @@ QString Dialect::createIndex(const TableName& on, const QString& name, const Ter
     return "CREATE INDEX " + quote(name) + " ON " + table(on) + " (" + column.sql + ')';
 }
 
-QString Dialect::containsPattern(const QString& part) const
+QString Dialect::createUniqueIndex(const TableName& on, const QString& name, const QStringList& columns) const
 {
-    return text('%' + QString(part).replace('!', "!!").replace('%', "!%").replace('_', "!_") + '%') + " ESCAPE '!'";
+    return "CREATE UNIQUE INDEX " + quote(name) + " ON " + table(on) + " (" + quoteAll(columns) + ')';
+}
+
+QString Dialect::isLike(const Term& term, const QStringList& pieces) const
+{
+    return asText(term) + " LIKE " + likePattern(pieces);
+}
+
+QString Dialect::likePattern(const QStringList& pieces) const
+{
+    const auto escaped = [](QString piece) { return piece.replace('!', "!!").replace('%', "!%").replace('_', "!_"); };
+    return text(textsOf(pieces, escaped).join('%')) + " ESCAPE '!'";
 }
 
 QString Dialect::isoTimePattern()

@@ -52,6 +52,10 @@ public:
     /// Without padding.
     virtual QString trimmed(const QString& text) const = 0;
     virtual QString contains(const Term& term, const QString& part) const = 0;
+    /// True where the term is these pieces, with any text between them.
+    QString isLike(const Term& term, const QStringList& pieces) const;
+    /// In characters.
+    virtual QString length(const QString& text) const { return "char_length(" + text + ')'; }
     /// As a number; NULL if it is none.
     virtual QString number(const Term& term) const = 0;
 
@@ -72,6 +76,7 @@ public:
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }
     /// Without holding up the workers, where the engine can.
     virtual QString createIndex(const TableName& on, const QString& name, const Term& column) const;
+    virtual QString createUniqueIndex(const TableName& on, const QString& name, const QStringList& columns) const;
     /// Follows INSERT or UPDATE, so that a conflict is an error whatever the table says.
     virtual QString conflictClause() const { return {}; }
     /// Lets an INSERT give values for columns that the server would fill.
@@ -80,7 +85,8 @@ public:
 protected:
     static bool isNumber(const QString& text);
     /// A LIKE pattern for ESCAPE '!'.
-    QString containsPattern(const QString& part) const;
+    QString likePattern(const QStringList& pieces) const;
+    QString containsPattern(const QString& part) const { return likePattern({{}, part, {}}); }
     /// A regular expression for the dates and times that exist, so that casting one never fails.
     static QString isoTimePattern();
 };

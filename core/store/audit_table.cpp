@@ -7,6 +7,7 @@
 
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QJsonValue>
 
 namespace ledgerdesk {
 
@@ -244,6 +245,10 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
     if (!query.search.isEmpty())
         conditions << anyOf(textsOf(QStringList{"run_key", "reason", "operator", "workflow", "repair_id"},
                                     [&](const QString& column) { return sql.contains(text(column), query.search); }));
+    if (query.since)
+        conditions << "a.repaired_at >= " + sql.text(timeText(*query.since));
+    if (query.until)
+        conditions << "a.repaired_at < " + sql.text(timeText(*query.until));
     if (query.after)
         conditions << QString("a.repaired_at < %1 OR (a.repaired_at = %1 AND (a.repair_id < %2 OR (a.repair_id = %2 "
                               "AND a.entry < %3)))")

@@ -106,6 +106,11 @@ QString LedgerSql::stateIsOneOf(const QList<State>& states, Instant now) const
     return states.isEmpty() ? anyOf({}) : state(now) + " IN (" + textsOf(states, numberOf).join(", ") + ')';
 }
 
+QStringList LedgerSql::keyTexts() const
+{
+    return textsOf(columns(m_ledger.mapping.key), [&](const Term& part) { return m_sql.exact(part); });
+}
+
 QString LedgerSql::workflow() const
 {
     const QString name = m_ledger.mapping.fields.value(Field::Workflow);
@@ -226,6 +231,8 @@ QString LedgerSql::matches(const Filter& filter, Instant now) const
         else if (!unnamed)
             conditions << anyOf({});
     }
+    if (const QString error = m_ledger.mapping.fields.value(Field::Error); !filter.error.isEmpty())
+        conditions << (error.isEmpty() ? anyOf({}) : m_sql.isLike(column(error), filter.error.split(anyText)));
     if (filter.hasTimeRange()) {
         conditions << seenSince(filter.since.value_or(Instant()));
         conditions << "NOT (" + seenSince(filter.until.value_or(Instant(latestReadable.time_since_epoch()))) + ')';

@@ -21,6 +21,8 @@ public:
     /// What state() is computed from. Grouping by these is much cheaper than grouping by it.
     QStringList stateInputs(Instant now) const;
     QString stateIsOneOf(const QList<State>& states, Instant now) const;
+    /// The key's parts, as text that compares exactly.
+    QStringList keyTexts() const;
     /// Empty if the ledger has no workflows, or no counter.
     QString workflow() const;
     QString counterDuplicates() const;
@@ -34,7 +36,7 @@ public:
     Instant bucketOf(const Cell& moment, Duration grain) const;
     QString seenSince(Instant instant) const;
 
-    /// All of the filter but whether a pending run is stuck, which the rules decide.
+    /// All of the filter but Ledger::passesClaimTests.
     QString matches(const Filter& filter, Instant now) const;
     QString within(const QList<IdSpan>& spans) const;
     /// What runs are ordered by, all descending: the time, then whatever tells them apart.

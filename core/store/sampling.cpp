@@ -7,19 +7,19 @@ namespace ledgerdesk {
 
 namespace {
 
-QString newestFirst(const Dialect& sql, const Table& table, qint64 limit)
-{
-    const QString range = table.rangeColumn();
-    return sql.table(table.name) + (range.isEmpty() ? QString() : " ORDER BY " + sql.quote(range) + " DESC") +
-           " LIMIT " + QString::number(limit);
-}
-
 TableName definitionsIn(const QString& schema)
 {
     return {schema, ownPrefix.toString() + "ledgers"};
 }
 
 } // namespace
+
+QString newestRows(const Dialect& sql, const Table& table, qint64 limit)
+{
+    const QString range = table.rangeColumn();
+    return sql.table(table.name) + (range.isEmpty() ? QString() : " ORDER BY " + sql.quote(range) + " DESC") +
+           " LIMIT " + QString::number(limit);
+}
 
 Result<QList<Row>> sampleRows(Connection& connection, const Table& table)
 {
@@ -28,7 +28,7 @@ Result<QList<Row>> sampleRows(Connection& connection, const Table& table)
         return QList<Row>();
     const QStringList values = textsOf(
         table.columns, [&](const Column& column) { return "substr(" + sql.asText(sql.term(column)) + ", 1, 100)"; });
-    return connection.query("SELECT " + selectList(values) + " FROM " + newestFirst(sql, table, 500));
+    return connection.query("SELECT " + selectList(values) + " FROM " + newestRows(sql, table, 500));
 }
 
 Result<Words> readWords(Connection& connection, const Table& table, const QString& column, bool wholeTable)
@@ -39,7 +39,7 @@ Result<Words> readWords(Connection& connection, const Table& table, const QStrin
     Words words;
     qint64 rows = 0;
     for (const Row& row : TRY(connection.query("SELECT ld_0, count(*) FROM (SELECT " + selectList({sql.exact(term)}) +
-                                               " FROM " + newestFirst(sql, table, sampled) +
+                                               " FROM " + newestRows(sql, table, sampled) +
                                                ") ld_rows GROUP BY ld_0 ORDER BY 2 DESC, 1 LIMIT 100"))) {
         rows += row[1].integer();
         if (!row[0].isNull())

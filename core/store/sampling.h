@@ -6,7 +6,9 @@
 // What discovery reads from a table before there is a mapping.
 namespace ledgerdesk {
 
-/// A few hundred rows, the newest if the table can say which those are. Long values are cut.
+/// What follows FROM to read that many rows, the newest if the table can say which those are.
+QString newestRows(const Dialect& sql, const Table& table, qint64 limit);
+/// A few hundred of those. Long values are cut.
 Result<QList<Row>> sampleRows(Connection& connection, const Table& table);
 
 struct Words {

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/store/run_reader.h"
 #include "core/store/sql_standings.h"
+#include "core/store/sql_survey.h"
 
 namespace ledgerdesk {
 
@@ -64,6 +65,7 @@ public:
             add({.bucket = m_sql.bucketOf(run.position.values.first(), m_query.grain),
                  .stuckFrom =
                      run.state == State::Pending ? stuckFrom(run.signs, ledger.threshold.value()) : Instant::max(),
+                 .lastSign = run.signs.lastSign,
                  .rows = 1,
                  .duplicates = run.duplicates.value_or(0),
                  .ids = {run.id, run.id},
@@ -92,14 +94,17 @@ private:
             m_slice.claims << tally;
             return;
         }
-        const auto place = m_folded.constFind({millis(tally.bucket), tally.workflow});
+        const std::pair likeness{millis(tally.bucket),
+                                 std::pair{tally.workflow, static_cast<int>(ageBandOf(tally.lastSign, m_now))}};
+        const auto place = m_folded.constFind(likeness);
         if (place == m_folded.cend()) {
-            m_folded.insert({millis(tally.bucket), tally.workflow}, m_slice.claims.size());
+            m_folded.insert(likeness, m_slice.claims.size());
             m_slice.claims << tally;
             return;
         }
         Tally& shared = m_slice.claims[*place];
         shared.rows += 1;
+        shared.lastSign = std::min(shared.lastSign, tally.lastSign);
         shared.duplicates += tally.duplicates;
         shared.ids = {std::min(shared.ids.low, tally.ids.low), std::max(shared.ids.high, tally.ids.high)};
     }
@@ -147,7 +152,7 @@ private:
     Instant m_now;
     Slice m_slice;
     QHash<QString, int> m_workflows;
-    QHash<std::pair<qint64, int>, qsizetype> m_folded;
+    QHash<std::pair<qint64, std::pair<int, int>>, qsizetype> m_folded;
 };
 
 /// The table whose rows stand for deliveries, and its columns that hold the last parts of the key, as text.
@@ -164,7 +169,7 @@ Log logOf(const LedgerSql& sql, Instant now)
     const Dialect& dialect = sql.dialect();
     const Mapping& mapping = sql.ledger().mapping;
     const Duplicates& duplicates = mapping.duplicates;
-    const QStringList ownKey = textsOf(sql.columns(mapping.key), [&](const Term& part) { return dialect.exact(part); });
+    const QStringList ownKey = sql.keyTexts();
     if (duplicates.source == DuplicateSource::RepeatedRows)
         return {sql.table(), ownKey, ownKey, {}, true};
     if (duplicates.source == DuplicateSource::DuplicateState)
@@ -172,6 +177,19 @@ Log logOf(const LedgerSql& sql, Instant now)
     const QStringList logKey =
         textsOf(duplicates.logKey, [&](const QString& column) { return dialect.exact({dialect.quote(column)}); });
     return {dialect.table(duplicates.log), logKey, ownKey.last(logKey.size()), {}, duplicates.countsFirst};
+}
+
+/// The ledger's rows that the log mentions, each with how often, as `ld_count`.
+QString joinedWithLog(const LedgerSql& sql, const Log& log)
+{
+    QStringList joins;
+    QStringList parts;
+    for (qsizetype i = 0; i < log.key.size(); ++i) {
+        parts << log.key[i] + " AS ld_key_" + QString::number(i);
+        joins << "ld_log.ld_key_" + QString::number(i) + " = " + log.ledgerKey[i];
+    }
+    return QString("%1 JOIN (SELECT %2, count(*) AS ld_count FROM %3 GROUP BY %4) ld_log ON %5")
+        .arg(sql.table(), parts.join(", "), log.table, log.key.join(", "), allOf(joins));
 }
 
 } // namespace
@@ -235,11 +253,7 @@ Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const Co
         grouping.where = allOf({grouping.where, "ld_place > 1", log.key.last() + " IS NOT NULL"});
         grouping.duplicates = "1";
     } else {
-        QStringList joins;
-        for (qsizetype i = 0; i < log.key.size(); ++i)
-            joins << "ld_log.ld_" + QString::number(i) + " = " + log.ledgerKey[i];
-        grouping.source = QString("%1 JOIN (SELECT %2, count(*) AS ld_count FROM %3 GROUP BY %4) ld_log ON %5")
-                              .arg(sql.table(), selectList(log.key), log.table, log.key.join(", "), allOf(joins));
+        grouping.source = joinedWithLog(sql, log);
         grouping.duplicates = log.countsFirst ? "ld_count - 1" : "ld_count";
         if (source == DuplicateSource::Trigger)
             grouping.where =
@@ -249,6 +263,30 @@ Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const Co
     SliceBuilder builder(connection, sql, query, now);
     TRY(builder.group(grouping));
     return builder.take();
+}
+
+Result<QList<Frequent>> mostDuplicated(Connection& connection, const LedgerSql& sql, const FrequentQuery& query,
+                                       Instant now)
+{
+    const DuplicateSource source = sql.ledger().mapping.duplicates.source;
+    if (source == DuplicateSource::None || source == DuplicateSource::IdGaps)
+        return QList<Frequent>();
+    const QStringList key = sql.keyTexts();
+    const QString where = allOf({sql.within({query.ids}), sql.matches(query.filter, now)});
+    QString rest;
+    QString count = sql.counterDuplicates();
+    if (source == DuplicateSource::Counter) {
+        rest = sql.table() + " WHERE " + allOf({count + " > 0", where});
+    } else if (const Log log = logOf(sql, now); log.table == sql.table()) {
+        count = log.countsFirst ? "count(*) - 1" : "count(*)";
+        rest = sql.table() + " WHERE " + allOf({where, log.counted, key.last() + " IS NOT NULL"}) + " GROUP BY " +
+               key.join(", ") + " HAVING " + count + " > 0";
+    } else {
+        count = log.countsFirst ? "ld_count - 1" : "ld_count";
+        rest = joinedWithLog(sql, log) + " WHERE " + allOf({count + " > 0", where});
+    }
+    return readFrequent(connection, sql.dialect().groupingPreamble(query.ids != IdSpan()), key, count, rest,
+                        query.limit);
 }
 
 Result<> fillLoggedDuplicates(Connection& connection, const LedgerSql& sql, Runs& runs, Instant now)

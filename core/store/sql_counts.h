@@ -12,6 +12,8 @@ Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const Kn
                           Instant now);
 Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now);
 
+Result<QList<Frequent>> mostDuplicated(Connection& connection, const LedgerSql& sql, const FrequentQuery& query,
+                                       Instant now);
 /// Gives each run the duplicates that are recorded for its key in other rows.
 Result<> fillLoggedDuplicates(Connection& connection, const LedgerSql& sql, Runs& runs, Instant now);
 

@@ -8,6 +8,7 @@
 #include "core/store/sql_changes.h"
 #include "core/store/sql_counts.h"
 #include "core/store/sql_standings.h"
+#include "core/store/sql_survey.h"
 
 namespace ledgerdesk {
 
@@ -47,7 +48,7 @@ public:
                    query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
         const bool total = m_sql.orderIsTotal();
         // Live claims are the newest, and are passed over on the way to the stuck ones.
-        const qint64 batch = query.limit + (query.filter.stuck ? 500 : 0);
+        const qint64 batch = query.limit + (query.filter.judgesClaims() ? 500 : 0);
         Runs runs;
         std::optional<Position> after = query.after;
         for (qint64 read = batch; read == batch && runs.size() < query.limit;) {
@@ -59,7 +60,7 @@ public:
                     run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
                     run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
                     after = run.position;
-                    if (runs.size() < query.limit && (!query.filter.stuck || m_ledger.isStuck(run, time)))
+                    if (runs.size() < query.limit && m_ledger.passesClaimTests(query.filter, run, time))
                         runs << std::move(run);
                     return Result<>();
                 }));
@@ -77,7 +78,7 @@ public:
         const RunReader reader(m_sql, Detail::Whole, time, order);
         const QString where = allOf({m_sql.within({ids}), m_sql.matches(filter, time)});
         const auto offer = [&](const Run& run) {
-            return !filter.stuck || m_ledger.isStuck(run, time) ? take(run) : Result<>();
+            return m_ledger.passesClaimTests(filter, run, time) ? take(run) : Result<>();
         };
         if (order.isEmpty())
             return reader.each(m_reader, m_sql.table() + " WHERE " + where, false, offer);
@@ -168,6 +169,26 @@ public:
                                   ';';
         }
         return statements;
+    }
+
+    Result<QList<Frequent>> frequent(const FrequentQuery& query) override
+    {
+        const auto count = query.topic == Topic::Errors       ? countErrors
+                           : query.topic == Topic::Duplicates ? mostDuplicated
+                                                              : mostRepeated;
+        return count(m_reader, m_sql, query, TRY(recentClock()));
+    }
+
+    Result<QList<Row>> recentKeys(qint64 limit) override { return readRecentKeys(m_reader, m_sql, limit); }
+    Result<QList<Row>> oddKeys(const OddKeyQuery& query) override { return readOddKeys(m_reader, m_sql, query); }
+
+    Result<TableFacts> facts() override
+    {
+        const QStringList& key = m_ledger.mapping.key;
+        TableFacts found = TRY(m_reader.catalogue().facts(m_reader, m_ledger.table, key.last()));
+        found.makeKeyUnique = m_sql.dialect().createUniqueIndex(m_ledger.table.name,
+                                                                m_ledger.table.name.name.left(50) + "_unique_key", key);
+        return found;
     }
 
     Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) override

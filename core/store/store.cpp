@@ -1,5 +1,7 @@
 #include "core/store/store.h"
 
+#include <QJsonValue>
+
 namespace ledgerdesk {
 
 Image imageOf(const Ledger& ledger, const Row& row)
@@ -21,6 +23,14 @@ RunRef refOf(const Ledger& ledger, const Image& image)
     for (const QString& column : ledger.mapping.key)
         ref.keyCells << image.value(column);
     return ref;
+}
+
+QJsonObject shownImage(const Ledger& ledger, const Image& image, Secrets secrets)
+{
+    QJsonObject object;
+    for (auto cell = image.cbegin(); cell != image.cend(); ++cell)
+        object[cell.key()] = cell->isNull() ? QJsonValue() : ledger.shown(cell.key(), *cell, secrets);
+    return object;
 }
 
 Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take)

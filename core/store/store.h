@@ -5,6 +5,8 @@
 #include "core/ledger/ledger.h"
 #include "core/ledger/tally.h"
 
+#include <QJsonObject>
+
 #include <functional>
 #include <memory>
 #include <stop_token>
@@ -44,6 +46,40 @@ struct KnownClaims {
 struct IdLayout {
     IdSpan all;
     std::optional<qint64> tailStart; ///< The id of the n-th newest row, if there are that many.
+};
+
+/// What to count the commonest of.
+enum class Topic {
+    Errors,       ///< The starts of failed runs' errors.
+    Duplicates,   ///< Keys, by their duplicate deliveries.
+    RepeatedWork, ///< Keys with several done rows, by those.
+};
+
+struct FrequentQuery {
+    Topic topic = Topic::Errors;
+    Filter filter;
+    IdSpan ids;
+    qint64 limit = 10;
+};
+
+struct Frequent {
+    QString text;
+    qint64 count = 0;
+
+    bool operator==(const Frequent&) const = default;
+};
+
+inline constexpr int errorStartLength = 200;
+
+/// Keys that are missing, padded or contain one of `parts`, and those that the rest asks for.
+struct OddKeyQuery {
+    enum class Case { Any, Upper, Lower };
+
+    IdSpan ids;
+    QStringList parts;
+    Case usual = Case::Any; ///< Keys with a letter in the other case are odd.
+    qint64 length = 0;      ///< So are keys of this length, unless it is 0.
+    qint64 limit = 5000;
 };
 
 /// A run as it stands now, among the other rows of its key.
@@ -120,6 +156,13 @@ public:
     /// Statements for the indexes that would spare a large ledger a scan for each page or key. They are never run.
     virtual Result<QStringList> helpfulIndexes() = 0;
 
+    /// Commonest first.
+    virtual Result<QList<Frequent>> frequent(const FrequentQuery& query) = 0;
+    /// Each key as its parts.
+    virtual Result<QList<Row>> recentKeys(qint64 limit) = 0;
+    virtual Result<QList<Row>> oddKeys(const OddKeyQuery& query) = 0;
+    virtual Result<TableFacts> facts() = 0;
+
     /// Refuses, with the reason, if this repair cannot be made here. Changes nothing.
     virtual Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) = 0;
     /// Holds the batch's rows, changes those that it decides on, and audits them: all of that, or none of it.
@@ -143,6 +186,8 @@ std::unique_ptr<Store> makeStore(const Ledger& ledger);
 Image imageOf(const Ledger& ledger, const Row& row);
 RunRef refOf(const Ledger& ledger, const Image& image);
 
+/// As it may be shown or written out. Values are strings, so that no reader of the JSON rounds a number.
+QJsonObject shownImage(const Ledger& ledger, const Image& image, Secrets secrets);
 /// Every entry that matches, a page at a time.
 Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take);
 

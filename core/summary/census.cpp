@@ -87,17 +87,36 @@ Result<> Census::countOutsideRows(Store& store, Summary& summary) const
 
 Result<> Census::countAll(Store& store, const Progress& progress)
 {
-    Summary summary{
-        .scope = m_summary.scope, .grain = m_summary.grain, .source = store.ledger().mapping.duplicates.source};
-    summary.now = TRY(store.now());
-    QList<IdSpan> spans = TRY(divideIds(store, summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
-    summary.bounded = spans.size() > 1;
+    const Instant now = TRY(store.now());
+    QList<IdSpan> spans = TRY(divideIds(store, m_summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
     m_hasIds = !store.ledger().table.rangeColumn().isEmpty();
-    if (m_tailStart || (!m_hasIds && summary.scope == Filter() && TRY(store.isIndexedByTime()))) {
-        m_tailStart = tailStartAt(summary.now);
+    if (m_tailStart || (!m_hasIds && m_summary.scope == Filter() && TRY(store.isIndexedByTime()))) {
+        m_tailStart = tailStartAt(now);
         spans << IdSpan();
     }
+    m_summary = TRY(countSpans(store, spans, now, progress));
+    // Only a scan finds new rows here. With an empty tail, a refresh can still follow the claims.
+    if (!m_hasIds && !m_tailStart && rowsIn(*m_summary.slices.first()) > m_sizes.sliceRows / 2) {
+        m_summary.slices.prepend(std::make_shared<Slice>(Slice{.countedAt = Instant::max()}));
+        m_summary.findsNewRuns = false;
+    }
+    return {};
+}
 
+Result<> Census::countWithin(Store& store, const QList<IdSpan>& spans)
+{
+    m_summary = TRY(countSpans(store, spans, TRY(store.now()), {}));
+    return {};
+}
+
+Result<Summary> Census::countSpans(Store& store, const QList<IdSpan>& spans, Instant now,
+                                   const Progress& progress) const
+{
+    Summary summary{.scope = m_summary.scope,
+                    .grain = m_summary.grain,
+                    .bounded = m_hasIds && spans.size() > 1,
+                    .now = now,
+                    .source = store.ledger().mapping.duplicates.source};
     QMutex mutex;
     std::vector<std::shared_ptr<const Slice>> counted(spans.size());
     std::atomic<bool> split = true;
@@ -116,14 +135,8 @@ Result<> Census::countAll(Store& store, const Progress& progress)
         return {};
     }));
     TRY(countOutsideRows(store, summary));
-    // Only a scan finds new rows here. With an empty tail, a refresh can still follow the claims.
-    if (!m_hasIds && !m_tailStart && rowsIn(*summary.slices.first()) > m_sizes.sliceRows / 2) {
-        summary.slices.prepend(std::make_shared<Slice>(Slice{.countedAt = Instant::max()}));
-        summary.findsNewRuns = false;
-    }
     summary.progress = 1;
-    m_summary = summary;
-    return {};
+    return summary;
 }
 
 Result<> Census::recountSlice(Store& store, qsizetype index)

@@ -24,6 +24,8 @@ public:
     /// Counts everything, newest first, with a second connection for as long as that takes.
     /// `progress` is called after each slice, by either thread but never by both at once.
     Result<> countAll(Store& store, const Progress& progress = {});
+    /// The same, where no run of the scope lies outside these spans, highest first. It cannot be refreshed afterwards.
+    Result<> countWithin(Store& store, const QList<IdSpan>& spans);
     /// Counts the newest rows again, and looks at what became of the known pending ones.
     Result<> refresh(Store& store);
     /// Counts the stalest part again, so that deletes and late changes appear.
@@ -38,6 +40,7 @@ private:
     Instant tailStartAt(Instant now) const;
     /// Whether a refresh looks at what became of this claim.
     bool follows(const Slice& slice, const Tally& claim) const;
+    Result<Summary> countSpans(Store& store, const QList<IdSpan>& spans, Instant now, const Progress& progress) const;
     Result<> recountSlice(Store& store, qsizetype index);
     Result<> refreshTail(Store& store);
     Result<> refreshClaims(Store& store);

@@ -12,6 +12,16 @@ Result<QStringList> indexAdvice(Store& store, const Summary& summary)
     return rows < large ? QStringList() : store.helpfulIndexes();
 }
 
+Result<Summary> summaryFor(Store& store, const Summary& whole, const Filter& filter)
+{
+    if (!filter.looksAtText() && whole.widened(filter) == filter &&
+        (whole.splitsByWorkflow() || (!filter.hasTimeRange() && !filter.workflow)))
+        return whole;
+    Census census(filter, whole.grain);
+    TRY(census.countWithin(store, whole.spansHolding(filter)));
+    return census.summary();
+}
+
 Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer, const std::stop_token& stop)
 {
     const auto count = [&](const Ledger& opened) -> Result<Counted> {

@@ -1,5 +1,8 @@
 #include "core/summary/figures.h"
 
+#include "core/base/text.h"
+
+#include <cmath>
 #include <map>
 #include <numeric>
 
@@ -13,12 +16,15 @@ struct Sum {
     qint64 duplicates = 0;
     qint64 loggedRows = 0;
     IdSpan ids{IdSpan().high, IdSpan().low};
+    std::optional<Instant> oldestClaim;
 
     void addRows(const Tally& tally, Instant now)
     {
         counts.byState.at(static_cast<size_t>(tally.state)) += tally.rows;
         counts.stuck += tally.state == State::Pending && now > tally.stuckFrom ? tally.rows : 0;
         duplicates += tally.duplicates;
+        if (tally.state == State::Pending && tally.lastSign)
+            oldestClaim = std::min(oldestClaim.value_or(Instant::max()), *tally.lastSign);
         ids = {std::min(ids.low, tally.ids.low), std::max(ids.high, tally.ids.high)};
     }
 
@@ -43,11 +49,11 @@ struct Sum {
 /// Some sources say nothing about a part of the ledger.
 DuplicateSource sourceUnder(const Summary& summary, const Filter& filter)
 {
-    const bool byState = filter.stuck || !filter.states.isEmpty();
+    const bool byState = filter.judgesClaims() || !filter.states.isEmpty();
     const bool unknown =
         (summary.source == DuplicateSource::DuplicateState && byState) ||
-        (summary.source == DuplicateSource::IdGaps && (byState || filter.workflow || filter.looksForKeys())) ||
-        (summary.logged && filter.stuck) ||
+        (summary.source == DuplicateSource::IdGaps && (byState || filter.workflow || filter.looksAtText())) ||
+        (summary.logged && filter.judgesClaims()) ||
         (!summary.isComplete() && summary.source != DuplicateSource::Counter &&
          summary.source != DuplicateSource::DuplicateState);
     return unknown ? DuplicateSource::None : summary.source;
@@ -108,6 +114,26 @@ std::optional<double> Counts::duplicateRate() const
     return *duplicates == 0 ? 0 : static_cast<double>(*duplicates) / static_cast<double>(coveredRuns + *duplicates);
 }
 
+std::optional<double> Counts::failureRate() const
+{
+    const qint64 ended = of(State::Done) + of(State::Failed);
+    return ended == 0 ? std::nullopt
+                      : std::optional(static_cast<double>(of(State::Failed)) / static_cast<double>(ended));
+}
+
+QString WorkflowCounts::label() const
+{
+    return name.isEmpty() ? tr("(no workflow)") : name;
+}
+
+bool isFarAbove(qint64 events, qint64 tries, double normalRate)
+{
+    const auto seen = static_cast<double>(events);
+    const double expected = normalRate * static_cast<double>(tries);
+    return events >= 20 && seen >= expected * 3 && seen >= expected + 0.02 * static_cast<double>(tries) &&
+           seen >= expected + 5 * std::sqrt(expected);
+}
+
 Bucket bucketAround(Instant instant, BucketUnit unit, const Zone& zone)
 {
     using namespace std::chrono;
@@ -166,27 +192,25 @@ Figures figuresOf(const Summary& summary, const Filter& filter, const Zone& zone
 
 QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter)
 {
-    Filter whole = summary.scope;
-    whole.states = filter.states;
-    whole.stuck = filter.stuck;
+
     std::map<QString, Sum> sums;
     const auto addRows = [&](const Slice& slice, const Tally& tally) {
         sums[slice.workflows[tally.workflow]].addRows(tally, summary.now);
     };
     for (const auto& slice : summary.slices) {
-        summary.eachIn(*slice, slice->byWorkflow.value_or(slice->settled), whole, addRows);
-        summary.eachIn(*slice, slice->claims, whole, addRows);
+        summary.eachIn(*slice, slice->byWorkflow.value_or(slice->settled), filter, addRows);
+        summary.eachIn(*slice, slice->claims, filter, addRows);
     }
     if (const auto& logged = summary.logged) {
         summary.eachIn(
-            *logged, logged->byWorkflow.value_or(logged->settled), whole,
+            *logged, logged->byWorkflow.value_or(logged->settled), filter,
             [&](const Slice& slice, const Tally& tally) { sums[slice.workflows[tally.workflow]].addLogged(tally); });
     }
     const DuplicateSource source =
-        summary.source == DuplicateSource::IdGaps ? DuplicateSource::None : sourceUnder(summary, whole);
+        summary.source == DuplicateSource::IdGaps ? DuplicateSource::None : sourceUnder(summary, filter);
     QList<WorkflowCounts> workflows;
     for (const auto& [name, sum] : sums)
-        workflows << WorkflowCounts{name, sum.finish(source)};
+        workflows << WorkflowCounts{name, sum.finish(source), sum.oldestClaim};
     std::ranges::stable_sort(workflows, std::greater(),
                              [](const WorkflowCounts& workflow) { return workflow.counts.runs; });
     return workflows;

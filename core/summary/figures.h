@@ -15,6 +15,8 @@ struct Counts {
     qint64 rows() const;
     /// Duplicate deliveries among all deliveries.
     std::optional<double> duplicateRate() const;
+    /// Failed runs among those that have ended.
+    std::optional<double> failureRate() const;
     bool operator==(const Counts&) const = default;
 };
 
@@ -35,6 +37,9 @@ struct Bucket {
 struct WorkflowCounts {
     QString name;
     Counts counts;
+    std::optional<Instant> oldestClaim;
+
+    QString label() const;
 };
 
 struct Figures {
@@ -46,9 +51,11 @@ struct Figures {
 /// With no unit given, one that makes a readable number of buckets.
 Figures figuresOf(const Summary& summary, const Filter& filter, const Zone& zone, std::optional<BucketUnit> unit = {});
 
-/// For the summary's whole scope, narrowed by the filter's states. Largest first.
+/// Largest first. A summary that does not split by workflow answers only for its own time range.
 QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter);
 
+/// Whether that many events in that many tries are too many to be the normal rate by chance, and enough to matter.
+bool isFarAbove(qint64 events, qint64 tries, double normalRate);
 /// The hour, day, week, month or year of that zone which holds the instant.
 Bucket bucketAround(Instant instant, BucketUnit unit, const Zone& zone);
 

@@ -22,10 +22,42 @@ QStringList gather(const Summary& summary, QStringList Slice::* part)
 
 bool Summary::answers(const Filter& filter) const
 {
-    if (filter.workflow == scope.workflow)
-        return true;
+    return filter.workflow == scope.workflow || (!scope.workflow && splitsByWorkflow());
+}
+
+bool Summary::splitsByWorkflow() const
+{
     const auto split = [](const std::shared_ptr<const Slice>& slice) { return !slice || !slice->byWorkflow; };
-    return !scope.workflow && std::ranges::all_of(slices, split) && split(logged);
+    return std::ranges::all_of(slices, split) && split(logged);
+}
+
+Filter Summary::widened(Filter filter) const
+{
+    if (filter.since)
+        *filter.since -= filter.since->time_since_epoch() % grain;
+    if (filter.until)
+        *filter.until += (grain - filter.until->time_since_epoch() % grain) % grain;
+    return filter;
+}
+
+QList<IdSpan> Summary::spansHolding(const Filter& filter) const
+{
+    if (!bounded || !filter.keys.isEmpty())
+        return {IdSpan()};
+    const Filter wide = widened(filter);
+    QList<IdSpan> spans{slices.first()->ids}; // Where new rows arrive.
+    for (const auto& slice : slices.sliced(1)) {
+        std::optional<IdSpan> held;
+        for (const QList<Tally>* tallies : {&slice->settled, &slice->claims}) {
+            eachIn(*slice, *tallies, wide, [&](const Slice&, const Tally& tally) {
+                held =
+                    held ? IdSpan{std::min(held->low, tally.ids.low), std::max(held->high, tally.ids.high)} : tally.ids;
+            });
+        }
+        if (held)
+            spans << *held;
+    }
+    return spans;
 }
 
 Instant Summary::oldestCount() const

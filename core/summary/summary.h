@@ -25,6 +25,12 @@ struct Summary {
     bool isComplete() const { return progress >= 1; }
     /// Whether figures for this filter can be computed without asking the database.
     bool answers(const Filter& filter) const;
+    /// Whether it keeps workflows apart within each time bucket.
+    bool splitsByWorkflow() const;
+    /// The filter with its time range widened to the grain.
+    Filter widened(Filter filter) const;
+    /// Spans of ids, one for each slice at most, outside which no run matches the filter.
+    QList<IdSpan> spansHolding(const Filter& filter) const;
     /// When the stalest part was counted.
     Instant oldestCount() const;
     QStringList stateWords() const;
@@ -36,7 +42,7 @@ struct Summary {
     void each(const Filter& filter, Take take) const
     {
         for (const auto& slice : slices) {
-            if (!filter.stuck)
+            if (!filter.judgesClaims())
                 eachIn(*slice, slice->settled, filter, take);
             eachIn(*slice, slice->claims, filter, take);
         }
@@ -55,7 +61,8 @@ struct Summary {
             if ((byWorkflow && tally.workflow != workflow && tally.workflow != Tally::anyWorkflow) ||
                 (byTime && (tally.bucket == undated || !filter.admitsTime(tally.bucket))))
                 continue;
-            if (admitted[static_cast<size_t>(tally.state)] && (!filter.stuck || now > tally.stuckFrom))
+            if (admitted[static_cast<size_t>(tally.state)] && (!filter.stuck || now > tally.stuckFrom) &&
+                (!filter.age || ageBandOf(tally.lastSign, now) == filter.age))
                 take(slice, tally);
         }
     }

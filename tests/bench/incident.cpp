@@ -214,6 +214,37 @@ double timeOf(int repeats, const std::function<void()>& work)
     return median(seconds);
 }
 
+TabTimes timeTabs(const Database& db)
+{
+    WindowDriver driver;
+    driver.window.open(Definition{.address = db.address});
+    driver.settle();
+    const StallWatch watch;
+    QElapsedTimer timer;
+    const auto secondsUntil = [&](const std::function<bool()>& condition) {
+        WindowDriver::until(condition, "the tab");
+        QApplication::processEvents();
+        return secondsSince(timer);
+    };
+    TabTimes times;
+    timer.start();
+    driver.showTab("tabs", "Overview");
+    times.figures = secondsUntil([&] { return !driver.cells("workflows", 0).isEmpty(); });
+    times.rankings = secondsUntil([&] { return !driver.cells("duplicatedKeys", 0).isEmpty(); });
+    driver.click("report");
+    timer.start();
+    driver.type("path", scratchPath("window.pdf"));
+    times.report = secondsUntil([&] { return driver.text("message").startsWith("Wrote"); });
+    driver.click("close");
+    timer.start();
+    driver.showTab("tabs", "Health");
+    const auto finished = [&] { return driver.text("check") == "Check again"; };
+    times.firstFinding = secondsUntil([&] { return driver.look("message") || finished(); });
+    times.health = secondsUntil(finished);
+    times.longestStall = watch.longest;
+    return times;
+}
+
 AtRest watchAtRest(const Database& db)
 {
     const QString oldest = db.value("SELECT id FROM run_ledger WHERE status = 'pending' ORDER BY id LIMIT 1");

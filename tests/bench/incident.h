@@ -21,6 +21,18 @@ struct IncidentTimes {
 /// the same figures and rows.
 IncidentTimes workIncident(const Database& db, const Address& address, int repeats);
 
+/// Seconds, from a click in an open ledger.
+struct TabTimes {
+    double figures = 0;
+    double rankings = 0;
+    double firstFinding = 0;
+    double health = 0;
+    double report = 0; ///< Of all time, as PDF.
+    double longestStall = 0;
+};
+
+TabTimes timeTabs(const Database& db);
+
 struct AtRest {
     double lag = 0;  ///< Seconds until the window shows a new run, and that an old claim has finished.
     double busy = 0; ///< The share of one core that the database takes while the window is left open.

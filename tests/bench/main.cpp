@@ -41,7 +41,7 @@ void benchCommands(const Database& db, double openByHand)
 {
     const auto command = [](const QStringList& arguments) {
         return timeOf(1, [&] {
-            if (const Ran ran = runProgram(arguments); ran.status != 0)
+            if (const Ran ran = runProgram(arguments); ran.status != 0 && ran.status != 3)
                 throw std::runtime_error(ran.err.toStdString());
         });
     };
@@ -58,6 +58,10 @@ void benchCommands(const Database& db, double openByHand)
     const double dump = client(db.pick(".mode csv\n%1;", "COPY (%1) TO STDOUT CSV;", "%1;").arg(tenth));
     report("export a tenth",
            command({"export", file, "--since", Zone().iso(since), "--output", scratchPath("export.csv")}), dump);
+    const double opening = command({"summary", file});
+    std::printf("  report %.1fx and check %.1fx the %.2f s of summary\n",
+                command({"report", file, "--since", "7d", "--output", scratchPath("report.pdf")}) / opening,
+                command({"check", file}) / opening, opening);
     const double bare = client("BEGIN; DELETE FROM run_ledger WHERE status = 'pending'; ROLLBACK;");
     report("release all stuck", command({"release", file, "--stuck", "--reason", "bench", "--yes", "--json"}), bare);
 }
@@ -76,6 +80,11 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
     reportIncident(times);
     if (variant != Variant::Reference)
         return;
+    const TabTimes tabs = timeTabs(db);
+    std::printf("  overview: figures %.2f s, rankings %.2f s; health: first finding %.2f s, all %.2f s; report %.2f s, "
+                "%.1fx the opening; GUI thread held at most %.0f ms\n",
+                tabs.figures, tabs.rankings, tabs.firstFinding, tabs.health, tabs.report,
+                tabs.report / times.steps.first().window, tabs.longestStall * 1000);
     const AtRest atRest = watchAtRest(db);
     std::printf("  left open: database busy %.1f%% of the time; changes shown after %.1f s\n", atRest.busy * 100,
                 atRest.lag);

@@ -1,7 +1,9 @@
-#include "core/export/export_runs.h"
+#include "core/export/export.h"
 #include "tests/support/database.h"
 #include "tests/support/relay.h"
 
+#include <QFile>
+#include <QFileInfo>
 #include <QThread>
 
 #include <csignal>

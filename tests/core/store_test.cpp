@@ -1,11 +1,14 @@
 #include "core/base/text.h"
-#include "core/export/export_runs.h"
+#include "core/export/export.h"
 #include "core/repair/undo.h"
 #include "core/summary/count_ledger.h"
 #include "core/summary/figures.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
 #include "tests/support/property.h"
+
+#include <QDir>
+#include <QSet>
 
 #include <thread>
 
@@ -273,7 +276,7 @@ TEST_P(Stores, ExportIsWholeOrAbsent)
     db.run(R"(UPDATE ledger SET result = '{"n":12345678901234567890123,"token":"hunter2"}' WHERE status = 'done')");
     const auto store = db.open();
     ExportRequest request{.path = scratchPath("runs.csv")};
-    EXPECT_EQ(must(exportRuns(*store, request)), 50'001);
+    EXPECT_EQ(must(exportRuns(*store, request)).rows, 50'001);
     const QString written = readFile(request.path);
     const QStringList lines = written.split("\r\n");
     EXPECT_EQ(QSet<QString>(lines.begin(), lines.end()).size(), 50'003);

@@ -5,9 +5,15 @@
 #include "ui/ledger/ledger_view.h"
 #include "ui/runs/runs_page.h"
 
+#include <QAbstractItemModel>
+#include <QAbstractItemView>
 #include <QApplication>
 #include <QClipboard>
+#include <QDeadlineTimer>
+#include <QEventLoop>
+#include <QFocusEvent>
 #include <QTabBar>
+#include <QTabWidget>
 #include <QTest>
 
 namespace ledgerdesk {
@@ -69,9 +75,12 @@ void WindowDriver::pick(const QString& name, const QString& item)
     emit box->activated(box->currentIndex());
 }
 
-void WindowDriver::showTab(const QString& name, int index)
+void WindowDriver::showTab(const QString& name, const QString& title)
 {
     QTabBar* bar = find<QTabWidget>(name)->tabBar();
+    int index = 0;
+    while (index < bar->count() && !bar->tabText(index).startsWith(title))
+        ++index;
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
 }
 

@@ -35,7 +35,7 @@ public:
     void type(const QString& name, const QString& text);
     void paste(const QString& name, const QString& text);
     void pick(const QString& name, const QString& item);
-    void showTab(const QString& name, int index);
+    void showTab(const QString& name, const QString& title);
     void clickRow(const QString& name, int row, Qt::KeyboardModifiers modifiers = {});
 
     /// Of a label, button, field or banner.

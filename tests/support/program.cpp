@@ -27,4 +27,13 @@ QString readFile(const QString& path)
     return file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
 }
 
+QString outputOf(const QString& program, const QStringList& arguments)
+{
+    QProcess process;
+    process.start(program, arguments);
+    if (!process.waitForFinished(120'000) || process.exitCode() != 0)
+        throw std::runtime_error((program + " failed: " + process.readAllStandardError()).toStdString());
+    return QString::fromUtf8(process.readAllStandardOutput());
+}
+
 } // namespace ledgerdesk

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QJsonDocument>
+#include <QMap>
 #include <QStringList>
 
 namespace ledgerdesk {
@@ -17,5 +18,8 @@ struct Ran {
 Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& environment = {});
 
 QString readFile(const QString& path);
+
+/// What another program prints. If it fails, this throws.
+QString outputOf(const QString& program, const QStringList& arguments);
 
 } // namespace ledgerdesk

@@ -4,11 +4,15 @@
 #include "tests/support/program.h"
 #include "tests/support/relay.h"
 
+#include <QCoreApplication>
+#include <QDir>
 #include <QDirIterator>
+#include <QDragEnterEvent>
 #include <QDropEvent>
 #include <QListWidget>
 #include <QMimeData>
 #include <QTest>
+#include <QUrl>
 
 namespace ledgerdesk {
 namespace {
@@ -57,7 +61,7 @@ TEST_F(Connecting, FromAPastedUrlThroughTheQuestionsToARelease)
     pick("storedZone", "Asia/Seoul");
     pick("environmentChoice", "production");
     untilText("counts", "Stuck 1");
-    showTab("pages", 2);
+    showTab("pages", "States");
     pick("word-wrapped", "Done");
     untilText("counts", "Done 1");
     click("confirm");
@@ -104,12 +108,12 @@ TEST_F(Connecting, ATableThatLooksLikeNoLedgerIsMappedByPointing)
     untilText("openingMessage", "does not look like a ledger");
     click("proceed");
     pick("means-c", "When claimed");
-    showTab("pages", 2);
+    showTab("pages", "States");
     pick("wordColumn", "b");
     pick("word-7", "Pending (claimed)");
     untilText("counts", "Stuck 1");
     pick("word-9", "Done");
-    showTab("pages", 3);
+    showTab("pages", "Duplicates");
     click("source-counter");
     pick("counter", "d");
     untilText("counts", "Duplicate rate 60.0%");

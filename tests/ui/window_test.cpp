@@ -2,8 +2,8 @@
 #include "tests/driver/window_driver.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
+#include "ui/charts/time_chart.h"
 #include "ui/runs/run_model.h"
-#include "ui/runs/time_chart.h"
 
 #include <QAbstractItemModelTester>
 #include <QAction>
@@ -72,7 +72,7 @@ TEST_F(Window, FromOpeningTheDemoToAReleasedClaimAndItsAuditRow)
     EXPECT_TRUE(cells("images", 1).contains("pending"));
     click("undoAll");
     confirmRepair("Changed 1 run");
-    showTab("tabs", 0);
+    showTab("tabs", "Runs");
     untilText("stuckTile", "12");
 }
 

@@ -1,10 +1,16 @@
 #include "ui/kit/kit.h"
 
 #include "core/base/text.h"
+#include "core/export/csv.h"
 #include "ui/kit/theme.h"
 
+#include <QApplication>
+#include <QClipboard>
+#include <QFileDialog>
+#include <QFileInfo>
 #include <QFontDatabase>
 #include <QHeaderView>
+#include <QMimeData>
 #include <QStyle>
 #include <QWheelEvent>
 
@@ -112,6 +118,18 @@ QPlainTextEdit* newCodeView(const char* name)
     return view;
 }
 
+QWidget* newCopyableCode(const QString& code, const char* name)
+{
+    QPlainTextEdit* view = newCodeView(name);
+    setLook(view, Look::Quiet);
+    view->setPlainText(code);
+    const qsizetype lines = std::min<qsizetype>(code.count('\n') + (code.size() > 90 ? 2 : 1), 18);
+    view->setFixedHeight(static_cast<int>(lines) * view->fontMetrics().lineSpacing() + 22);
+    QPushButton* copy = newButton(tr("Copy"), "copyCode");
+    QObject::connect(copy, &QPushButton::clicked, copy, [code] { QApplication::clipboard()->setText(code); });
+    return widgetOf(row({Grow{view}, column({copy, Stretch{}})}));
+}
+
 QTreeWidget* newList(const QStringList& headings, const char* name)
 {
     auto* list = new QTreeWidget;
@@ -148,6 +166,31 @@ void present(QDialog* dialog)
 {
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->open();
+}
+
+void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& nameFilter,
+                    const std::function<void(const QString&)>& save)
+{
+    auto* chooser = new QFileDialog(parent, tr("Save as"), suggestion, nameFilter);
+    chooser->setAcceptMode(QFileDialog::AcceptSave);
+    chooser->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    QObject::connect(chooser, &QFileDialog::fileSelected, parent, save);
+    present(chooser);
+}
+
+void copyTable(const QList<QStringList>& rows)
+{
+    QString html = "<meta charset=\"utf-8\"><table>";
+    for (const QStringList& cells : rows) {
+        html += "<tr>";
+        for (const QString& cell : cells)
+            html += (readsAsFormula(cell) ? "<td>'" : "<td>") + cell.toHtmlEscaped() + "</td>";
+        html += "</tr>";
+    }
+    auto* content = new QMimeData;
+    content->setText(tabSeparated(rows));
+    content->setHtml(html + "</table>");
+    QApplication::clipboard()->setMimeData(content);
 }
 
 QString asToolTip(const QString& text)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/report/document.h"
+
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDialog>
@@ -9,6 +11,8 @@
 #include <QPushButton>
 #include <QSplitter>
 #include <QTreeWidget>
+
+#include <functional>
 #include <variant>
 
 // Makers of the plain parts, so that all look alike and none reads a user's text as markup.
@@ -31,6 +35,8 @@ QLineEdit* newField(const QString& placeholder, const char* name);
 /// Does not change when the wheel passes over it.
 QComboBox* newChoice(const QString& accessibleName, const char* name);
 QPlainTextEdit* newCodeView(const char* name);
+/// As tall as its text, up to a point, with a button that copies it.
+QWidget* newCopyableCode(const QString& code, const char* name);
 QTreeWidget* newList(const QStringList& headings, const char* name);
 
 QSplitter* newSplitter(Qt::Orientation orientation, QWidget* parent);
@@ -39,6 +45,12 @@ QLabel* newEnvironmentBadge(Environment environment);
 
 /// Shows a dialog over its window without waiting for it, and deletes it once it is closed.
 void present(QDialog* dialog);
+
+/// The chosen name gets the suggestion's suffix if it has none.
+void askWhereToSave(QWidget* parent, const QString& suggestion, const QString& nameFilter,
+                    const std::function<void(const QString&)>& save);
+/// As text that pastes into cells, and as a table for mail and documents. The first row is headings.
+void copyTable(const QList<QStringList>& rows);
 
 /// A tooltip is read as markup if it looks like any.
 QString asToolTip(const QString& text);

@@ -7,7 +7,7 @@
 
 namespace ledgerdesk {
 
-LazyWidget::LazyWidget(std::function<QWidget*()> make, Build when) : m_make(std::move(make)), m_when(when)
+LazyWidget::LazyWidget(std::function<QWidget*(QWidget* place)> make, Build when) : m_make(std::move(make)), m_when(when)
 {
     setContent(this, column({}));
 }
@@ -29,7 +29,7 @@ void LazyWidget::build()
 {
     if (!m_make)
         return;
-    QWidget* made = std::exchange(m_make, {})();
+    QWidget* made = std::exchange(m_make, {})(this);
     layout()->addWidget(made);
     setFocusProxy(made);
     made->show();

@@ -15,7 +15,7 @@ public:
         Soon, ///< In a turn of the event loop that it has to itself.
     };
 
-    explicit LazyWidget(std::function<QWidget*()> make, Build when = Build::AtOnce);
+    explicit LazyWidget(std::function<QWidget*(QWidget* place)> make, Build when = Build::AtOnce);
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -23,7 +23,7 @@ protected:
 private:
     void build();
 
-    std::function<QWidget*()> m_make;
+    std::function<QWidget*(QWidget* place)> m_make;
     Build m_when;
 };
 

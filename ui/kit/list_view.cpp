@@ -2,14 +2,20 @@
 
 #include "core/base/text.h"
 #include "core/export/csv.h"
+#include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
+#include <QAbstractItemModel>
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QItemSelectionRange>
 #include <QKeyEvent>
+#include <QKeySequence>
+#include <QPaintEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <QStyleOptionHeader>
 
 namespace ledgerdesk {
 
@@ -18,7 +24,7 @@ namespace {
 /// Qt's own header asks about every selected cell to paint each section.
 class PlainHeader : public QHeaderView {
 public:
-    PlainHeader() : QHeaderView(Qt::Horizontal) {}
+    PlainHeader() : QHeaderView(Qt::Horizontal) { setSectionsClickable(true); }
 
 protected:
     void initStyleOptionForIndex(QStyleOptionHeader* option, int section) const override
@@ -26,6 +32,8 @@ protected:
         const QVariant alignment = model()->headerData(section, Qt::Horizontal, Qt::TextAlignmentRole);
         option->section = section;
         option->text = model()->headerData(section, Qt::Horizontal).toString();
+        if (isSortIndicatorShown() && sortIndicatorSection() == section)
+            option->text += sortIndicatorOrder() == Qt::AscendingOrder ? " ↑" : " ↓";
         option->textAlignment =
             Qt::AlignVCenter | (alignment.isValid() ? Qt::Alignment(alignment.toInt()) : Qt::AlignLeft);
     }
@@ -111,14 +119,18 @@ void ListView::keyPressEvent(QKeyEvent* event)
 {
     if (!event->matches(QKeySequence::Copy))
         return QTableView::keyPressEvent(event);
-    QByteArray table;
-    for (const int row : selectedRows()) {
-        for (int section = 0; section < model()->columnCount(); ++section) {
-            appendField(table, model()->index(row, section).data().toString(), '\t');
-            table += section + 1 < model()->columnCount() ? '\t' : '\n';
-        }
+    QList<QStringList> table(1);
+    const QList<int> rows = selectedRows();
+    table.resize(rows.size() + 1);
+    for (int section = 0; section < model()->columnCount(); ++section) {
+        if (isColumnHidden(section))
+            continue;
+        table.first() << model()->headerData(section, Qt::Horizontal).toString();
+        for (qsizetype index = 0; index < rows.size(); ++index)
+            table[index + 1] << model()->index(rows[index], section).data().toString();
     }
-    QApplication::clipboard()->setText(QString::fromUtf8(table));
+    if (!rows.isEmpty())
+        copyTable(table);
 }
 
 } // namespace ledgerdesk

@@ -5,18 +5,13 @@
 #include <QIconEngine>
 #include <QPainter>
 #include <QPainterPath>
+#include <QPalette>
+#include <QPixmap>
 #include <QStyle>
 
 namespace ledgerdesk {
 
 namespace {
-
-Theme lightTheme()
-{
-    return {"#f6f7f9", "#eceff3", "#ffffff", "#f0f3f7", "#eef0f3", "#dce0e6", "#c5cbd4",
-            "#1a1f27", "#5a6473", "#98a1ae", "#1f5fd1", "#e2ecfd", "#fdf0d5", "#fde4e1",
-            "#b86200", "#2f74d9", "#2a9477", "#c93a30", "#7b8594", "#7c56d6"};
-}
 
 Theme darkTheme()
 {
@@ -46,22 +41,6 @@ QPalette paletteOf(const Theme& colours)
     palette.setColor(QPalette::PlaceholderText, colours.muted);
     palette.setColor(QPalette::Link, colours.accent);
     return palette;
-}
-
-QString styleSheetOf(const Theme& colours)
-{
-    QFile file(":/style.qss");
-    QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
-    const std::initializer_list<std::pair<const char*, QColor>> named{
-        {"@window", colours.window},   {"@sidebar", colours.sidebar}, {"@card", colours.card},
-        {"@hover", colours.hover},     {"@line", colours.line},       {"@border", colours.border},
-        {"@control", colours.control}, {"@text", colours.text},       {"@muted", colours.muted},
-        {"@faint", colours.faint},     {"@accent", colours.accent},   {"@selection", colours.selection},
-        {"@warning", colours.warning}, {"@danger", colours.danger},   {"@stuck", colours.stuck},
-        {"@failed", colours.failed}};
-    for (const auto& [name, colour] : named)
-        sheet.replace(name, colour.name());
-    return sheet;
 }
 
 /// Draws on a square of 16 by 16.
@@ -152,6 +131,45 @@ QColor Theme::of(Environment environment) const
     return std::array{faint, failed, stuck, done}.at(static_cast<size_t>(environment));
 }
 
+QColor Theme::of(Severity severity) const
+{
+    return std::array{failed, stuck, pending}.at(static_cast<size_t>(severity));
+}
+
+Theme lightTheme()
+{
+    return {"#f6f7f9", "#eceff3", "#ffffff", "#f0f3f7", "#eef0f3", "#dce0e6", "#c5cbd4",
+            "#1a1f27", "#5a6473", "#98a1ae", "#1f5fd1", "#e2ecfd", "#fdf0d5", "#fde4e1",
+            "#b86200", "#2f74d9", "#2a9477", "#c93a30", "#7b8594", "#7c56d6"};
+}
+
+QString styleSheetOf(const QString& resource, const Theme& colours)
+{
+    QFile file(resource);
+    QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    const std::initializer_list<std::pair<const char*, QColor>> named{
+        {"@window", colours.window},   {"@sidebar", colours.sidebar}, {"@card", colours.card},
+        {"@hover", colours.hover},     {"@line", colours.line},       {"@border", colours.border},
+        {"@control", colours.control}, {"@text", colours.text},       {"@muted", colours.muted},
+        {"@faint", colours.faint},     {"@accent", colours.accent},   {"@selection", colours.selection},
+        {"@warning", colours.warning}, {"@danger", colours.danger},   {"@stuck", colours.stuck},
+        {"@failed", colours.failed},   {"@pending", colours.pending}};
+    for (const auto& [name, colour] : named)
+        sheet.replace(name, colour.name());
+    return sheet;
+}
+
+QFont paperFont(int pixels, QFont::Weight weight)
+{
+    QFont font(QStringList{"Inter", "DejaVu Sans"});
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    font.setHintingPreference(QFont::PreferNoHinting);
+    // Shaping swaps in hyphens and colons that a PDF cannot be searched for. Scripts that need it keep it.
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
+}
+
 const Theme& theme()
 {
     return current();
@@ -171,7 +189,7 @@ void applyTheme(Appearance appearance)
         QApplication::setFont(font);
     }
     QApplication::setPalette(paletteOf(theme()));
-    qApp->setStyleSheet(styleSheetOf(theme()));
+    qApp->setStyleSheet(styleSheetOf(":/style.qss", theme()));
 }
 
 Glyph glyphOf(State state, bool stuck)

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/health/finding.h"
 #include "core/ledger/ledger.h"
 
 #include <QColor>
+#include <QFont>
 #include <QIcon>
 
 namespace ledgerdesk {
@@ -19,9 +21,16 @@ struct Theme {
 
     QColor of(State state) const;
     QColor of(Environment environment) const;
+    QColor of(Severity severity) const;
 };
 
 const Theme& theme();
+/// Also that of whatever is printed or saved.
+Theme lightTheme();
+/// A style sheet from the resources, with each @name replaced by that colour.
+QString styleSheetOf(const QString& resource, const Theme& colours);
+/// For text that is drawn to scale, whatever the screen's settings.
+QFont paperFont(int pixels, QFont::Weight weight = QFont::Normal);
 /// Restyles the whole application.
 void applyTheme(Appearance appearance);
 

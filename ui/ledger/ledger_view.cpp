@@ -2,14 +2,16 @@
 
 #include "core/base/text.h"
 #include "core/summary/count_ledger.h"
+#include "ui/health/health_page.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/lazy_widget.h"
 #include "ui/kit/theme.h"
 #include "ui/kit/zone_box.h"
-#include "ui/ledger/export_dialog.h"
 #include "ui/ledger/range_box.h"
+#include "ui/ledger/savings.h"
 #include "ui/ledger/status_line.h"
+#include "ui/overview/overview_page.h"
 #include "ui/repairs/repair_dialog.h"
 #include "ui/repairs/repairs_page.h"
 #include "ui/repairs/trigger_dialog.h"
@@ -25,32 +27,26 @@ namespace ledgerdesk {
 // Each move to a new parent restyles all that is inside, so the large parts are made where they will stay.
 LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     : QWidget(parent), m_session(ledger, zone), m_lock(newButton({}, "lock")), m_trouble(new Banner("trouble")),
-      m_advice(new Banner("advice")), m_tabs(new QTabWidget(this)),
-      m_runs(new RunsPage(m_session, m_tabs->findChild<QStackedWidget*>()))
+      m_tabs(new QTabWidget(this)), m_runs(new RunsPage(m_session, m_tabs->findChild<QStackedWidget*>()))
 {
     m_tabs->setObjectName("tabs");
-    m_tabs->addTab(m_runs, tr("Runs"));
-    m_tabs->addTab(new LazyWidget([this] {
-                       m_repairs = new RepairsPage(m_session);
-                       connect(m_repairs, &RepairsPage::repairRequested, this, &LedgerView::repair);
-                       return m_repairs;
-                   }),
-                   tr("Repairs"));
+    m_tabs->addTab(adopt(m_runs), tr("Runs"));
+    addPage<OverviewPage>(tr("Overview"));
+    m_repairsTab = addPage<RepairsPage>(tr("Repairs"));
+    addPage<HealthPage>(tr("Health"));
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
-    setContent(this, column({newHeading(), m_trouble, cautions, m_advice, Grow{m_tabs}, new StatusLine(m_session)}, 4),
+    setContent(this, column({newHeading(), m_trouble, cautions, Grow{m_tabs}, new StatusLine(m_session)}, 4),
                {16, 10, 16, 4});
 
-    connect(m_runs, &RunsPage::repairRequested, this, &LedgerView::repair);
-    connect(m_runs, &RunsPage::exportRequested, this, &LedgerView::exportRuns);
     connect(m_runs, &RunsPage::duplicatesRequested, this, [this] { editMapping(MappingDialog::Page::Duplicates); });
     connect(m_runs, &RunsPage::auditRequested, this, [this](const QString& search) {
-        m_tabs->setCurrentIndex(1);
-        m_repairs->search(search);
+        m_tabs->setCurrentWidget(m_repairsTab);
+        m_repairsTab->findChild<RepairsPage*>()->search(search);
     });
     connect(&m_session, &Session::summaryChanged, this, &LedgerView::showTrouble);
-    connect(&m_session, &Session::summaryChanged, this, &LedgerView::adviseOnIndexes);
+
     connect(&m_session.lock(), &RepairLock::changed, this, &LedgerView::showLock);
     connect(&m_session, &Session::outdated, this, [this](const Ledger& wiser) {
         if (!findChild<QDialog*>())
@@ -64,6 +60,29 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
 LedgerView::~LedgerView()
 {
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+template <class Kind>
+QWidget* LedgerView::addPage(const QString& title)
+{
+    auto* tab = new LazyWidget([this](QWidget* place) { return adopt(new Kind(m_session, place)); });
+    m_tabs->addTab(tab, title);
+    return tab;
+}
+
+Page* LedgerView::adopt(Page* page)
+{
+    connect(page, &Page::repairRequested, this, &LedgerView::repair);
+    connect(page, &Page::saveRequested, this,
+            [this](const Saving& saving) { present(new SaveDialog(m_session.ledger(), saving, this)); });
+    connect(
+        page, &Page::runsRequested, this,
+        [this](const Filter& filter) {
+            m_session.setFilter(filter);
+            m_tabs->setCurrentWidget(m_runs);
+        },
+        Qt::QueuedConnection); // The page may be in the middle of using what a new filter replaces.
+    return page;
 }
 
 QLayout* LedgerView::newHeading()
@@ -121,12 +140,20 @@ void LedgerView::repair(const RepairIntent& intent)
 
 void LedgerView::exportRuns()
 {
-    present(new ExportDialog(m_session, m_runs->window().filter(), this));
+    m_runs->requestExport();
+}
+
+void LedgerView::saveReport()
+{
+    present(new SaveDialog(m_session.ledger(), report(m_session), this));
 }
 
 void LedgerView::focusSearch()
 {
-    m_tabs->currentWidget() == m_runs ? m_runs->focusSearch() : m_repairs->focusSearch();
+    if (auto* page = m_tabs->currentWidget()->findChild<Page*>(); page && page->focusSearch())
+        return;
+    m_tabs->setCurrentWidget(m_runs);
+    m_runs->focusSearch();
 }
 
 void LedgerView::toggleLock()
@@ -151,28 +178,6 @@ void LedgerView::showLock()
     m_lock->setToolTip(!allowed            ? tr("This ledger's file forbids repairs")
                        : lock.isUnlocked() ? tr("Lock again")
                                            : tr("Unlock repairs, until a quarter of an hour passes without one"));
-}
-
-void LedgerView::adviseOnIndexes()
-{
-    if (m_adviser || !m_session.live().summary().isComplete())
-        return;
-    m_adviser.emplace().enqueue(
-        this,
-        [ledger = m_session.ledger(), summary = m_session.live().summary()](Job&) {
-            return indexAdvice(*makeStore(ledger), summary);
-        },
-        [this](const Result<QStringList>& indexes) {
-            const QString sql = indexes.value_or(QStringList()).join('\n');
-            m_advice->say(Banner::Tone::Note,
-                          sql.isEmpty()
-                              ? sql
-                              : tr("An index would make paging and repairs quicker, if you care to add it:\n") + sql,
-                          tr("Copy and hide"), [this, sql] {
-                              QApplication::clipboard()->setText(sql);
-                              m_advice->clear();
-                          });
-        });
 }
 
 void LedgerView::showTrouble()

@@ -12,7 +12,7 @@ class QTabWidget;
 namespace ledgerdesk {
 
 class Banner;
-class RepairsPage;
+class Page;
 class RunsPage;
 
 /// One open ledger: its heading, its tabs and its dialogs.
@@ -28,6 +28,7 @@ public:
 
     void editMapping(MappingDialog::Page page = MappingDialog::Page::Questions);
     void exportRuns();
+    void saveReport();
     void focusSearch();
     void toggleLock();
 
@@ -38,21 +39,23 @@ signals:
     void replacementReady(const ledgerdesk::Ledger& ledger);
 
 private:
+    /// The page is made when its tab is first shown.
+    template <class Kind>
+    QWidget* addPage(const QString& title);
+    Page* adopt(Page* page);
     QLayout* newHeading();
     void repair(const RepairIntent& intent);
     void showLock();
     void showTrouble();
-    void adviseOnIndexes();
 
     Session m_session;
     QPushButton* m_lock;
     Banner* m_trouble;
-    Banner* m_advice;
+
     QTabWidget* m_tabs;
     RunsPage* m_runs;
-    RepairsPage* m_repairs = nullptr; ///< Made when its tab is first shown.
+    QWidget* m_repairsTab = nullptr;
     std::optional<RepairIntent> m_waitingRepair;
-    std::optional<Lane> m_adviser;
 };
 
 } // namespace ledgerdesk

@@ -1,5 +1,6 @@
 #include "ui/ledger/range_box.h"
 
+#include "core/base/text.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 
@@ -46,11 +47,8 @@ void RangeBox::pick(int index)
 
 void RangeBox::setRange(std::optional<Instant> since, std::optional<Instant> until)
 {
-    Filter filter = m_session.filter();
-    filter.since = since;
-    filter.until = until;
     m_setting = true;
-    m_session.setFilter(filter);
+    m_session.setRange(since, until);
     m_setting = false;
     m_since = m_session.filter().since;
 }

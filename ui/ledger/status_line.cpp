@@ -39,14 +39,16 @@ void StatusLine::showStatus()
     if (!view || live.summary().slices.isEmpty())
         return m_text->setText(live.counting() ? tr("Counting…") : QString());
 
-    const QString runs = countedRuns((view->filter.looksForKeys() ? view->all : view->matching).total.rows());
+    const QString runs = countedRuns((view->filter.looksAtText() ? view->all : view->matching).total.rows());
     QStringList parts{!view->complete               ? tr("%1 counted so far").arg(runs)
                       : view->filter.looksForKeys() ? tr("Searching all time · %1 in the tiles").arg(runs)
+                      : view->filter.looksAtText()  ? tr("%1 in the tiles").arg(runs)
                                                     : runs,
                       tr("as of %1").arg(m_session.zone().format(live.summary().now, "HH:mm:ss"))};
     if (const Duration age = live.summary().now - live.summary().oldestCount(); age >= 10s)
-        parts << (live.summary().findsNewRuns ? tr("older runs counted %1 before that (F5 recounts)")
-                                              : tr("claims only; the rest counted %1 before that (F5 recounts)"))
+        parts << (live.summary().findsNewRuns
+                      ? tr("older runs counted %1 before that (F5 recounts)")
+                      : tr("claims only; the rest counted %1 before that (F5 recounts; see Health)"))
                      .arg(formatAge(age));
     m_text->setText(parts.join("  ·  "));
 }

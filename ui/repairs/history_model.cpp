@@ -22,7 +22,7 @@ QVariant HistoryModel::cell(const HistoryEntry& item, int column, int role) cons
     const AuditEntry& entry = item.entry;
     if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
         const QString text = std::array{m_zone.format(entry.at), describe(entry.repair), entry.key,
-                                        labelOf(item.fate),      entry.repair.who,       entry.repair.reason}
+                                        labelOf(item.fate),      entry.repair.who,       entry.repair.shownReason()}
                                  .at(column);
         return role == Qt::DisplayRole ? printable(text) : asToolTip(text);
     }

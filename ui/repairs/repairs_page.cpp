@@ -5,6 +5,7 @@
 #include "ui/kit/kit.h"
 #include "ui/kit/list_view.h"
 #include "ui/kit/theme.h"
+#include "ui/ledger/savings.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -22,8 +23,8 @@ constexpr qint64 pageSize = 200;
 
 } // namespace
 
-RepairsPage::RepairsPage(Session& session)
-    : m_session(session), m_lane(session.ledger()), m_model(new HistoryModel(this)),
+RepairsPage::RepairsPage(Session& session, QWidget* parent)
+    : Page(parent), m_session(session), m_lane(session.ledger()), m_model(new HistoryModel(this)),
       m_search(newField(tr("Search by key, reason, operator, workflow or repair id"), "auditSearch")),
       m_error(new Banner("auditError")), m_table(new ListView(m_model, {156, 170, 170, 200, 100, 100}, "audit")),
       m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
@@ -43,7 +44,11 @@ RepairsPage::RepairsPage(Session& session)
     body->addWidget(m_table);
     body->addWidget(m_pane);
     body->setSizes({400, 600});
-    setContent(this, column({m_search, m_error, Grow{body}}), {0, 10, 0, 0});
+    QPushButton* exporting = newButton(tr("Export…"), "exportAudit");
+    setContent(this, column({row({Grow{m_search}, exporting}), m_error, Grow{body}}), {0, 10, 0, 0});
+
+    connect(exporting, &QPushButton::clicked, this,
+            [this] { emit saveRequested(auditExport(m_session, m_search->text().trimmed())); });
 
     connect(m_search, &QLineEdit::textChanged, this, [this] {
         m_model->setItems({});
@@ -79,10 +84,11 @@ void RepairsPage::search(const QString& text)
     m_search->setText(text);
 }
 
-void RepairsPage::focusSearch()
+bool RepairsPage::focusSearch()
 {
     m_search->setFocus();
     m_search->selectAll();
+    return true;
 }
 
 void RepairsPage::showEvent(QShowEvent* /*event*/)
@@ -148,7 +154,9 @@ void RepairsPage::showSelection()
     if (!repair.undoes.isEmpty() || !entry.undoneBy.isEmpty())
         about << (repair.undoes.isEmpty() ? tr("undone by %1").arg(entry.undoneBy)
                                           : tr("takes back %1").arg(repair.undoes));
-    m_about->setText(printable(about.join(" · ")) + '\n' + printable(elided(repair.reason, 400)));
+    m_about->setText(
+        printable(about.join(" · ")) + '\n' +
+        printable(elided(repair.shownReason(m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked), 400)));
 
     const bool possible = !undoable().isEmpty() && m_session.ledger().definition.allowRepairs;
     m_undoSelected->setText(rows.size() == 1 ? tr("Undo this run…")

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/session/session.h"
+#include "ui/ledger/page.h"
 #include "ui/repairs/history_model.h"
 #include "ui/repairs/repair_intent.h"
 
+#include <QShowEvent>
 #include <QWidget>
 
 class QCheckBox;
@@ -18,16 +20,13 @@ class Banner;
 class ListView;
 
 /// The audit: every repair, its row before and after, and what became of its key.
-class RepairsPage : public QWidget {
+class RepairsPage : public Page {
     Q_OBJECT
 public:
-    explicit RepairsPage(Session& session);
+    RepairsPage(Session& session, QWidget* parent);
 
     void search(const QString& text);
-    void focusSearch();
-
-signals:
-    void repairRequested(const ledgerdesk::RepairIntent& intent);
+    bool focusSearch() override;
 
 protected:
     void showEvent(QShowEvent* event) override;

@@ -113,17 +113,12 @@ QVariant StepModel::data(const QModelIndex& index, int role) const
 
 QString StepModel::asText() const
 {
-    QByteArray table;
+    QList<QStringList> table;
     for (const Group& group : m_groups) {
-        for (const qsizetype step : group.steps) {
-            for (const QString& field : {m_plan.steps[step].key(), group.title.section(':', 0, 0), group.why}) {
-                appendField(table, field, '\t');
-                table += '\t';
-            }
-            table.back() = '\n';
-        }
+        for (const qsizetype step : group.steps)
+            table << QStringList{m_plan.steps[step].key(), group.title.section(':', 0, 0), group.why};
     }
-    return QString::fromUtf8(table);
+    return tabSeparated(table);
 }
 
 } // namespace ledgerdesk

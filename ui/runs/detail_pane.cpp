@@ -214,7 +214,7 @@ void DetailPane::showHistory()
                 fate == Fate::None ? QString() : '\n' + tr("Since then: %1").arg(labelOf(fate).toLower());
             events.insert(entry.at, tr("%1 by %2: %3")
                                             .arg(describe(entry.repair), printable(entry.repair.who),
-                                                 printable(entry.repair.reason)) +
+                                                 printable(entry.repair.shownReason())) +
                                         since);
         }
     }

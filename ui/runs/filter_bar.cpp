@@ -8,15 +8,16 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QKeyEvent>
+#include <QKeySequence>
 #include <QListView>
 
 namespace ledgerdesk {
 
 FilterBar::FilterBar(Session& session)
     : m_session(session), m_search(newField({}, "search")), m_workflow(newChoice(tr("Workflow"), "workflow")),
-      m_clear(newButton(tr("Clear filters"), "clearFilters", Look::Quiet))
+      m_other(newButton({}, "otherFilters")), m_clear(newButton(tr("Clear filters"), "clearFilters", Look::Quiet))
 {
-    setContent(this, row({Grow{m_search}, m_workflow, m_clear}));
+    setContent(this, row({Grow{m_search}, m_other, m_workflow, m_clear}));
     m_search->setAccessibleName(tr("Search keys"));
     m_search->addAction(iconOf(Glyph::Search), QLineEdit::LeadingPosition);
     m_search->installEventFilter(this);
@@ -42,6 +43,12 @@ FilterBar::FilterBar(Session& session)
     connect(m_workflow, &QComboBox::activated, this, [this](int index) {
         Filter filter = m_session.filter();
         filter.workflow = index == 0 ? std::nullopt : std::optional(m_workflows[index - 1]);
+        m_session.setFilter(filter);
+    });
+    connect(m_other, &QPushButton::clicked, this, [this] {
+        Filter filter = m_session.filter();
+        filter.age.reset();
+        filter.error.clear();
         m_session.setFilter(filter);
     });
     connect(m_clear, &QPushButton::clicked, this, [this] { m_session.setFilter({}); });
@@ -105,9 +112,14 @@ void FilterBar::showFilter()
     if (!m_typing.isActive() && m_search->text().trimmed() != filter.search)
         m_search->setText(filter.search);
     m_search->setPlaceholderText(filter.keys.isEmpty() ? tr("Search keys, or paste a list")
-                                                       : counted(filter.keys.size(), tr("A pasted list of %1 key"),
-                                                                 tr("A pasted list of %1 keys")));
+                                 : filter.keys.size() == 1
+                                     ? printable(elided(filter.keys.first(), 200))
+                                     : tr("A list of %1 keys").arg(formatCount(filter.keys.size())));
     m_workflow->setCurrentIndex(filter.workflow ? static_cast<int>(m_workflows.indexOf(*filter.workflow)) + 1 : 0);
+    const QString other = printable(describe(Filter{.age = filter.age, .error = filter.error}).join(", "));
+    m_other->setText(elided(other, 18).replace('&', "&&") + "  ✕");
+    m_other->setToolTip(asToolTip(other));
+    m_other->setVisible(!other.isEmpty());
     m_clear->setEnabled(filter != Filter());
 }
 

@@ -34,6 +34,7 @@ private:
     Session& m_session;
     QLineEdit* m_search;
     QComboBox* m_workflow;
+    QPushButton* m_other; ///< Shows, and takes off, the parts of a filter that have no control of their own.
     QPushButton* m_clear;
     QStringList m_workflows;
     QTimer m_typing;

@@ -1,14 +1,15 @@
 #include "ui/runs/runs_page.h"
 
 #include "core/base/text.h"
+#include "ui/charts/chart_labels.h"
+#include "ui/charts/time_chart.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
-#include "ui/runs/chart_labels.h"
+#include "ui/ledger/savings.h"
 #include "ui/runs/detail_pane.h"
 #include "ui/runs/filter_bar.h"
 #include "ui/runs/run_model.h"
 #include "ui/runs/tile_bar.h"
-#include "ui/runs/time_chart.h"
 
 #include <QItemSelectionModel>
 #include <QMenu>
@@ -19,11 +20,10 @@
 namespace ledgerdesk {
 
 RunsPage::RunsPage(Session& session, QWidget* parent)
-    : QWidget(parent), m_session(session), m_window(session), m_auditLane(session.ledger()),
-      m_model(new RunModel(this)), m_table(m_model->newView("runs")),
-      m_runsChart(new TimeChart(TimeChart::Kind::RunsByState, tr("Runs by state"), "runsChart")),
-      m_rateChart(new TimeChart(TimeChart::Kind::DuplicateRate, tr("Duplicate rate"), "rateChart")),
-      m_filters(new FilterBar(session)), m_notice(new Banner("runsNotice"))
+    : Page(parent), m_session(session), m_window(session), m_auditLane(session.ledger()), m_model(new RunModel(this)),
+      m_table(m_model->newView("runs")), m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
+      m_rateChart(new TimeChart(ChartData::Kind::DuplicateRate, "rateChart")), m_filters(new FilterBar(session)),
+      m_notice(new Banner("runsNotice"))
 {
     m_model->setContext(session.ledger(), session.zone());
     m_model->hideEmptyColumns(m_table);
@@ -46,19 +46,15 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     body->setCollapsible(0, true);
     setContent(this, column({tiles, Grow{body}}, 10), {0, 10, 0, 0});
 
-    connect(exporting, &QPushButton::clicked, this, &RunsPage::exportRequested);
+    connect(exporting, &QPushButton::clicked, this, &RunsPage::requestExport);
     connect(tiles, &TileBar::duplicatesClicked, this, &RunsPage::duplicatesRequested);
     connect(m_filters, &FilterBar::failed, this, [this](const QString& message) {
         m_notice->say(Banner::Tone::Warning, message, tr("Dismiss"), [this] { showNotice(); });
     });
     connect(m_details, &DetailPane::repairRequested, this, &RunsPage::requestRepair);
     for (const TimeChart* chart : {m_runsChart, m_rateChart}) {
-        connect(chart, &TimeChart::rangePicked, this, [this](Instant from, Instant to) {
-            Filter filter = m_session.filter();
-            filter.since = from;
-            filter.until = to;
-            m_session.setFilter(filter);
-        });
+        connect(chart, &TimeChart::rangePicked, this,
+                [this](Instant from, Instant to) { m_session.setRange(from, to); });
     }
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (m_updating)
@@ -80,9 +76,15 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     showRuns(true);
 }
 
-void RunsPage::focusSearch()
+bool RunsPage::focusSearch()
 {
     m_filters->focusSearch();
+    return true;
+}
+
+void RunsPage::requestExport()
+{
+    emit saveRequested(runsExport(m_session, m_window.filter()));
 }
 
 QPushButton* RunsPage::newRepairAllButton()
@@ -118,35 +120,20 @@ void RunsPage::requestRepair(Action action)
 void RunsPage::showCharts()
 {
     const View& view = *m_session.view();
-    const Zone& zone = m_session.zone();
-    const auto dataOf = [&](const Figures& figures, const Filter& filter, const QString& emptyText) {
-        const Instant now = m_session.now();
-        const Instant first = filter.since.value_or(figures.buckets.isEmpty() ? now : figures.buckets.first().start);
-        const Instant last = filter.until
-                                 ? *filter.until - 1ms
-                                 : std::max(now, figures.buckets.isEmpty() ? now : figures.buckets.last().start);
-        return TimeChart::Data{figures.buckets,
-                               figures.unit,
-                               bucketAround(first, figures.unit, zone).start,
-                               bucketAround(last, figures.unit, zone).end,
-                               zone,
-                               emptyText};
-    };
-    const QString noRuns = !view.complete                           ? tr("Counting…")
-                           : m_session.ledger().mapping.firstSeen() ? tr("No runs to chart.")
-                                                                    : tr("This ledger records no times.");
     Filter charted = view.filter;
     charted.keys.clear();
     charted.search.clear();
-    m_runsChart->setData(dataOf(view.matching, withoutHidingIncident(charted), noRuns),
-                         tr("%1 · drag to zoom").arg(labelOf(view.matching.unit)));
-    const DuplicateSource source = m_session.ledger().mapping.duplicates.source;
-    const QString unrecorded =
-        source == DuplicateSource::None
-            ? tr("This ledger does not record duplicates.\nClick the tile above for ways to count them.")
-            : tr("Duplicates are not recorded for these runs.");
-    m_rateChart->setData(dataOf(view.all, charted, view.all.buckets.isEmpty() || !view.complete ? noRuns : unrecorded),
-                         labelOf(source));
+    ChartData runs = chartOf(ChartData::Kind::RunsByState, m_session.ledger(), view.matching,
+                             withoutHidingIncident(charted), m_session.zone(), m_session.now());
+    ChartData rate = chartOf(ChartData::Kind::DuplicateRate, m_session.ledger(), view.all, charted, m_session.zone(),
+                             m_session.now());
+    runs.caption = tr("%1 · drag to zoom").arg(runs.caption);
+    if (m_session.ledger().mapping.duplicates.source == DuplicateSource::None && !view.all.buckets.isEmpty())
+        rate.emptyText += tr("\nClick the tile above for ways to count them.");
+    if (!view.complete)
+        runs.emptyText = rate.emptyText = tr("Counting…");
+    m_runsChart->setData(runs);
+    m_rateChart->setData(rate);
     m_model->setNow(m_session.now());
     m_table->setEmptyText(whyEmpty());
     showSelection();

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/run_window.h"
+#include "ui/ledger/page.h"
 #include "ui/repairs/repair_intent.h"
 
 #include <QWidget>
@@ -17,17 +18,16 @@ class RunModel;
 class TimeChart;
 
 /// Tiles, charts, the table of runs and the selected run's details.
-class RunsPage : public QWidget {
+class RunsPage : public Page {
     Q_OBJECT
 public:
     RunsPage(Session& session, QWidget* parent);
 
     const RunWindow& window() const { return m_window; }
-    void focusSearch();
+    bool focusSearch() override;
+    void requestExport();
 
 signals:
-    void repairRequested(const ledgerdesk::RepairIntent& intent);
-    void exportRequested();
     void duplicatesRequested();
     void auditRequested(const QString& search);
 

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/sql/connection.h"
 
+#include <QHash>
 #include <QRegularExpression>
 
 namespace ledgerdesk {
@@ -108,6 +109,29 @@ public:
         return anyRow(connection, "SELECT 1 FROM information_schema.statistics WHERE seq_in_index = 1 AND " +
                                       isTable(connection, table.name) +
                                       " AND column_name = " + connection.dialect().text(column));
+    }
+
+    Result<TableFacts> facts(Connection& connection, const Table& table, const QString& key) const override
+    {
+        const Dialect& sql = connection.dialect();
+        const QString own = isTable(connection, table.name);
+        const Row row =
+            TRY(connection.query("SELECT (SELECT data_length + index_length FROM information_schema.tables WHERE " +
+                                 own +
+                                 "), character_maximum_length, collation_name, character_set_name, column_type FROM "
+                                 "information_schema.columns WHERE " +
+                                 own + " AND column_name = " + sql.text(key)))
+                .value(0, Row(5));
+        const auto modify = [&](const QString& type, const QString& collation) {
+            return "ALTER TABLE " + sql.table(table.name) + " MODIFY " + sql.quote(key) + ' ' + type + " COLLATE " +
+                   collation + (table.find(key)->nullable ? "" : " NOT NULL");
+        };
+        return TableFacts{row[0].integer(),
+                          row[1].integer(),
+                          row[2].text.endsWith("_ci") ? row[2].text : QString(),
+                          false,
+                          modify(QString("varchar(%1)").arg(std::max<qint64>(row[1].integer() * 2, 255)), row[2].text),
+                          modify(row[4].text, row[3].text + "_bin")};
     }
 
     Result<QString> serverZone(Connection& connection) const override

@@ -85,6 +85,12 @@ public:
         return {group, group + " * " + QString::number(seconds)};
     }
 
+    // With rows in no order of time, the usual 16 MB would send the groups to disk.
+    QString groupingPreamble(bool /*oneOfMany*/) const override
+    {
+        return "SET tmp_table_size = 134217728, max_heap_table_size = 134217728; ";
+    }
+
     // The session runs in UTC, and says so nowhere in what it returns.
     void settle(ColumnType type, Cell& cell) const override
     {

@@ -1,8 +1,10 @@
 #include "core/base/text.h"
 #include "core/sql/connection.h"
 
+#include <QHash>
 #include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonValue>
 
 namespace ledgerdesk {
 
@@ -169,6 +171,30 @@ public:
                       "SELECT 1 FROM pg_index JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0] "
                       "WHERE indrelid = " +
                           oidOf(table.name) + " AND attname = " + connection.dialect().text(column));
+    }
+
+    Result<TableFacts> facts(Connection& connection, const Table& table, const QString& key) const override
+    {
+        const Dialect& sql = connection.dialect();
+        const Row row =
+            TRY(connection.query(
+                    QString("SELECT coalesce((SELECT sum(pg_total_relation_size(relid)) FROM pg_partition_tree(%1)), "
+                            "pg_total_relation_size(%1))::text, "
+                            "CASE WHEN t.typname IN ('varchar', 'bpchar') THEN greatest(a.atttypmod - 4, 0) END::text, "
+                            "CASE WHEN t.typname = 'citext' THEN 'citext' WHEN NOT c.collisdeterministic THEN "
+                            "c.collname::text END, "
+                            "EXISTS (SELECT FROM pg_index i WHERE i.indrelid = %1 AND i.indisvalid AND "
+                            "(i.indisexclusion OR (i.indisunique AND "
+                            "(i.indpred IS NOT NULL OR i.indexprs IS NOT NULL))) AND "
+                            "strpos(pg_get_indexdef(i.indexrelid), %2) > 0)::text "
+                            "FROM pg_attribute a JOIN pg_type t ON t.oid = a.atttypid LEFT JOIN pg_collation c ON "
+                            "c.oid = a.attcollation "
+                            "WHERE a.attrelid = %1 AND a.attname = %2")
+                        .arg(oidOf(table.name), sql.text(key))))
+                .value(0, Row(4));
+        const QString alter = "ALTER TABLE " + sql.table(table.name) + " ALTER COLUMN " + sql.quote(key) + " TYPE text";
+        return TableFacts{row[0].integer(),        row[1].integer(), row[2].text, row[3].isTrue(), alter,
+                          alter + " COLLATE \"C\""};
     }
 
     Result<QString> serverZone(Connection& connection) const override

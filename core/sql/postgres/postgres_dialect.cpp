@@ -105,6 +105,11 @@ public:
                (orders ? descending(column) : column.sql) + ')';
     }
 
+    QString createUniqueIndex(const TableName& on, const QString& name, const QStringList& columns) const override
+    {
+        return "CREATE UNIQUE INDEX CONCURRENTLY " + quote(name) + " ON " + table(on) + " (" + quoteAll(columns) + ')';
+    }
+
     QString overridingClause() const override { return " OVERRIDING SYSTEM VALUE"; }
 };
 

@@ -88,6 +88,25 @@ public:
                           ") l, pragma_index_info(l.name) i WHERE i.seqno = 0 AND i.name = " + sql.text(column));
     }
 
+    Result<TableFacts> facts(Connection& connection, const Table& table, const QString& key) const override
+    {
+        const Dialect& sql = connection.dialect();
+        const Row row =
+            TRY(connection.query(
+                    QString("SELECT (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size), "
+                            "(SELECT CAST(substr(type, instr(type, '(') + 1) AS INTEGER) FROM pragma_table_xinfo(%1) "
+                            "WHERE name = %2), "
+                            "(SELECT i.coll FROM pragma_index_list(%1) l, pragma_index_xinfo(l.name) i WHERE "
+                            "l.`unique` AND i.name = %2 AND i.coll LIKE 'NOCASE'), "
+                            "EXISTS (SELECT 1 FROM pragma_index_list(%1) l JOIN sqlite_master m ON m.name = l.name, "
+                            "pragma_index_info(l.name) i "
+                            "WHERE l.`unique` AND (l.partial OR i.name IS NULL) AND instr(m.sql, %2))")
+                        .arg(sql.text(table.name.name), sql.text(key))))
+                .first();
+        // The whole file's size, since a table's own takes a scan.
+        return TableFacts{row[0].integer(), row[1].integer(), row[2].text, row[3].isTrue()};
+    }
+
     Result<QString> serverZone(Connection& /*connection*/) const override { return QString(); }
 
     Result<Script> createPrivate(Connection& connection, const Table& /*ledger*/, const OwnTable& own) const override

@@ -70,6 +70,7 @@ public:
         return QString("CASE WHEN %1 = CAST(%1 AS NUMERIC) THEN CAST(%1 AS NUMERIC) END").arg(term.sql);
     }
 
+    QString length(const QString& text) const override { return "length(" + text + ')'; }
     QString nowMillis() const override { return millisOf("'now'"); }
     QString textMillis(const Term& term) const override { return ifDate(term, millisOf(term.sql)); }
 

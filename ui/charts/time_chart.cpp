@@ -1,17 +1,22 @@
-#include "ui/runs/time_chart.h"
+#include "ui/charts/time_chart.h"
 
 #include "core/base/text.h"
+#include "core/base/whole_file.h"
+#include "ui/charts/chart_labels.h"
+#include "ui/charts/chart_painting.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/lazy_widget.h"
 #include "ui/kit/theme.h"
-#include "ui/runs/chart_labels.h"
 
 #include <QAbstractSeries>
+#include <QApplication>
 #include <QAreaSeries>
 #include <QCategoryAxis>
 #include <QChartView>
+#include <QClipboard>
 #include <QGraphicsLayout>
 #include <QLineSeries>
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 #include <QResizeEvent>
@@ -20,17 +25,6 @@
 namespace ledgerdesk {
 
 namespace {
-
-/// From the bottom of a bar upwards.
-constexpr std::array stacking{State::Done, State::Other, State::Queued, State::Failed, State::Pending, State::Pending};
-constexpr size_t stuckLayer = stacking.size() - 1;
-
-qint64 countIn(size_t layer, const Counts& counts)
-{
-    if (layer == stuckLayer)
-        return counts.stuck;
-    return counts.of(stacking.at(layer)) - (stacking.at(layer) == State::Pending ? counts.stuck : 0);
-}
 
 double xOf(Instant instant)
 {
@@ -51,12 +45,13 @@ void setTicks(QCategoryAxis* axis, double low, double high, const QList<Tick>& t
 
 class TimeChart::Plot : public QChartView {
 public:
-    Plot(Kind kind, TimeChart* owner) : m_kind(kind), m_owner(owner)
+    explicit Plot(TimeChart* owner) : m_owner(owner)
     {
         setFrameShape(QFrame::NoFrame);
         setStyleSheet("QGraphicsView { background: transparent }");
         setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
         setFocusPolicy(Qt::NoFocus);
+        setContextMenuPolicy(Qt::NoContextMenu); // Which leaves it to the card.
         setRenderHint(QPainter::Antialiasing);
         viewport()->setCursor(Qt::CrossCursor);
         chart()->legend()->hide();
@@ -76,7 +71,7 @@ public:
         m_area->setPen(Qt::NoPen);
     }
 
-    void setData(const Data& shown)
+    void setData(const ChartData& shown)
     {
         if (shown == m_data)
             return;
@@ -123,12 +118,16 @@ protected:
     void mouseReleaseEvent(QMouseEvent* event) override
     {
         m_pointerAt = event->position().x();
-        const bool dragged = m_pressedAt && std::abs(*m_pressedAt - *m_pointerAt) > 4;
+        if (!m_pressedAt)
+            return;
+        const bool dragged = std::abs(*m_pressedAt - *m_pointerAt) > 4;
         const Bucket range = pointedRange();
         m_pressedAt.reset();
         viewport()->update();
         if (dragged)
             emit m_owner->rangePicked(range.start, range.end);
+        else
+            emit m_owner->bucketClicked(range.start, range.end);
     }
 
     void leaveEvent(QEvent* /*event*/) override
@@ -144,16 +143,21 @@ protected:
             return painter->drawText(sceneRect().adjusted(16, 0, -16, -8), Qt::AlignCenter | Qt::TextWordWrap,
                                      m_data.emptyText);
         }
-        if (m_kind == Kind::RunsByState)
-            paintBars(*painter);
+        // Onto the chart's axes directly. A bar series cannot sit on a time axis, and an area series takes 50 ms to
+        // fill.
+        const QRectF area = chart()->plotArea();
+        const Scale scale{m_data, area};
+        if (m_data.kind == ChartData::Kind::RunsByState)
+            paintBars(*painter, scale, theme());
+        painter->setFont(m_y->labelsFont());
+        paintSpikes(*painter, scale, theme());
         if (!m_pointerAt)
             return;
-        const QRectF area = chart()->plotArea();
         const Bucket range = pointedRange();
         QColor tint = theme().accent;
         tint.setAlpha(m_pressedAt ? 60 : 30);
         painter->fillRect(
-            QRectF(QPointF(pixel(range.start), area.top()), QPointF(pixel(range.end), area.bottom())) & area, tint);
+            QRectF(QPointF(scale.x(range.start), area.top()), QPointF(scale.x(range.end), area.bottom())) & area, tint);
     }
 
 private:
@@ -179,51 +183,11 @@ private:
         return {bucketAt(std::min(pressed, *m_pointerAt)).start, bucketAt(std::max(pressed, *m_pointerAt)).end};
     }
 
-    double pixel(Instant instant) const
-    {
-        const QRectF area = chart()->plotArea();
-        return area.left() + area.width() * (xOf(instant) - m_x->min()) / (m_x->max() - m_x->min());
-    }
-
-    // Onto the chart's axes directly. A bar series cannot sit on a time axis, and an area series takes 50 ms to fill.
-    void paintBars(QPainter& painter) const
-    {
-        const QRectF area = chart()->plotArea();
-        for (const Bucket& bucket : m_data.buckets) {
-            const int left = qRound(pixel(bucket.start));
-            const int room = std::max(qRound(pixel(bucket.end)) - left, 1);
-            const int gap = room < 4 ? 0 : std::max(room / 5, 1);
-            int top = qRound(area.bottom());
-            for (size_t layer = 0; layer < stacking.size(); ++layer) {
-                const auto count = static_cast<double>(countIn(layer, bucket.counts));
-                // One failure among thousands still gets a line of pixels.
-                const int thickness = count > 0 ? std::max(qRound(area.height() * count / m_y->max()), 1) : 0;
-                top -= thickness;
-                painter.fillRect(left + gap / 2, top, room - gap, thickness,
-                                 layer == stuckLayer ? theme().stuck : theme().of(stacking.at(layer)));
-            }
-        }
-    }
-
-    double measureBars()
-    {
-        qint64 tallest = 0;
-        for (const Bucket& bucket : m_data.buckets)
-            tallest = std::max(tallest, bucket.counts.rows() - bucket.counts.of(State::Duplicate));
-        m_empty = m_data.buckets.isEmpty();
-        return static_cast<double>(tallest);
-    }
-
-    double drawRate()
+    void drawRate()
     {
         QList<QPointF> points;
-        double highest = 0;
-        for (const Bucket& bucket : m_data.buckets) {
-            if (const std::optional<double> rate = bucket.counts.duplicateRate()) {
-                points << QPointF((xOf(bucket.start) + xOf(bucket.end)) / 2, *rate * 100);
-                highest = std::max(highest, *rate * 100);
-            }
-        }
+        for (const Bucket& bucket : m_data.buckets)
+            points << QPointF((xOf(bucket.start) + xOf(bucket.end)) / 2, m_data.valueOf(bucket));
         QColor fill = theme().duplicate;
         fill.setAlpha(36);
         m_area->upperSeries()->replace(points);
@@ -232,19 +196,19 @@ private:
         m_line->setPen(QPen(theme().duplicate, 2, Qt::SolidLine, Qt::FlatCap, Qt::BevelJoin));
         m_line->setPointsVisible(points.size() < 3);
         m_line->setMarkerSize(3);
-        m_empty = points.isEmpty();
-        return highest;
     }
 
     void redraw()
     {
-        const double highest = m_kind == Kind::RunsByState ? measureBars() : drawRate();
+        const bool ofRate = m_data.kind == ChartData::Kind::DuplicateRate;
+        if (ofRate)
+            drawRate();
+        m_empty = m_data.buckets.isEmpty();
         chart()->setVisible(!m_empty);
         viewport()->update();
         if (m_empty)
             return;
-        const double top = std::max(highest * 1.12, 1.0);
-        setTicks(m_y, 0, top, valueTicks(top, m_kind == Kind::DuplicateRate));
+        setTicks(m_y, 0, m_data.top(), valueTicks(m_data.top(), ofRate));
         setTicks(m_x, xOf(m_data.from), xOf(m_data.to),
                  timeTicks(m_data.from, m_data.to, m_data.zone, std::max(width() / 90, 2)));
         QFont small = font();
@@ -256,9 +220,8 @@ private:
         }
     }
 
-    Kind m_kind;
     TimeChart* m_owner;
-    Data m_data;
+    ChartData m_data;
     QCategoryAxis* m_x = new QCategoryAxis;
     QCategoryAxis* m_y = new QCategoryAxis;
     QAreaSeries* m_area = new QAreaSeries(new QLineSeries(this));
@@ -268,28 +231,58 @@ private:
     bool m_empty = true;
 };
 
-TimeChart::TimeChart(Kind kind, const QString& title, const char* name)
-    : m_caption(newLabel({}, Look::Muted, "caption"))
+TimeChart::TimeChart(ChartData::Kind kind, const char* name)
+    : m_caption(newLabel({}, Look::Muted, "caption")), m_data{.kind = kind, .emptyText = tr("Counting…")}
 {
     setObjectName(name);
-    setAccessibleName(title);
+    setAccessibleName(m_data.title());
     setLook(this, Look::Card);
     m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_place = new LazyWidget(
-        [this, kind] {
-            m_plot = new Plot(kind, this);
+        [this](QWidget*) {
+            m_plot = new Plot(this);
             m_plot->setData(m_data);
             return m_plot;
         },
         LazyWidget::Build::Soon);
     m_place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_place->setMinimumHeight(90);
-    setContent(this, column({row({newLabel(title, Look::Heading), Grow{m_caption}}), Grow{m_place}}, 2), {12, 9, 8, 2});
+    QPushButton* more = newButton(QChar(0x22ef), "chartMenu", Look::Quiet);
+    more->setAccessibleName(tr("Copy or save the chart %1").arg(m_data.title()));
+    more->setToolTip(tr("Copy or save"));
+    more->setFixedHeight(fontMetrics().height() + 4);
+    setContent(this, column({row({newLabel(m_data.title(), Look::Heading), Grow{m_caption}, more}), Grow{m_place}}, 2),
+               {12, 7, 8, 2});
+
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this,
+            [this](const QPoint& point) { newMenu()->popup(mapToGlobal(point)); });
+    connect(more, &QPushButton::clicked, this,
+            [this, more] { newMenu()->popup(more->mapToGlobal(more->rect().bottomLeft())); });
 }
 
-void TimeChart::setData(const Data& shown, const QString& caption)
+QMenu* TimeChart::newMenu()
 {
-    m_caption->setText(caption);
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("Copy as a &picture"), this,
+                    [this] { QApplication::clipboard()->setImage(chartPicture(m_data)); });
+    menu->addAction(tr("&Save as a picture…"), this, &TimeChart::savePicture);
+    menu->addAction(tr("Copy its &figures"), this, [this] { copyTable(m_data.asTable()); });
+    return menu;
+}
+
+void TimeChart::savePicture()
+{
+    askWhereToSave(this, m_data.title() + ".png", tr("Pictures (*.png)"), [this](const QString& path) {
+        if (const Result<> saved = WholeFile::save(path, chartPng(m_data)); !saved)
+            QToolTip::showText(mapToGlobal(rect().center()), asToolTip(saved.error().message), this);
+    });
+}
+
+void TimeChart::setData(const ChartData& shown)
+{
+    m_caption->setText(shown.caption);
     m_data = shown;
     if (m_plot)
         m_plot->setData(shown);

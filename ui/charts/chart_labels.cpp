@@ -1,4 +1,4 @@
-#include "ui/runs/chart_labels.h"
+#include "ui/charts/chart_labels.h"
 
 #include "core/base/text.h"
 #include "ui/kit/theme.h"
@@ -88,12 +88,6 @@ QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone)
                       QString("%1 (%2)").arg(formatCount(*bucket.counts.duplicates), formatPercent(*rate)));
     return QString("<b>%1</b><table style='white-space: pre'>%2</table>")
         .arg(unit == BucketUnit::Week ? tr("Week of %1").arg(when) : when, lines);
-}
-
-QString labelOf(BucketUnit unit)
-{
-    return std::array{tr("per hour"), tr("per day"), tr("per week"), tr("per month"), tr("per year")}.at(
-        static_cast<size_t>(unit));
 }
 
 } // namespace ledgerdesk

@@ -16,7 +16,5 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most);
 
 /// A bucket's figures, as a tooltip.
 QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone);
-/// "per day"
-QString labelOf(BucketUnit unit);
 
 } // namespace ledgerdesk

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/names.h"
+#include "core/base/result.h"
+#include "core/base/text.h"
+
+#include <QSaveFile>
+
+#include <memory>
+#include <stop_token>
+
+namespace ledgerdesk {
+
+/// A file that appears whole or not at all. One that is already there is replaced only by commit().
+class WholeFile {
+public:
+    static Result<std::unique_ptr<WholeFile>> create(const QString& path);
+    static Result<> save(const QString& path, const QByteArray& content, const std::stop_token& stop = {});
+
+    QString path() const { return m_file.fileName(); }
+    Result<> write(const QByteArray& bytes);
+    /// Does nothing, and says so, if a stop has been requested.
+    Result<> commit(const std::stop_token& stop = {});
+    /// The error for a cause that the file itself does not know of.
+    Error cannotWrite(const QString& cause) const;
+
+private:
+    QSaveFile m_file;
+};
+
+/// The format whose name is the path's suffix.
+template <class Format>
+Result<Format> formatOfFile(const QString& path)
+{
+    if (const std::optional<Format> format = fromName<Format>(path.section('.', -1).toLower());
+        format && path.contains('.'))
+        return *format;
+    return fail(Error::Kind::Usage,
+                tr("Cannot write %1: its name must end in .%2.").arg(path, allNames<Format>().join(tr(" or ."))));
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/health/finding.h"
+#include "core/store/store.h"
+#include "core/summary/summary.h"
+
+namespace ledgerdesk {
+
+/// What a check looks at. It changes nothing.
+struct Examination {
+    Store& store;
+    const Summary& summary; ///< Of the whole ledger.
+    const Zone& zone;
+    TableFacts facts;
+    Runs recent;
+
+    const Ledger& ledger() const { return store.ledger(); }
+};
+
+// In run_checks.cpp.
+Result<Findings> checkClaims(const Examination& examination);
+Result<Findings> checkRates(const Examination& examination);
+Result<Findings> checkStateWords(const Examination& examination);
+Result<Findings> checkTimes(const Examination& examination);
+// In key_checks.cpp.
+Result<Findings> checkUniqueness(const Examination& examination);
+Result<Findings> checkKeySpelling(const Examination& examination);
+// In delivery_keys.cpp.
+Result<Findings> checkKeyMeaning(const Examination& examination);
+// In table_checks.cpp.
+Result<Findings> checkTable(const Examination& examination);
+/// "50,000 runs, 12 MB, and 1,700 more a day."
+QString describeSize(const Examination& examination);
+
+} // namespace ledgerdesk

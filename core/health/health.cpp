@@ -1,0 +1,58 @@
+#include "core/health/health.h"
+
+#include "core/base/text.h"
+#include "core/health/checks.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+struct Check {
+    QString subject;
+    Result<Findings> (*run)(const Examination&);
+};
+
+QList<Check> allChecks()
+{
+    return {{tr("claims"), checkClaims},
+            {tr("times"), checkTimes},
+            {tr("the table"), checkTable},
+            {tr("state words"), checkStateWords},
+            {tr("rates"), checkRates},
+            {tr("what keys stand for"), checkKeyMeaning},
+            {tr("how keys are spelled"), checkKeySpelling},
+            {tr("keys that ran twice"), checkUniqueness}};
+}
+
+} // namespace
+
+Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
+                           const std::function<void(const Health&)>& progress)
+{
+    constexpr qint64 recentRuns = 2000;
+    const TableFacts facts = TRY(store.facts());
+    const Examination examination{store, whole, zone, facts, TRY(store.recent(recentRuns))};
+    const QList<Check> checks = allChecks();
+    Health health{.size = describeSize(examination), .checks = static_cast<int>(checks.size())};
+    for (const Check& check : checks) {
+        health.checking = check.subject;
+        if (progress)
+            progress(health);
+        const Result<Findings> found = check.run(examination);
+        if (!found && (found.error().kind == Error::Kind::Cancelled || found.error().kind == Error::Kind::Unreachable))
+            return fail(found.error());
+        if (found)
+            health.findings << *found;
+        else
+            health.findings << Finding{.message = tr("Could not check %1.").arg(check.subject),
+                                       .evidence = {maskSecrets(found.error().message)},
+                                       .why = tr("A problem there would go unseen."),
+                                       .fix = tr("Remove the cause, and check again.")};
+        std::ranges::stable_sort(health.findings, {}, &Finding::severity);
+        ++health.checksDone;
+    }
+    health.checking.clear();
+    return health;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/health/finding.h"
+#include "core/store/store.h"
+#include "core/summary/summary.h"
+
+namespace ledgerdesk {
+
+struct Health {
+    Findings findings; ///< Gravest first.
+    QString size;      ///< Of the ledger, and how fast it grows.
+    int checksDone = 0;
+    int checks = 0;
+    QString checking; ///< What is being looked at; empty at the end.
+};
+
+/// Runs every check, the quick ones first, and changes nothing. `progress` is told the state before each.
+/// A check that cannot be made is a finding; only a lost connection or a stop is an error.
+Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
+                           const std::function<void(const Health&)>& progress = {});
+
+} // namespace ledgerdesk

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "core/session/lane.h"
+
+#include <QDialog>
+
+class QCheckBox;
+class QComboBox;
+class QLabel;
+class QLineEdit;
+class QProgressBar;
+class QPushButton;
+
+namespace ledgerdesk {
+
+class Banner;
+
+/// Something to be written to a file.
+struct Saving {
+    struct Request {
+        QString path;
+        Secrets secrets = Secrets::Masked;
+        /// May be called on the job's threads. A share below zero is unknown.
+        std::function<void(const QString& text, double share)> progress;
+    };
+
+    QString title;
+    QString about;
+    QString stem;                               ///< Of the file's name.
+    QList<std::pair<QString, QString>> formats; ///< Suffix and label.
+    /// Returns what to say once it is written.
+    std::function<Result<QString>(Job&, const Request&)> write;
+};
+
+/// Asks where and in which format, then writes with progress and cancel.
+class SaveDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    SaveDialog(const Ledger& ledger, Saving saving, QWidget* parent);
+
+private:
+    void browse();
+    void save();
+    void finish(const Result<QString>& written);
+
+    Saving m_saving;
+    Lane m_lane;
+    QLineEdit* m_path;
+    QComboBox* m_format;
+    QCheckBox* m_reveal;
+    Banner* m_message;
+    QLabel* m_status;
+    QProgressBar* m_progress;
+    QPushButton* m_close;
+    QPushButton* m_confirm;
+    QString m_mayReplace; ///< The path that the operator has agreed to overwrite.
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,97 @@
+#include "ui/ledger/savings.h"
+
+#include "core/base/text.h"
+#include "core/export/export.h"
+#include "core/export/table_file.h"
+#include "ui/report/pages.h"
+
+#include <QRegularExpression>
+
+namespace ledgerdesk {
+
+namespace {
+
+QString stemFor(const Session& session, const QString& what)
+{
+    static const QRegularExpression unsafe(R"([/\\\s.])");
+    return session.ledger().title().left(80).replace(unsafe, "-") + what +
+           session.zone().format(session.now(), "-yyyy-MM-dd");
+}
+
+QList<std::pair<QString, QString>> exportFormats()
+{
+    return {{nameOf(ExportFormat::Csv), tr("CSV")},
+            {nameOf(ExportFormat::Xlsx), tr("Excel workbook")},
+            {nameOf(ExportFormat::JsonLines), tr("JSON Lines")}};
+}
+
+QString inWords(const Filter& filter, const Zone& zone)
+{
+    return printable(elided((QStringList(describeRange(filter, zone)) + describe(filter)).join(" · "), 200));
+}
+
+QString countedEntries(qint64 count)
+{
+    return counted(count, tr("%1 entry"), tr("%1 entries"));
+}
+
+} // namespace
+
+Saving runsExport(const Session& session, const Filter& filter)
+{
+    const qint64 expected = session.view() && !filter.looksAtText() ? session.view()->matching.total.rows() : 0;
+    const QString which = filter.stuck                ? "-stuck"
+                          : filter.states.size() == 1 ? '-' + nameOf(filter.states.first())
+                                                      : QString();
+    return {tr("Export runs"),
+            inWords(filter, session.zone()) + '\n' +
+                (expected > 0 ? tr("About %1, with every column.").arg(countedRuns(expected))
+                              : tr("Every matching run, with every column.")),
+            stemFor(session, which), exportFormats(),
+            [filter, expected, zone = session.zone()](Job& job, const Saving::Request& request) -> Result<QString> {
+                const Exported exported =
+                    TRY(exportRuns(job.store(), {filter, request.path, zone, request.secrets}, [&](qint64 written) {
+                        request.progress(countedRuns(written),
+                                         expected > 0 ? static_cast<double>(written) / static_cast<double>(expected)
+                                                      : -1);
+                    }));
+                return exported.describe(countedRuns(exported.rows), request.path);
+            }};
+}
+
+Saving auditExport(const Session& session, const QString& search)
+{
+    return {
+        tr("Export the audit"),
+        search.isEmpty()
+            ? tr("Every repair ever made here, with each row before and after.")
+            : tr("Every repair that matches “%1”, with each row before and after.").arg(printable(elided(search, 80))),
+        stemFor(session, "-audit"), exportFormats(),
+        [search, zone = session.zone()](Job& job, const Saving::Request& request) -> Result<QString> {
+            const Exported exported =
+                TRY(exportAudit(job.store(), {{.search = search}, request.path, zone, request.secrets},
+                                [&](qint64 written) { request.progress(countedEntries(written), -1); }));
+            return exported.describe(countedEntries(exported.rows), request.path);
+        }};
+}
+
+Saving report(const Session& session)
+{
+    return {tr("Report"),
+            inWords(session.filter(), session.zone()) + '\n' +
+                tr("Figures, charts, workflows, stuck claims, repairs and health findings."),
+            stemFor(session, "-report"),
+            {{nameOf(ReportFormat::Pdf), tr("PDF")}, {nameOf(ReportFormat::Html), tr("Web page")}},
+            [filter = session.filter(), zone = session.zone()](Job& job,
+                                                               const Saving::Request& request) -> Result<QString> {
+                // Counted afresh: the window's figures for older runs may be minutes old.
+                const auto compose = [&] {
+                    return composeReport(job.store().ledger(), {filter, zone, request.secrets}, job.stop(),
+                                         [&](const QString& text) { request.progress(text, -1); });
+                };
+                TRY(writeReport(request.path, compose, job.stop()));
+                return tr("Wrote the report to %1.").arg(request.path);
+            }};
+}
+
+} // namespace ledgerdesk

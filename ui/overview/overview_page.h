@@ -1,0 +1,55 @@
+#pragma once
+
+#include "core/session/session.h"
+#include "core/summary/overview.h"
+#include "ui/ledger/page.h"
+
+#include <QHideEvent>
+#include <QShowEvent>
+
+class QLabel;
+class QPushButton;
+
+namespace ledgerdesk {
+
+class Banner;
+class RankCard;
+class TimeChart;
+
+/// The chosen range and workflow at a glance. Everything on it leads to its runs.
+class OverviewPage : public Page {
+    Q_OBJECT
+
+public:
+    OverviewPage(Session& session, QWidget* parent);
+
+protected:
+    void showEvent(QShowEvent* event) override;
+    void hideEvent(QHideEvent* event) override;
+
+private:
+    /// Reads what is due, or everything if the range or the workflow is another.
+    void load();
+    void loadRankings();
+    void showOverview(const Overview& overview);
+    void showWorkflows(const QList<WorkflowCounts>& workflows);
+
+    Session& m_session;
+    Lane m_figuresLane;
+    Lane m_rankingsLane;
+    Pace m_figuresPace{0.005, 2s};
+    Pace m_rankingsPace{0.005, 5s};
+    std::optional<Filter> m_scope; ///< Of what is shown or on its way.
+    QLabel* m_caption;
+    QPushButton* m_allWorkflows;
+    Banner* m_error;
+    TimeChart* m_runsChart;
+    TimeChart* m_rateChart;
+    RankCard* m_states;
+    RankCard* m_workflows;
+    RankCard* m_ages;
+    RankCard* m_keys;
+    RankCard* m_errors;
+};
+
+} // namespace ledgerdesk
