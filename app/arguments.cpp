@@ -52,10 +52,15 @@ CLI::Option* addChoice(CLI::App& app, const std::string& name, const std::string
 void addLedgerOptions(CLI::App& app, Arguments& arguments, bool required = true)
 {
     addText(app, "LEDGER", arguments.ledger, "",
-            "A SQLite file, a postgresql:// or mysql:// URL, a .toml ledger file, or a saved ledger's name")
+            "A SQLite file, a postgresql://, mysql:// or redis:// URL, a .toml ledger file, or a saved ledger's name")
         ->required(required);
     app.option_defaults()->group("The ledger");
-    addText(app, "--table", arguments.table, "[SCHEMA.]NAME", "Needed when several tables look like ledgers");
+    addText(app, "--table", arguments.table, "[SCHEMA.]NAME",
+            "Needed when several look like ledgers; on Redis, a key pattern");
+    addText(app, "--n8n", arguments.n8n.database, "DATABASE",
+            "n8n's own SQLite file or PostgreSQL URL, to see whether holders are alive");
+    addText(app, "--n8n-table", arguments.n8n.table, "[SCHEMA.]NAME", "Its table of executions, if there are several");
+    addText(app, "--n8n-editor", arguments.n8n.editor, "URL", "For links to executions");
     addText(app, "--stuck-after", arguments.stuckAfter, "SPAN", "How long a claim may be silent, such as 15m");
     addText(app, "--stored-zone", arguments.storedZone, "ZONE", "The zone of times that are stored without one");
     addChoice<ReleaseBy>(app, "--release-by", "What frees a key",
@@ -96,10 +101,11 @@ void addFilterOptions(CLI::App& app, Arguments& arguments)
     app.option_defaults()->group("Options");
 }
 
-void addChangeOptions(CLI::App& app, Arguments& arguments)
+/// Returns the option for the reason.
+CLI::Option* addChangeOptions(CLI::App& app, Arguments& arguments)
 {
-    addText(app, "--reason", arguments.reason, "TEXT", "Why; kept in the audit")->required();
     app.add_flag("--yes", arguments.yes, "Apply it. Without this, the plan is printed and nothing changes");
+    return addText(app, "--reason", arguments.reason, "TEXT", "Why; kept in the audit")->required();
 }
 
 void addReveal(CLI::App& app, Arguments& arguments)
@@ -108,13 +114,59 @@ void addReveal(CLI::App& app, Arguments& arguments)
         "--reveal", [&] { arguments.secrets = Secrets::Revealed; }, "Do not mask passwords, tokens and the like");
 }
 
+void addLimit(CLI::App& app, Arguments& arguments)
+{
+    app.add_option("--limit", arguments.limit, "At most this many")
+        ->type_name("N")
+        ->check(CLI::Range(qint64{1}, arguments.limit).description(""));
+}
+
+void addStateOptions(CLI::App& app, Arguments& arguments)
+{
+    StateArguments& state = arguments.state;
+    addChoice<StateAction>(app, "ACTION", "list by default", [&](StateAction action) { state.action = action; });
+    app.option_defaults()->group("Filters");
+    addText(app, "--workflow", arguments.filter.workflow, "NAME", "Exactly this workflow");
+    addChoice<EntryKind>(app, "--kind", "May be repeated", [&](EntryKind kind) { state.kinds << kind; })->take_all();
+    addText(app, "--source", state.source, "TABLE", "Only this table");
+    addText(app, "--search", arguments.filter.search, "TEXT", "list: in the key, or an id that a list has seen");
+    addKeyOptions(app, arguments);
+    app.option_defaults()->group("Options");
+    addLimit(app, arguments);
+    addText(app, "--cache-ttl", arguments.cacheTtl, "SPAN", "How long a cache entry is fresh");
+    addText(app, "--id", state.id, "ID", "seen, remove-id: the id");
+    addText(app, "--value", state.value, "TEXT", "set: a cursor's new position, or the whole new value");
+    addText(app, "--expect", state.expect, "TEXT", "set: the value or the version that you saw");
+    addText(app, "--prefix", state.prefix, "TEXT", "import: put before each id");
+    addText(app, "--older-than", state.olderThan, "SPAN", "purge: 30d by default");
+    addChangeOptions(app, arguments)->required(false);
+    app.add_flag("--force", arguments.force, "break: one lock, named by one --key, that may still be held");
+    addReveal(app, arguments);
+}
+
+void addInitOptions(CLI::App& app, Arguments& arguments)
+{
+    addText(app, "DATABASE", arguments.ledger, "",
+            "A postgresql:// or mysql:// URL, or a SQLite file, which may be new")
+        ->required();
+    addText(app, "--table", arguments.table, "[SCHEMA.]NAME", "run_ledger by default");
+    addChoice<Recommended>(app, "--with", "More tables, with commas between",
+                           [&](Recommended table) { arguments.with << table; },
+                           {Recommended::State, Recommended::Locks, Recommended::Mappings})
+        ->take_all()
+        ->delimiter(',');
+    addText(app, "--n8n-workflows", arguments.output, "FOLDER", "Also write workflows for n8n to import");
+    app.add_flag("--print", arguments.printOnly, "Only print the SQL, that of the tables too");
+    app.add_flag("--json", arguments.json, "Print JSON");
+}
+
 void addCommands(CLI::App& app, Arguments& arguments)
 {
     const auto add = [&](Command command, const char* name, const char* help) -> CLI::App& {
         CLI::App& sub = *app.add_subcommand(name, help)->group("Commands")->callback([&arguments, command] {
             arguments.command = command;
         });
-        if (command != Command::Demo)
+        if (command != Command::Demo && command != Command::Init)
             addLedgerOptions(sub, arguments);
         return sub;
     };
@@ -131,9 +183,7 @@ void addCommands(CLI::App& app, Arguments& arguments)
 
     CLI::App& list = add(Command::List, "list", "List runs, newest first");
     addFilterOptions(list, arguments);
-    list.add_option("--limit", arguments.limit, "At most this many")
-        ->type_name("N")
-        ->check(CLI::Range(qint64{1}, arguments.limit).description(""));
+    addLimit(list, arguments);
     addReveal(list, arguments);
 
     for (CLI::App* repair : {&add(Command::Release, "release", "Free keys, so that their next delivery runs"),
@@ -168,6 +218,12 @@ void addCommands(CLI::App& app, Arguments& arguments)
     addReveal(report, arguments);
 
     add(Command::Check, "check", "Look for what makes work run twice, or never; exits 3 if something needs attention");
+
+    addStateOptions(
+        add(Command::State, "state", "List and repair cursors, caches, locks, mappings and n8n's own memory"),
+        arguments);
+    addInitOptions(add(Command::Init, "init", "Create a recommended ledger, and print the SQL for its workers"),
+                   arguments);
 
     CLI::App& trigger =
         add(Command::Trigger, "trigger", "Install or remove the trigger that counts duplicates, or prune its log");
@@ -208,12 +264,18 @@ std::variant<Arguments, Exit> parseArguments(int argc, char** argv)
     return arguments;
 }
 
+Result<Duration> spanOf(const char* option, const QString& text)
+{
+    if (const std::optional<Duration> span = parseDuration(text))
+        return *span;
+    return fail(Error::Kind::Usage, tr("%1 needs a span such as 90s, 15m, 2h or 30d, not \"%2\".").arg(option, text));
+}
+
 Result<Definition> definitionFrom(const Arguments& arguments)
 {
-    Answers given{arguments.releaseBy, std::nullopt, parseDuration(arguments.stuckAfter)};
-    if (!arguments.stuckAfter.isEmpty() && !given.stuckAfter)
-        return fail(Error::Kind::Usage,
-                    tr("--stuck-after needs a span such as 90s, 15m or 2h, not \"%1\".").arg(arguments.stuckAfter));
+    Answers given{arguments.releaseBy};
+    if (!arguments.stuckAfter.isEmpty())
+        given.stuckAfter = TRY(spanOf("--stuck-after", arguments.stuckAfter));
     if (!arguments.storedZone.isEmpty())
         given.storedZone = TRY(Zone::named(arguments.storedZone));
     Definition definition = TRY(resolveLedger(arguments.ledger));
@@ -230,7 +292,9 @@ Result<Definition> definitionFrom(const Arguments& arguments)
                  .arg(nameOf(*given.releaseBy), definition.file, nameOf(*own)));
     definition.answers = given.over(definition.answers);
     definition.useIdGaps = arguments.idGaps;
-    return definition;
+    if (!arguments.cacheTtl.isEmpty())
+        definition.around.cacheTtl = TRY(spanOf("--cache-ttl", arguments.cacheTtl));
+    return withN8n(definition, arguments.n8n);
 }
 
 } // namespace ledgerdesk

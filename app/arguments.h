@@ -1,7 +1,9 @@
 #pragma once
 
 #include "core/ledger/ledger.h"
+#include "core/n8n/link.h"
 #include "core/repair/apply.h"
+#include "core/setup/init.h"
 #include "core/summary/figures.h"
 
 #include <variant>
@@ -23,7 +25,26 @@ enum class Command {
     Export,
     Report,
     Check,
-    Trigger
+    Trigger,
+    State,
+    Init
+};
+
+enum class StateAction { List, Show, Seen, Set, Evict, Remove, RemoveId, Import, Break, Purge };
+constexpr auto names(StateAction)
+{
+    return std::array{"list", "show", "seen", "set", "evict", "remove", "remove-id", "import", "break", "purge"};
+}
+
+struct StateArguments {
+    StateAction action = StateAction::List;
+    QList<EntryKind> kinds;
+    QString source;
+    QString id;
+    QString value;
+    std::optional<QString> expect;
+    QString prefix;
+    QString olderThan = "30d";
 };
 
 enum class Exit { Done = 0, Error = 1, Usage = 2, Refused = 3 };
@@ -37,6 +58,8 @@ struct Arguments {
     QString stuckAfter;
     std::optional<ReleaseBy> releaseBy;
     bool idGaps = false;
+    TypedLink n8n;
+    QString cacheTtl;
 
     Filter filter; ///< Less its times, which need the database's clock, and the keys from a file.
     std::optional<QString> since;
@@ -58,7 +81,13 @@ struct Arguments {
     bool force = false;
     Action triggerAction = Action::InstallTrigger;
     QString keep = "30d";
+
+    StateArguments state;
+    QList<Recommended> with;
+    bool printOnly = false;
 };
+
+Result<Duration> spanOf(const char* option, const QString& text);
 
 /// The exit status instead, once help, the version or a complaint about usage has been printed.
 std::variant<Arguments, Exit> parseArguments(int argc, char** argv);

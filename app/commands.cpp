@@ -7,6 +7,7 @@
 #include "core/export/export.h"
 #include "core/ledger/key_list.h"
 #include "core/repair/plan.h"
+#include "core/repair/undo.h"
 
 #include <QEventLoop>
 #include <QJsonObject>
@@ -51,7 +52,17 @@ Result<> checkUsage(const Arguments& arguments)
         return fail(Kind::Usage, tr("--force is for one run at a time: name it with exactly one --key."));
     if (!arguments.reason.isEmpty() && arguments.reason.trimmed().isEmpty())
         return fail(Kind::Usage, tr("A repair needs a reason, for the audit."));
-    return {};
+    return arguments.command == Command::State ? checkStateUsage(arguments) : Result<>();
+}
+
+/// A linked n8n that cannot be read stops no command: the rules take account of it.
+void reachN8n(Definition& definition)
+{
+    if (!definition.around.n8n)
+        return;
+    N8nLink& link = *definition.around.n8n;
+    if (const Result<> read = withPassword(link.address, [&] { return tryN8n(link); }); !read)
+        tell(tr("n8n cannot be read, so claims can be released only by force. %1").arg(read.error().message));
 }
 
 Result<Exit> printTables(const Arguments& arguments, Address address)
@@ -62,10 +73,9 @@ Result<Exit> printTables(const Arguments& arguments, Address address)
     QList<QStringList> rows;
     for (const Candidate& candidate : candidates) {
         if (arguments.json)
-            list.add({{"table", candidate.table.name.text()},
-                      {"view", candidate.table.isView},
-                      {"mapping", candidate.description}});
-        rows << QStringList{candidate.table.name.text(), candidate.description};
+            list.add(
+                {{"table", candidate.name()}, {"view", candidate.table.isView}, {"mapping", candidate.description}});
+        rows << QStringList{candidate.name(), candidate.description};
     }
     if (arguments.json)
         list.finish();
@@ -82,13 +92,53 @@ Result<Exit> dispatch(const Context& context)
     case Command::Mapping: print(ledgerFileText(confirmed(context.ledger())).trimmed()); return Exit::Done;
     case Command::Summary: return printSummary(context);
     case Command::List: return printList(context);
-    case Command::Audit: return printAudit(context);
+
     case Command::Export: return runExport(context);
     case Command::Report: return runReport(context);
     case Command::Check: return printHealth(context);
     case Command::Trigger: return runTrigger(context);
     default: return runRepair(context);
     }
+}
+
+Result<Exit> runOnLedger(const Arguments& arguments, const Ledger& ledger, const Zone& zone, Filter filter)
+{
+    const Interruption interruption;
+    const std::unique_ptr<Store> store = makeStore(ledger, interruption.token());
+    const Instant now = TRY(store->now());
+    if (arguments.since)
+        filter.since = TRY(parseTypedTime(*arguments.since, zone, now));
+    if (arguments.until)
+        filter.until = TRY(parseTypedTime(*arguments.until, zone, now));
+    if (filter.since && filter.until && *filter.since >= *filter.until)
+        return fail(Kind::Usage, tr("--since must be earlier than --until."));
+    return dispatch({arguments, *store, zone, filter, now, interruption.token()});
+}
+
+Result<Exit> runOnMemory(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
+                         const Filter& filter)
+{
+    const Interruption interruption;
+    const std::stop_token stop = interruption.token();
+    switch (arguments.command) {
+    case Command::State: return runState(arguments, opened, zone, filter.keys, stop);
+    case Command::Audit: return printAudit(arguments, opened, zone, filter, stop);
+    case Command::Check: return printFindings(arguments, TRY(checkHealth(opened.memory, stop)));
+    default:
+        const std::unique_ptr<Store> store = makeStore(TRY(opened.tableOfRepair(arguments.repair, stop)), stop);
+        return carryOut(arguments, *store, planUndo(*store, arguments.repair, filter.keys));
+    }
+}
+
+Result<LedgerAndMemory> open(const Arguments& arguments, const Definition& definition, const Filter& filter)
+{
+    using enum Command;
+    if (QList{State, Audit, Undo, Check}.contains(arguments.command))
+        return openWithMemory(definition, {});
+    // A whole summary meets every state word by itself.
+    const bool countsAll = arguments.command == Report ||
+                           (arguments.command == Summary && filter == Filter() && !arguments.since && !arguments.until);
+    return LedgerAndMemory{TRY(openLedger(definition, {.allWords = !countsAll}))};
 }
 
 Result<Exit> run(const Arguments& arguments)
@@ -107,27 +157,19 @@ Result<Exit> run(const Arguments& arguments)
     if (arguments.command == Command::Tables)
         return printTables(arguments, definition.address);
 
-    // A whole summary meets every state word by itself, and the audit needs none.
-    const bool countsAll =
-        arguments.command == Command::Report || arguments.command == Command::Check ||
-        (arguments.command == Command::Summary && filter == Filter() && !arguments.since && !arguments.until);
-    const OpenOptions options{.allWords = !countsAll && arguments.command != Command::Audit &&
-                                          arguments.command != Command::Undo};
-    const Ledger ledger = TRY(withPassword(definition.address, [&] { return openLedger(definition, options); }));
-    for (const QString& caution : ledger.cautions())
-        tell(caution);
+    if (arguments.command == Command::Init)
+        return withPassword(definition.address, [&] { return runInit(arguments, definition.address); });
 
-    const Interruption interruption;
-    const std::unique_ptr<Store> store = makeStore(ledger);
-    store->setStop(interruption.token());
-    const Instant now = TRY(store->now());
-    if (arguments.since)
-        filter.since = TRY(parseTypedTime(*arguments.since, zone, now));
-    if (arguments.until)
-        filter.until = TRY(parseTypedTime(*arguments.until, zone, now));
-    if (filter.since && filter.until && *filter.since >= *filter.until)
-        return fail(Kind::Usage, tr("--since must be earlier than --until."));
-    return dispatch({arguments, *store, zone, filter, now, interruption.token()});
+    LedgerAndMemory opened = TRY(withPassword(definition.address, [&] { return open(arguments, definition, filter); }));
+    if (opened.ledger) {
+        reachN8n(opened.ledger->definition);
+        opened.memory.useN8nOf(opened.ledger->definition);
+        for (const QString& caution : arguments.command == Command::State ? QStringList() : opened.ledger->cautions())
+            tell(caution);
+    }
+    if (!opened.ledger || QList{Command::State, Command::Audit, Command::Undo}.contains(arguments.command))
+        return runOnMemory(arguments, opened, zone, filter);
+    return runOnLedger(arguments, *opened.ledger, zone, filter);
 }
 
 } // namespace

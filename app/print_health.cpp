@@ -32,10 +32,14 @@ Result<Exit> printHealth(const Context& context)
         showProgress(tr("Checking %1").arg(health.checking));
     });
     showProgress({});
-    const Health health = TRY(checked);
+    return printFindings(context.arguments, TRY(checked));
+}
+
+Exit printFindings(const Arguments& arguments, const Health& health)
+{
     JsonList list;
     for (const Finding& finding : health.findings) {
-        if (!context.arguments.json)
+        if (!arguments.json)
             printFinding(finding);
         else
             list.add({{"id", nameOf(finding.problem)},
@@ -46,7 +50,7 @@ Result<Exit> printHealth(const Context& context)
                       {"fix", finding.sql.isEmpty() ? finding.fix : finding.fix + '\n' + finding.sql},
                       {"sql", finding.sql.isEmpty() ? QJsonValue() : finding.sql}});
     }
-    if (context.arguments.json)
+    if (arguments.json)
         list.finish();
     tell(QString("%1. %2.").arg(verdictOn(health.findings), health.size));
     return needsAttention(health.findings) ? Exit::Refused : Exit::Done;

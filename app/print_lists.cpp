@@ -3,6 +3,7 @@
 #include "core/repair/history.h"
 #include "core/summary/pager.h"
 
+#include <QJsonArray>
 #include <QJsonObject>
 
 namespace ledgerdesk {
@@ -19,6 +20,23 @@ QJsonValue jsonOf(const Context& context, const std::optional<Image>& image)
     return image ? shownImage(context.ledger(), *image, context.arguments.secrets) : QJsonValue();
 }
 
+QJsonValue jsonOfHolder(const Run& run)
+{
+    if (run.signs.holder == Holder::Unasked)
+        return {};
+    QJsonObject object{{"holder", nameOf(run.signs.holder)}};
+    if (const std::optional<Execution>& execution = run.execution) {
+        QJsonArray retries;
+        for (const Execution::Retry& retry : execution->retries)
+            retries << QJsonObject{{"id", retry.id}, {"status", nameOf(retry.status)}};
+        object["id"] = execution->id;
+        object["status"] = nameOf(execution->status);
+        object["workflow"] = orNull(execution->workflowName);
+        object["retries"] = retries;
+    }
+    return object;
+}
+
 QJsonObject jsonOf(const Context& context, const Run& run)
 {
     const Ledger& ledger = context.ledger();
@@ -31,6 +49,7 @@ QJsonObject jsonOf(const Context& context, const Run& run)
             {"stuck", ledger.isStuck(run, context.now)},
             {"workflow", orNull(run.workflow)},
             {"holder", orNull(ledger.shown(run, Field::Holder, context.arguments.secrets))},
+            {"execution", jsonOfHolder(run)},
             {"error", orNull(ledger.shown(run, Field::Error, context.arguments.secrets))},
             {"first_seen", time(run.firstSeen)},
             {"last_sign_of_life", time(run.signs.lastSign)},
@@ -42,7 +61,8 @@ QStringList rowOf(const Context& context, const Run& run)
 {
     const Ledger& ledger = context.ledger();
     const std::optional<Instant> since = run.ageFrom();
-    return {ledger.stateLabel(run, context.now),
+    const QString holder = holderLabel(run);
+    return {ledger.stateLabel(run, context.now) + (holder.isEmpty() ? QString() : tr(" (n8n: %1)").arg(holder)),
             run.key(),
             run.workflow,
             run.firstSeen ? context.zone.format(*run.firstSeen) : QString(),
@@ -56,6 +76,7 @@ QJsonObject jsonOf(const Context& context, const HistoryEntry& item)
     const AuditEntry& entry = item.entry;
     const RepairHeader& repair = entry.repair;
     return {{"repair", repair.id},
+            {"table", context.ledger().title()},
             {"action", nameOf(repair.action)},
             {"release_by", repair.releaseBy ? nameOf(*repair.releaseBy) : QJsonValue()},
             {"key", entry.key},
@@ -79,7 +100,9 @@ QStringList rowOf(const Context& context, const HistoryEntry& item)
     const AuditEntry& entry = item.entry;
     return {context.zone.format(entry.at),
             entry.repair.id,
-            describe(entry.repair),
+            describe(entry.repair) + (context.ledger().definition.holds == Holds::Runs
+                                          ? QString()
+                                          : tr(" in %1").arg(context.ledger().title())),
             entry.key,
             labelOf(item.fate),
             entry.repair.who + '@' + entry.repair.origin,
@@ -89,17 +112,17 @@ QStringList rowOf(const Context& context, const HistoryEntry& item)
 /// Prints items as they come, as JSON or as a table.
 class Listing {
 public:
-    Listing(const Context& context, QStringList headings) : m_context(context), m_table(std::move(headings)) {}
+    Listing(bool asJson, QStringList headings) : m_asJson(asJson), m_table(std::move(headings)) {}
 
     template <class Items>
-    void add(const Items& items)
+    void add(const Context& context, const Items& items)
     {
         QList<QStringList> rows;
         for (const auto& item : items) {
-            if (m_context.arguments.json)
-                m_json.add(jsonOf(m_context, item));
+            if (m_asJson)
+                m_json.add(jsonOf(context, item));
             else
-                rows << rowOf(m_context, item);
+                rows << rowOf(context, item);
         }
         m_table.print(rows);
         m_count += items.size();
@@ -107,7 +130,7 @@ public:
 
     Exit finish(const QString& ifEmpty) const
     {
-        if (m_context.arguments.json)
+        if (m_asJson)
             m_json.finish();
         else if (m_count == 0)
             tell(ifEmpty);
@@ -115,7 +138,7 @@ public:
     }
 
 private:
-    const Context& m_context;
+    bool m_asJson;
     TextTable m_table;
     JsonList m_json;
     qint64 m_count = 0;
@@ -125,23 +148,24 @@ private:
 
 Result<Exit> printList(const Context& context)
 {
-    Listing listing(context,
+    Listing listing(context.arguments.json,
                     {tr("STATE"), tr("KEY"), tr("WORKFLOW"), tr("FIRST SEEN"), tr(">AGE"), tr(">DUPS"), tr("ERROR")});
     const PageQuery query{.filter = context.filter,
                           .limit = context.arguments.limit,
                           .detail = context.arguments.json ? Detail::Whole : Detail::Brief};
-    TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(runs); }));
+    TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(context, runs); }));
     return listing.finish(context.filter.looksForKeys()
                               ? tr("No runs match. A key that a release deleted is still in the audit.")
                               : tr("No runs match."));
 }
 
-Result<Exit> printAudit(const Context& context)
+Result<Exit> printAudit(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
+                        const Filter& filter, const std::stop_token& stop)
 {
-    Listing listing(context,
+    Listing listing(arguments.json,
                     {tr("WHEN"), tr("REPAIR"), tr("ACTION"), tr("KEY"), tr("SINCE THEN"), tr("WHO"), tr("REASON")});
-    TRY(eachAuditEntry(context.store, auditQueryFor(context.filter), [&](const AuditEntries& entries) -> Result<> {
-        listing.add(TRY(withFates(context.store, entries)));
+    TRY(opened.eachAuditPage(auditQueryFor(filter), stop, [&](const Ledger& table, const History& page) -> Result<> {
+        listing.add({arguments, *makeStore(table), zone}, page);
         return {};
     }));
     return listing.finish(tr("No repairs are recorded."));

@@ -12,21 +12,14 @@ namespace {
 
 using Kind = Error::Kind;
 
-Result<Plan> makePlan(const Context& context)
+Result<Plan> forcedIfAsked(const Arguments& arguments, Plan plan)
 {
-    const Arguments& arguments = context.arguments;
-    if (arguments.command == Command::Undo)
-        return planUndo(context.store, arguments.repair, context.filter.keys);
-    const Action action = arguments.command == Command::Release    ? Action::Release
-                          : arguments.command == Command::MarkDone ? Action::MarkDone
-                                                                   : Action::MarkFailed;
-    Plan plan = TRY(planRepair(context.store, action, context.filter));
     if (arguments.force && plan.steps.size() > 1)
         return fail(
             Kind::Refused,
-            tr("--force is for one run at a time, and that key matches %1.").arg(countedRuns(plan.steps.size())));
+            tr("--force is for one run at a time, and that key matches %1.").arg(plan.counted(plan.steps.size())));
     if (arguments.force)
-        plan.force(context.filter.keys.first());
+        plan.force(arguments.filter.keys.first());
     return plan;
 }
 
@@ -45,6 +38,11 @@ QString questions(const Ledger& ledger)
     return lines.join('\n');
 }
 
+QString describe(const Clue& clue)
+{
+    return QString(clue.title + ": " + clue.text + ' ' + clue.link).replace('\n', "; ").simplified();
+}
+
 void printKeys(const Plan& plan, const QList<qsizetype>& steps)
 {
     constexpr qsizetype most = 50;
@@ -53,6 +51,8 @@ void printKeys(const Plan& plan, const QList<qsizetype>& steps)
         QStringList parts{step.key(), step.workflow, step.describe(plan.madeAt)};
         parts.removeAll(QString());
         print("  " + printable(parts.join("  ")));
+        for (const Clue& clue : step.clues)
+            print("      " + printable(describe(clue)));
     }
     if (steps.size() > most)
         print(tr("  and %1 more; --json lists them all").arg(formatCount(steps.size() - most)));
@@ -62,7 +62,7 @@ void printPlan(const Ledger& ledger, const Plan& plan)
 {
     print(printable(plan.headline(ledger)));
     for (const StepGroup& group : plan.groups()) {
-        const QString runs = countedRuns(group.steps.size());
+        const QString runs = plan.counted(group.steps.size());
         print('\n' + (group.reason == Reason::None ? tr("Will change, %1:").arg(runs)
                                                    : tr("Refused, %1: %2").arg(runs, explain(group.reason))));
         printKeys(plan, group.steps);
@@ -76,12 +76,12 @@ void printReport(const Plan& plan, const Report& report)
     for (const auto& [outcome, steps] : report.groups()) {
         if (outcome.kind == Outcome::Kind::Refused || outcome.why().isEmpty())
             continue;
-        print(QString("\n%1: %2").arg(countedRuns(steps.size()), printable(outcome.why())));
+        print(QString("\n%1: %2").arg(plan.counted(steps.size()), printable(outcome.why())));
         printKeys(plan, steps);
     }
     const qint64 changed = report.count(Outcome::Kind::Changed);
     print('\n' + (changed > 0
-                      ? tr("Changed %1. In the audit this is repair %2.").arg(countedRuns(changed), report.repair)
+                      ? tr("Changed %1. In the audit this is repair %2.").arg(plan.counted(changed), report.repair)
                   : report.count(Outcome::Kind::Unknown) > 0 ? tr("Look for repair %1 in the audit.").arg(report.repair)
                                                              : tr("Nothing was changed.")));
 }
@@ -92,10 +92,14 @@ void printAsJson(const Plan& plan, const std::optional<Report>& report)
     QJsonArray refused;
     QJsonArray unknown;
     QJsonArray remarks;
+    QJsonObject evidence;
     for (qsizetype index = 0; index < plan.steps.size(); ++index) {
         const Step& step = plan.steps[index];
         const Outcome outcome = report ? report->outcomes[index] : Outcome{Outcome::Kind::Refused, step.verdict.reason};
         const QJsonObject item{{"key", step.key()}, {"why", outcome.why()}};
+        if (!step.clues.isEmpty())
+            evidence[step.key()] =
+                QJsonArray::fromStringList(textsOf(step.clues, [](const Clue& clue) { return describe(clue); }));
         if (plan.changes(step))
             planned << step.key();
         if (outcome.kind == Outcome::Kind::Unknown)
@@ -113,6 +117,7 @@ void printAsJson(const Plan& plan, const std::optional<Report>& report)
                {"refused", refused},
                {"unknown", unknown},
                {"remarks", remarks},
+               {"evidence", evidence},
                {"forced", plan.forced},
                {"notes", QJsonArray::fromStringList(plan.notes)},
                {"sql", maskSecrets(plan.statement)}});
@@ -120,25 +125,39 @@ void printAsJson(const Plan& plan, const std::optional<Report>& report)
 
 } // namespace
 
+void printUnplanned(const QString& error)
+{
+    printJson({{"repair", QJsonValue()},
+               {"applied", false},
+               {"changed", 0},
+               {"refused", QJsonArray()},
+               {"error", error.isEmpty() ? QJsonValue() : error}});
+}
+
 Result<Exit> runRepair(const Context& context)
 {
-    const Arguments& arguments = context.arguments;
-    Result<Plan> made = makePlan(context);
+    const Command command = context.arguments.command;
+    const Action action = command == Command::Release    ? Action::Release
+                          : command == Command::MarkDone ? Action::MarkDone
+                                                         : Action::MarkFailed;
+    return carryOut(context.arguments, context.store, planRepair(context.store, action, context.filter));
+}
+
+Result<Exit> carryOut(const Arguments& arguments, Store& store, Result<Plan> made)
+{
+    if (made)
+        made = forcedIfAsked(arguments, std::move(*made));
     if (!made && made.error().kind == Kind::Unanswered)
-        made.error().message += '\n' + questions(context.ledger());
+        made.error().message += '\n' + questions(store.ledger());
     if (!made && arguments.json)
-        printJson({{"repair", QJsonValue()},
-                   {"applied", false},
-                   {"changed", 0},
-                   {"refused", QJsonArray()},
-                   {"error", made.error().message}});
+        printUnplanned(made.error().message);
     const Plan plan = TRY(std::move(made));
     if (!arguments.json)
-        printPlan(context.ledger(), plan);
+        printPlan(store.ledger(), plan);
 
     std::optional<Report> report;
     if (arguments.yes) {
-        report = TRY(applyPlan(context.store, plan, arguments.reason, context.stop, [](qint64 done, qint64 total) {
+        report = TRY(applyPlan(store, plan, arguments.reason, store.stop(), [](qint64 done, qint64 total) {
             showProgress(tr("%1 of %2").arg(formatCount(done), formatCount(total)));
         }));
         showProgress({});
@@ -161,10 +180,8 @@ Result<Exit> runRepair(const Context& context)
 Result<Exit> runTrigger(const Context& context)
 {
     const Arguments& arguments = context.arguments;
-    const std::optional<Duration> keep = parseDuration(arguments.keep);
-    if (!keep)
-        return fail(Kind::Usage, tr("--keep needs a span such as 30d, not \"%1\".").arg(arguments.keep));
-    const Store::TriggerWork work = TRY(context.store.triggerWork(arguments.triggerAction, context.now - *keep));
+    const Instant cutoff = context.now - TRY(spanOf("--keep", arguments.keep));
+    const Store::TriggerWork work = TRY(context.store.triggerWork(arguments.triggerAction, cutoff));
     if (arguments.json)
         printJson({{"sql", work.script()}, {"by_hand_only", work.byHandOnly}});
     else
@@ -174,7 +191,7 @@ Result<Exit> runTrigger(const Context& context)
         tell(work.byHandOnly ? tr("Nothing was changed.") : tr("Nothing was changed. Add --yes to run this."));
         return Exit::Done;
     }
-    TRY(changeTrigger(context.store, arguments.triggerAction, context.now - *keep, arguments.reason));
+    TRY(changeTrigger(context.store, arguments.triggerAction, cutoff, arguments.reason));
     tell(tr("Done, and recorded in the audit."));
     return Exit::Done;
 }

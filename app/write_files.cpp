@@ -8,9 +8,7 @@ namespace ledgerdesk {
 Result<Exit> runExport(const Context& context)
 {
     const Arguments& arguments = context.arguments;
-    const auto counting = [&](qint64 rows) {
-        return arguments.ofAudit ? counted(rows, tr("%1 entry"), tr("%1 entries")) : countedRuns(rows);
-    };
+    const auto counting = [&](qint64 rows) { return counted(rows, arguments.ofAudit ? Holds::Entries : Holds::Runs); };
     if (arguments.ofAudit && context.filter != Filter{.since = context.filter.since,
                                                       .until = context.filter.until,
                                                       .keys = context.filter.keys,

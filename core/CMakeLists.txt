@@ -4,8 +4,13 @@ add_library(ledgerdesk_core STATIC ${sources})
 set_target_properties(ledgerdesk_core PROPERTIES AUTOMOC ON)
 target_link_libraries(ledgerdesk_core
     PUBLIC ledgerdesk_options Qt6::Core tl::expected
-    PRIVATE Qt6::Sql PostgreSQL::PostgreSQL Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus PkgConfig::xlsxwriter)
+    PRIVATE Qt6::Sql PostgreSQL::PostgreSQL Qt6Keychain::Qt6Keychain tomlplusplus::tomlplusplus PkgConfig::xlsxwriter
+        Qt6::Network PkgConfig::hiredis)
 target_precompile_headers(ledgerdesk_core PRIVATE <QtCore> <tl/expected.hpp> <chrono> <stop_token>)
+
+file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/workers/*.sql ${PROJECT_SOURCE_DIR}/resources/workers/*.toml
+    ${PROJECT_SOURCE_DIR}/resources/n8n/*.json ${PROJECT_SOURCE_DIR}/resources/redis/*.lua)
+qt_add_resources(ledgerdesk_core shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
 
 if(LEDGERDESK_SYSTEM_SQLITE)
     find_package(SQLite3 REQUIRED)

@@ -28,3 +28,5 @@ ledgerdesk_test_program(ui_tests SOURCES ui/*.cpp LIBRARIES window_driver Qt6::D
 add_test(NAME ui COMMAND ui_tests)
 
 ledgerdesk_test_program(ledgerdesk_bench SOURCES bench/*.cpp LIBRARIES window_driver)
+
+ledgerdesk_test_program(n8n_tests SOURCES n8n/*.cpp core/main.cpp LIBRARIES Qt6::Test Qt6::Network)

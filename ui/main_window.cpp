@@ -4,6 +4,7 @@
 #include "core/config/ledger_file.h"
 #include "core/demo/demo.h"
 #include "ui/connect/connect_dialog.h"
+#include "ui/connect/new_ledger_dialog.h"
 #include "ui/connect/opening_page.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
@@ -77,7 +78,10 @@ void MainWindow::addMenus()
     };
     QMenu* ledger = menuBar()->addMenu(tr("&Ledger"));
     ledger->addAction(tr("&Open…"), QKeySequence::Open, this, &MainWindow::askForLedger);
+    ledger->addAction(tr("&New ledger…"), QKeySequence::New, this, &MainWindow::askForNewLedger);
+    ledger->addSeparator();
     addForLedger(ledger, tr("&Mapping…"), tr("Ctrl+M"), [this] { m_view->editMapping(); });
+    addForLedger(ledger, tr("&Link n8n…"), tr("Ctrl+K"), [this] { m_view->linkN8n(); });
     addForLedger(ledger, tr("&Save a ledger file for a teammate…"), QKeySequence::SaveAs, [this] { saveCopy(); });
     addForLedger(ledger, tr("&Export matching runs…"), tr("Ctrl+E"), [this] { m_view->exportRuns(); });
     addForLedger(ledger, tr("&Report…"), QKeySequence::Print, [this] { m_view->saveReport(); });
@@ -113,11 +117,21 @@ void MainWindow::openLast()
 void MainWindow::askForLedger()
 {
     auto* dialog = new ConnectDialog(this);
-    connect(dialog, &ConnectDialog::picked, this, [this](const Definition& definition) {
-        open(definition);
-        m_saveOnOpening = definition.file.isEmpty();
-    });
+    connect(dialog, &ConnectDialog::picked, this, &MainWindow::openAndSave);
     present(dialog);
+}
+
+void MainWindow::askForNewLedger()
+{
+    auto* dialog = new NewLedgerDialog(this);
+    connect(dialog, &NewLedgerDialog::created, this, &MainWindow::openAndSave);
+    present(dialog);
+}
+
+void MainWindow::openAndSave(const Definition& definition)
+{
+    open(definition);
+    m_saveOnOpening = definition.file.isEmpty();
 }
 
 void MainWindow::open(const Result<Definition>& definition)
@@ -174,6 +188,8 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
                           .arg(printable(session->ledger().title()), formatCount(session->view()->stuckInLedger)));
     });
     connect(m_view, &LedgerView::definitionChanged, this, &MainWindow::reopen);
+    connect(m_view, &LedgerView::ledgerRequested, this, &MainWindow::openAndSave,
+            Qt::QueuedConnection); // Which deletes the view.
     connect(m_view, &LedgerView::reopenRequested, this, [this, definition = ledger.definition] { reopen(definition); });
     connect(m_view, &LedgerView::replacementReady, this, [this](const Ledger& wiser) { showLedger(wiser, false); });
 

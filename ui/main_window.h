@@ -3,6 +3,10 @@
 #include "core/config/preferences.h"
 #include "core/ledger/ledger.h"
 
+#include <QAction>
+#include <QCloseEvent>
+#include <QDragEnterEvent>
+#include <QDropEvent>
 #include <QMainWindow>
 
 class QStackedWidget;
@@ -34,6 +38,9 @@ protected:
 private:
     void addMenus();
     void askForLedger();
+    void askForNewLedger();
+    /// Keeps it among the saved ledgers, if it opens.
+    void openAndSave(const Definition& definition);
     /// Keeps the view until its successor is ready, so that the operator does not lose their place.
     void reopen(const Result<Definition>& definition);
     void showLedger(const Ledger& ledger, bool byHand);

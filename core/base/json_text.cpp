@@ -24,6 +24,70 @@ qsizetype jsonTokenEnd(QStringView json, qsizetype start)
     return end;
 }
 
+qsizetype skipJsonSpace(QStringView json, qsizetype at)
+{
+    while (at < json.size() && json[at].isSpace())
+        ++at;
+    return at;
+}
+
+qsizetype jsonValueEnd(QStringView json, qsizetype at)
+{
+    for (int depth = 0; at < json.size();) {
+        depth += (json[at] == '{' || json[at] == '[' ? 1 : 0) - (json[at] == '}' || json[at] == ']' ? 1 : 0);
+        at = jsonTokenEnd(json, at);
+        if (depth <= 0)
+            break;
+    }
+    return at;
+}
+
+QList<JsonPart> jsonParts(QStringView json)
+{
+    QList<JsonPart> parts;
+    if (!looksLikeJson(json))
+        return parts;
+    qsizetype at = skipJsonSpace(json, 0);
+    const bool named = json[at] == '{';
+    for (at = skipJsonSpace(json, at + 1); at < json.size() && json[at] != '}' && json[at] != ']';) {
+        JsonPart part{.begin = at};
+        if (named) {
+            const qsizetype nameEnd = jsonTokenEnd(json, at);
+            part.name = unquotedJson(json.sliced(at, nameEnd - at));
+            at = skipJsonSpace(json, std::min(skipJsonSpace(json, nameEnd) + 1, json.size()));
+        }
+        part.start = at;
+        part.end = jsonValueEnd(json, at);
+        parts << part;
+        at = skipJsonSpace(json, part.end);
+        if (at == json.size() || json[at] != ',')
+            break;
+        at = skipJsonSpace(json, at + 1);
+    }
+    return parts;
+}
+
+QString jsonMember(const QString& json, const QString& name)
+{
+    const QList<JsonPart> parts = jsonParts(json);
+    const auto found = std::ranges::find(parts, name, &JsonPart::name);
+    return found == parts.end() ? QString() : found->in(json);
+}
+
+QString withJsonMember(QString json, const QString& name, const QString& value)
+{
+    const QList<JsonPart> parts = jsonParts(json);
+    if (const auto found = std::ranges::find(parts, name, &JsonPart::name); found != parts.end())
+        return json.replace(found->start, found->end - found->start, value);
+    const QString member = quotedJson(name) + ':' + value;
+    return parts.isEmpty() ? '{' + member + '}' : json.insert(parts.last().end, ',' + member);
+}
+
+QString plainJson(const QString& value)
+{
+    return value.startsWith('"') ? unquotedJson(value) : value;
+}
+
 QString unquotedJson(QStringView token)
 {
     if (!token.contains('\\') && token.size() >= 2 && token.endsWith('"'))

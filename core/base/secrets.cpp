@@ -54,24 +54,6 @@ QString maskProse(QString text)
     return masked + text.sliced(done);
 }
 
-qsizetype skipSpace(QStringView json, qsizetype at)
-{
-    while (at < json.size() && json[at].isSpace())
-        ++at;
-    return at;
-}
-
-qsizetype valueEnd(QStringView json, qsizetype at)
-{
-    for (int depth = 0; at < json.size();) {
-        depth += (json[at] == '{' || json[at] == '[' ? 1 : 0) - (json[at] == '}' || json[at] == ']' ? 1 : 0);
-        at = jsonTokenEnd(json, at);
-        if (depth <= 0)
-            break;
-    }
-    return at;
-}
-
 /// Returns nothing if the text turns out not to be JSON. Text that was cut short still counts.
 std::optional<QString> maskJson(const QString& text)
 {
@@ -95,13 +77,13 @@ std::optional<QString> maskJson(const QString& text)
             return std::nullopt;
         if (token[0] != '"')
             continue;
-        const qsizetype next = skipSpace(json, end);
+        const qsizetype next = skipJsonSpace(json, end);
         if (next < json.size() && json[next] == ':') {
             member = token;
-            const qsizetype value = skipSpace(json, next + 1);
+            const qsizetype value = skipJsonSpace(json, next + 1);
             const bool secret = token.contains('\\') ? namesSecret(unquotedJson(token)) : namesSecret(token);
             if ((secret || (pairNamesSecret && token == u"\"value\"")) && !json.sliced(value).startsWith(u"null")) {
-                end = valueEnd(json, value);
+                end = jsonValueEnd(json, value);
                 replace(value, end, quotedJson(secretMask()));
             }
             continue;
@@ -132,6 +114,12 @@ bool namesSecret(QStringView name)
     if (remembered.size() >= mostRemembered)
         remembered.clear();
     return *remembered.insert(name.toString(), judgeName(name));
+}
+
+bool keyNamesSecret(const QString& key)
+{
+    static const QRegularExpression separator("[:./|#]");
+    return std::ranges::any_of(key.split(separator), [](const QString& part) { return namesSecret(part); });
 }
 
 bool mayHoldSecret(QStringView text)

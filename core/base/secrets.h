@@ -9,6 +9,9 @@ enum class Secrets { Masked, Revealed };
 /// Whether a column or JSON member of this name holds a password, token, API key, card number or the like.
 bool namesSecret(QStringView name);
 
+/// The same for the key of a stored entry, any part of which may name it: "cache:crm:access_token:42".
+bool keyNamesSecret(const QString& key);
+
 /// The text with its secrets masked: values under secret names at any depth of JSON (JSON inside strings too),
 /// `name=value` pairs, bearer tokens and passwords in URLs. Everything else stays as it is, to the character.
 QString maskSecrets(const QString& text);

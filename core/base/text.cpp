@@ -72,6 +72,13 @@ QString printable(const QString& text)
     return shown;
 }
 
+QString listed(const QStringList& names)
+{
+    constexpr qsizetype most = 12;
+    return names.mid(0, most).join(", ") +
+           (names.size() > most ? tr(" and %1 more").arg(names.size() - most) : QString());
+}
+
 QString elided(const QString& text, qsizetype length)
 {
     if (text.size() <= length)

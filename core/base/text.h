@@ -22,6 +22,8 @@ QString formatBytes(qint64 bytes);
 QString printable(const QString& text);
 
 QString elided(const QString& text, qsizetype length);
+/// The first dozen, and how many more there are.
+QString listed(const QStringList& names);
 
 /// Applies `function` to each item.
 template <class Items, class Function>

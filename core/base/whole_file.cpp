@@ -1,5 +1,7 @@
 #include "core/base/whole_file.h"
 
+#include <QResource>
+
 namespace ledgerdesk {
 
 Result<std::unique_ptr<WholeFile>> WholeFile::create(const QString& path)
@@ -33,6 +35,11 @@ Result<> WholeFile::commit(const std::stop_token& stop)
     if (!m_file.flush() || !m_file.commit())
         return fail(cannotWrite(m_file.errorString()));
     return {};
+}
+
+QString resourceText(const QString& path)
+{
+    return QString::fromUtf8(QResource(path).uncompressedData());
 }
 
 Error WholeFile::cannotWrite(const QString& cause) const

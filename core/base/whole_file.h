@@ -28,6 +28,9 @@ private:
     QSaveFile m_file;
 };
 
+/// A text that is built into the program.
+QString resourceText(const QString& path);
+
 /// The format whose name is the path's suffix.
 template <class Format>
 Result<Format> formatOfFile(const QString& path)

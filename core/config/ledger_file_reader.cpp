@@ -3,8 +3,10 @@
 
 #include <QFile>
 #include <QFileInfo>
+#include <QLocale>
 #include <QTextStream>
 
+#include <map>
 #include <toml++/toml.h>
 
 namespace ledgerdesk {
@@ -218,6 +220,74 @@ Mapping readMapping(Section& root)
     return mapping;
 }
 
+std::optional<Duration> readSpan(Section& section, const QString& name)
+{
+    const std::optional<Duration> span = parseDuration(section.text(name));
+    if (section.has(name) && !span)
+        section.complain(name, tr("%1 must be a span in quotes, such as \"15m\" or \"2h\".").arg(name));
+    return span;
+}
+
+Address readAddress(Section& section, const QString& folder)
+{
+    const QString address = section.text("address");
+    if (!section.has("address"))
+        return {};
+    const Result<Address> parsed = parseAddress(address, folder);
+    if (!parsed)
+        section.complain("address", parsed.error().message);
+    else if (!parsed->password.isEmpty())
+        section.complain("address",
+                         tr("A ledger file is for sharing, and may not hold a password. Take it out of the address."));
+    return parsed.value_or(Address());
+}
+
+QString readRequired(Section& section, const QString& name)
+{
+    QString text = section.text(name);
+    if (text.isEmpty())
+        section.complain(name, tr("This section needs a %1.").arg(name));
+    return text;
+}
+
+QString readWebAddress(Section& section, const QString& name)
+{
+    QString url = section.text(name);
+    if (const Result<> checked = checkLinkTemplate(url); section.has(name) && !checked)
+        section.complain(name, checked.error().message);
+    return url;
+}
+
+Surroundings readSurroundings(Section& root, const QString& folder)
+{
+    Surroundings around{.cacheTtl = readSpan(root, "cache_ttl"),
+                        .locksFreedBy = root.choice<ReleaseBy>("locks_freed_by")};
+    root.each("n8n", [&](Section& n8n) {
+        readRequired(n8n, "address");
+        around.n8n = N8nLink{readAddress(n8n, folder), n8n.text("table"), readWebAddress(n8n, "editor"),
+                             n8n.column("execution_id"), n8n.column("workflow_id")};
+    });
+    root.each("related", [&](Section& related) {
+        around.related << Related{related.text("name"), readRequired(related, "table"), readRequired(related, "column"),
+                                  related.column("from")};
+    });
+    root.each("link", [&](Section& link) {
+        readRequired(link, "url");
+        around.links << LinkTemplate{readRequired(link, "name"), readWebAddress(link, "url")};
+    });
+    root.each("entry", [&](Section& entry) {
+        around.entries << EntryRule{readRequired(entry, "key"), entry.text("workflow"), entry.choice<EntryKind>("is"),
+                                    readSpan(entry, "ttl"), entry.text("full_at").toLongLong()};
+        if (entry.has("full_at") && around.entries.last().fullAt <= 0)
+            entry.complain("full_at", tr("full_at must be a number of items."));
+        if (around.entries.last().kind > EntryKind::Value)
+            entry.complain("is",
+                           tr("An entry is one of: %1.")
+                               .arg(allNames<EntryKind>().first(static_cast<int>(EntryKind::Value) + 1).join(", ")));
+    });
+    return around;
+}
+
 void readAnswers(Section& root, Answers& answers)
 {
     answers.releaseBy = root.choice<ReleaseBy>("release_by");
@@ -228,9 +298,7 @@ void readAnswers(Section& root, Answers& answers)
         else
             root.complain("stored_zone", named.error().message);
     }
-    answers.stuckAfter = parseDuration(root.text("stuck_after"));
-    if (root.has("stuck_after") && !answers.stuckAfter)
-        root.complain("stuck_after", tr("stuck_after must be a span in quotes, such as \"15m\" or \"2h\"."));
+    answers.stuckAfter = readSpan(root, "stuck_after");
 }
 
 } // namespace
@@ -252,18 +320,11 @@ Result<Definition> parseLedgerFile(const QString& text, const QString& origin, c
                                     : tr("A ledger file must begin with format = %1.").arg(ledgerFileFormat));
     definition.name = root.text("name");
     definition.environment = root.choice<Environment>("environment").value_or(Environment::Unspecified);
-    if (const QString address = root.text("address"); root.has("address")) {
-        const Result<Address> parsed = parseAddress(address, folder);
-        if (!parsed)
-            root.complain("address", parsed.error().message);
-        else if (!parsed->password.isEmpty())
-            root.complain("address",
-                          tr("A ledger file is for sharing, and may not hold a password. Take it out of the address."));
-        definition.address = parsed.value_or(Address());
-    }
+    definition.address = readAddress(root, folder);
     definition.table = {root.text("schema"), root.text("table")};
     definition.allowRepairs = root.flag("allow_repairs", true);
     readAnswers(root, definition.answers);
+    definition.around = readSurroundings(root, folder);
     const Mapping mapping = readMapping(root);
     root.rejectUnknown();
     for (const QString section : {"columns", "time", "state", "duplicates", "set"}) {

@@ -46,6 +46,41 @@ public:
     QString text;
 };
 
+void writeSurroundings(TomlText& page, const Surroundings& around)
+{
+    page.set("cache_ttl", durationText(around.cacheTtl.value_or(0s)));
+    page.set("locks_freed_by", around.locksFreedBy ? nameOf(*around.locksFreedBy) : QString());
+    if (const std::optional<N8nLink>& n8n = around.n8n) {
+        page.section("[n8n]");
+        page.set("address", n8n->address.text());
+        page.set("table", n8n->table);
+        page.set("editor", n8n->editor);
+        page.set("execution_id", n8n->executionColumn);
+        page.set("workflow_id", n8n->workflowIdColumn);
+    }
+    for (const Related& related : around.related) {
+        page.section("[[related]]");
+        page.set("name", related.name);
+        page.set("table", related.table);
+        page.set("column", related.column);
+        page.set("from", related.from);
+    }
+    for (const LinkTemplate& link : around.links) {
+        page.section("[[link]]");
+        page.set("name", link.name);
+        page.set("url", link.url);
+    }
+    for (const EntryRule& rule : around.entries) {
+        page.section("[[entry]]");
+        page.set("key", rule.key);
+        page.set("workflow", rule.workflow);
+        page.set("is", rule.kind ? nameOf(*rule.kind) : QString());
+        page.set("ttl", durationText(rule.ttl.value_or(0s)));
+        if (rule.fullAt > 0)
+            page.raw("full_at", QString::number(rule.fullAt));
+    }
+}
+
 void writeMapping(TomlText& page, const Mapping& mapping)
 {
     page.section("[columns]");
@@ -106,6 +141,7 @@ QString ledgerFileText(const Definition& definition)
     page.set("stuck_after", answers.stuckAfter ? durationText(*answers.stuckAfter) : QString());
     if (!definition.allowRepairs)
         page.raw("allow_repairs", "false");
+    writeSurroundings(page, definition.around);
     if (definition.mapping)
         writeMapping(page, *definition.mapping);
     return page.text;

@@ -2,9 +2,12 @@
 
 #include "core/base/text.h"
 #include "core/config/ledger_file.h"
+#include "core/discover/key_patterns.h"
 #include "core/discover/propose.h"
 #include "core/discover/propose_rewrites.h"
+#include "core/discover/propose_state_table.h"
 #include "core/discover/propose_states.h"
+#include "core/n8n/n8n_tables.h"
 #include "core/store/delivery_log.h"
 #include "core/store/sampling.h"
 #include "core/store/sql_changes.h"
@@ -31,11 +34,12 @@ QString describe(const Mapping& mapping)
 
 Result<QList<Candidate>> rank(Connection& connection)
 {
-    const QList<Table> tables = TRY(connection.catalogue().tables(connection, {}));
+    QList<Table> tables = TRY(connection.catalogue().tables(connection, {}));
+    TRY(markN8nTables(connection, tables));
     QList<Candidate> candidates;
     QList<TableName> logs;
     for (const Table& table : tables) {
-        if (table.name.name.startsWith(ownPrefix))
+        if (table.name.name.startsWith(ownPrefix) || table.belongsToN8n)
             continue;
         const Sample sample{table};
         const Mapping mapping = proposeMapping(sample, {}, {});
@@ -43,28 +47,27 @@ Result<QList<Candidate>> rank(Connection& connection)
         if (const auto log = candidates.last().score > 0 ? proposeLog(table, mapping, tables) : std::nullopt)
             logs << log->log;
     }
+    const auto holdsState = [](const Candidate& candidate) {
+        return proposeStateTable({candidate.table}, {}).has_value();
+    };
+    const bool hasPlainLedger = std::ranges::any_of(
+        candidates, [&](const Candidate& candidate) { return candidate.score > 0 && !holdsState(candidate); });
     for (Candidate& candidate : candidates)
-        candidate.score = logs.contains(candidate.table.name) ? 0 : candidate.score;
+        candidate.score =
+            logs.contains(candidate.table.name) || (hasPlainLedger && holdsState(candidate)) ? 0 : candidate.score;
     std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
     return candidates;
 }
 
-QString listed(const QStringList& names)
+Result<Table> chooseTable(const Address& address, QList<Candidate> candidates)
 {
-    constexpr qsizetype most = 12;
-    return names.mid(0, most).join(", ") +
-           (names.size() > most ? tr(" and %1 more").arg(names.size() - most) : QString());
-}
-
-Result<Table> chooseTable(Connection& connection)
-{
-    QList<Candidate> candidates = TRY(rank(connection));
     const auto names = [&] {
-        return listed(textsOf(candidates, [](const Candidate& candidate) { return candidate.table.name.text(); }));
+        return listed(textsOf(candidates, [](const Candidate& candidate) { return candidate.name(); }));
     };
     if (candidates.isEmpty())
-        return fail(tr("%1 has no tables that this user can read.").arg(connection.address().text()));
-    if (candidates.size() > 1 && candidates.first().score == 0)
+        return fail(Kind::ChooseTable,
+                    tr("%1 has no tables that this user can read and that could be a ledger.").arg(address.text()));
+    if ((candidates.size() > 1 || !address.speaksSql()) && candidates.first().score == 0)
         return fail(Kind::ChooseTable, tr("No table looks like a ledger. The tables are: %1.").arg(names()));
     if (candidates.size() > 1 && candidates[1].score > 0) {
         candidates.removeIf([](const Candidate& candidate) { return candidate.score == 0; });
@@ -76,27 +79,42 @@ Result<Table> chooseTable(Connection& connection)
 Result<Table> findTable(Connection& connection, const TableName& wanted)
 {
     if (wanted.name.isEmpty())
-        return chooseTable(connection);
-    const QString typed = wanted.text();
-    const QList<Table> tables = TRY(connection.catalogue().tables(connection, typed));
-    for (const Qt::CaseSensitivity sensitivity : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
-        QList<Table> matches = tables;
-        matches.removeIf([&](const Table& table) {
-            // A name may also begin with its database's, as MySQL's and SQLite's own tools write it.
-            const QStringList spellings{table.name.text(), table.name.name,
-                                        connection.address().database + '.' + table.name.text()};
-            return !spellings.contains(typed, sensitivity);
-        });
-        if (matches.size() == 1)
-            return matches.first();
-        if (!matches.isEmpty())
-            return fail(
-                Kind::ChooseTable,
-                tr("Several tables are named %1: %2.").arg(typed, listed(textsOf(matches, [](const Table& table) {
-                                                               return table.name.text();
-                                                           }))));
-    }
-    return fail(Kind::ChooseTable, tr("%1 has no table named %2.").arg(connection.address().text(), typed));
+        return chooseTable(connection.address(), TRY(rank(connection)));
+    Result<Table> named = findTableNamed(connection, wanted.text());
+    if (named ? !mayBeInN8n(*named) : named.error().kind != Kind::ChooseTable)
+        return named;
+    QList<Table> tables = TRY(connection.catalogue().tables(connection, {}));
+    TRY(markN8nTables(connection, tables));
+    tables.removeIf([&](const Table& table) {
+        return named ? table.name != named->name : table.dataTable.compare(wanted.text(), Qt::CaseInsensitive) != 0;
+    });
+    if (tables.size() > 1)
+        return fail(
+            Kind::ChooseTable,
+            tr("Several projects have a Data Table named %1: %2.")
+                .arg(wanted.text(), listed(textsOf(tables, [](const Table& table) { return table.name.text(); }))));
+    return tables.isEmpty() ? named : tables.first();
+}
+
+void settleN8n(Ledger& ledger)
+{
+    std::optional<N8nLink>& link = ledger.definition.around.n8n;
+    const Address& own = ledger.definition.address;
+    if (!link && !ledger.table.dataTable.isEmpty())
+        link = N8nLink{.address = own, .table = executionsBeside(ledger.table)};
+    if (!link)
+        return;
+    if (link->address.password.isEmpty() && link->address.isSameLogin(own))
+        link->address.password = own.password;
+    const auto settled = [&](const QString& given, Sense sense) {
+        const Sample sample{ledger.table};
+        const Column* found = sample.find(sense, [](const Column&) { return true; });
+        return ledger.table.find(given) ? given : found ? found->name : QString();
+    };
+    ledger.executionColumn = settled(link->executionColumn, Sense::ExecutionId);
+    if (ledger.executionColumn.isEmpty())
+        ledger.executionColumn = ledger.mapping.fields.value(Field::Holder);
+    ledger.workflowIdColumn = settled(link->workflowIdColumn, Sense::WorkflowId);
 }
 
 Result<> adoptStoredDefinition(Connection& connection, const Table& table, Definition& definition)
@@ -124,6 +142,11 @@ Result<> propose(Connection& connection, Ledger& ledger, const OpenOptions& opti
     ledger.sawAllWords = words.complete;
     Mapping& mapping = ledger.mapping = proposeMapping(sample, *ledger.proposedFrom, TRY(readClock(connection)));
 
+    for (TimeColumn& time : mapping.times) { // n8n writes all its times in UTC.
+        if (!ledger.table.dataTable.isEmpty() && time.format == TimeFormat::Naive &&
+            ledger.table.find(time.column)->type != ColumnType::Text)
+            time.format = TimeFormat::NaiveUtc;
+    }
     const bool hasStates =
         std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state == State::Done; });
     const bool named = !ledger.definition.table.name.isEmpty();
@@ -177,6 +200,42 @@ Result<> settleZone(Connection& connection, Ledger& ledger)
     return {};
 }
 
+Result<std::unique_ptr<Store>> openTable(Definition definition, const OpenOptions& options)
+{
+    auto connection = std::make_unique<Connection>(definition.address, Access::Read);
+    connection->setStop(options.stop);
+    const Link link = TRY(connection->link());
+    Ledger ledger{.encrypted = link.encrypted, .readersOverlap = link.readersOverlap};
+    ledger.table = TRY(findTable(*connection, definition.table));
+    TRY(adoptStoredDefinition(*connection, ledger.table, definition));
+    ledger.definition = definition;
+    if (definition.mapping)
+        ledger.mapping = *definition.mapping;
+    else
+        TRY(propose(*connection, ledger, options));
+    ledger.definition.table = ledger.table.name;
+    TRY(checkMapping(definition, ledger.mapping, ledger.table));
+    TRY(settleDuplicates(*connection, ledger));
+    TRY(checkMapping(definition, ledger.mapping, ledger.table));
+    TRY(settleZone(*connection, ledger));
+    settleN8n(ledger);
+    return makeSqlStore(ledger, std::move(connection));
+}
+
+Result<std::unique_ptr<Store>> openPattern(Definition definition, const OpenOptions& options)
+{
+    if (definition.table.name.isEmpty())
+        definition.table =
+            TRY(chooseTable(definition.address, TRY(listPatterns(definition.address, options.stop)))).name;
+    Ledger ledger = TRY(describePattern(definition, options));
+    if (definition.useIdGaps || (ledger.mapping.duplicates.source > DuplicateSource::Counter &&
+                                 ledger.mapping.duplicates.source != DuplicateSource::DuplicateState))
+        return fail(Kind::Usage, tr("On Redis, duplicates can come only from a counter or a state."));
+    TRY(checkMapping(definition, ledger.mapping, ledger.table));
+    settleN8n(ledger);
+    return makeStore(ledger, options.stop);
+}
+
 Result<Threshold> thresholdFrom(Store& store, const Runs& recent)
 {
     const Ledger& ledger = store.ledger();
@@ -214,32 +273,22 @@ Result<Threshold> thresholdFrom(Store& store, const Runs& recent)
 
 Result<QList<Candidate>> listTables(const Address& address, const std::stop_token& stop)
 {
+    if (!address.speaksSql())
+        return listPatterns(address, stop);
     Connection connection(address, Access::Read);
     connection.setStop(stop);
     return rank(connection);
 }
 
-Result<Ledger> openLedger(Definition definition, const OpenOptions& options)
+Result<Ledger> openLedger(const Definition& definition, const OpenOptions& options)
 {
-    auto connection = std::make_unique<Connection>(definition.address, Access::Read);
-    connection->setStop(options.stop);
-    const Link link = TRY(connection->link());
-    Ledger ledger{.encrypted = link.encrypted, .readersOverlap = link.readersOverlap};
-    ledger.table = TRY(findTable(*connection, definition.table));
-    TRY(adoptStoredDefinition(*connection, ledger.table, definition));
-    ledger.definition = definition;
-
-    if (definition.mapping)
-        ledger.mapping = *definition.mapping;
-    else
-        TRY(propose(*connection, ledger, options));
-    ledger.definition.table = ledger.table.name;
-    TRY(checkMapping(definition, ledger.mapping, ledger.table));
-    TRY(settleDuplicates(*connection, ledger));
-    TRY(checkMapping(definition, ledger.mapping, ledger.table));
-    TRY(settleZone(*connection, ledger));
-    const std::unique_ptr<Store> store = makeSqlStore(ledger, std::move(connection));
-    const Runs recent = TRY(store->recent(recentRuns));
+    const std::unique_ptr<Store> store =
+        TRY(definition.address.speaksSql() ? openTable(definition, options) : openPattern(definition, options));
+    Ledger ledger = store->ledger();
+    // Only runs have a usual duration, or workers whose habits a repair should follow.
+    const Runs recent = definition.holds == Holds::Runs || definition.address.speaksSql()
+                            ? TRY(store->recent(definition.holds == Holds::Runs ? recentRuns : 1))
+                            : Runs();
     ledger.threshold = TRY(thresholdFrom(*store, recent));
     for (const TimeColumn& time : ledger.mapping.times) {
         if (ledger.timeExample.isEmpty() && !time.isEpoch() && !recent.isEmpty())

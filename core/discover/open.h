@@ -8,6 +8,9 @@ struct Candidate {
     Table table;
     int score = 0;       ///< 0 if it does not look like a ledger.
     QString description; ///< Its key and state, in a few words.
+
+    /// As its users know it.
+    QString name() const { return table.dataTable.isEmpty() ? table.name.text() : table.dataTable; }
 };
 
 /// Every table that this role can read, those that look most like ledgers first. Reads only the catalogue.
@@ -23,7 +26,7 @@ struct OpenOptions {
 };
 
 /// Finds the table, and proposes whatever the definition leaves open. Blocks, and writes nothing.
-Result<Ledger> openLedger(Definition definition, const OpenOptions& options = {});
+Result<Ledger> openLedger(const Definition& definition, const OpenOptions& options = {});
 
 /// Whether a proposed mapping was made without knowing of some of these words.
 bool missedWords(const Ledger& ledger, const QStringList& words);

@@ -62,7 +62,9 @@ QMap<Field, QString> proposeFields(const Sample& sample, const Mapping& mapping)
     const auto free = [&](const Column& column) {
         return !mapping.time(column.name) && column.name != mapping.key.value(mapping.key.size() - 1);
     };
-    const auto integer = [&](const Column& column) { return free(column) && column.type == ColumnType::Integer; };
+    const auto integer = [&](const Column& column) {
+        return free(column) && (column.type == ColumnType::Integer || column.type == ColumnType::Float);
+    };
     const auto label = [&](const Column& column) {
         return free(column) && column.type != ColumnType::Json && column.type != ColumnType::Boolean;
     };
@@ -134,7 +136,8 @@ int ledgerScore(const Sample& sample, const Mapping& mapping)
     if (mapping.key.isEmpty() || sample.table.name.name.startsWith(ownPrefix))
         return 0;
     const int key = keyNameScore(mapping.key.last());
-    const bool named = suggests(sample.table.name.name, Sense::LedgerTable);
+    const bool named = suggests(sample.table.dataTable.isEmpty() ? sample.table.name.name : sample.table.dataTable,
+                                Sense::LedgerTable);
     const bool hasStates =
         std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state != State::Other; });
     const bool unique = sample.table.isUnique(mapping.key);

@@ -1,8 +1,11 @@
 #include "core/discover/vocabulary.h"
 
 #include "core/base/words.h"
+#include "core/n8n/n8n_database.h"
+#include "core/state/memory.h"
 
 #include <QRegularExpression>
+
 #include <map>
 
 namespace ledgerdesk {
@@ -19,6 +22,20 @@ const std::map<Sense, const char*>& patterns()
         {DuplicateLog, "dup(e|licate)?s?\\b|replay"},
         {DeliveryLog, "deliver(y|ies)\\b|receipts?\\b|hits\\b"},
 
+        {StateTable, "(states?|caches?|kv|key value|cursors?|checkpoints?|watermarks?|memory)( store| entries)?$"},
+        {LockTable, "(locks?|mutex(es)?|leases|shedlock)$"},
+        {MappingTable, "(maps?|mappings?|xrefs?|crosswalk)$"},
+        {EntryKey, "^((state|cache|cursor|entry|kv) )?(key|name)$"},
+        {EntryValue, "^((state|cache|cached|cursor|entry|kv) )?(value|data|val)( json)?$"},
+        {LockName, "^(lock )?(name|key)$|^resource( name| key| id)?$|^lock id$"},
+        {ForeignId, "^(?!workflow|wf|execution|tenant|mapping)\\w+( \\w+)? (id|key|ref|uuid)$"},
+        {IdScope, "(system|type|kind|entity|provider|namespace|tenant( id)?)$|^(source|target)$"},
+        {CursorName,
+         "cursor|last|latest|watermark|checkpoint|offset|since|bookmark|position|(page|sync|delta|continuation) token"},
+        {CacheName, "cached?\\b|(access|auth|api|bearer|session) token"},
+        {BufferName, "buffer|batch|queue|pending|accumul|outbox"},
+        {IdListName, "seen|processed|handled|sent|known|done|dedup|ids$"},
+        {LockKey, "(lock|locks|mutex)\\b"},
         {DedupKey, "idem|dedup|unique key|uniqueness"},
         {AnyKey, "(?<!api |secret |access |private |public |partition |routing |state |cache )key$|fingerprint|nonce"},
         {EventId, "(event|evt|message|msg|request|delivery|webhook|external|transaction|txn?|operation|order|invoice|"
@@ -33,6 +50,8 @@ const std::map<Sense, const char*>& patterns()
         {Holder, "(execution|exec|worker|owner|holder|instance)( id| name)?$|(locked|claimed|leased|reserved) "
                  "by$|(lock|claim|lease|fenc\\w+) (id|token)$"},
         {LockHolder, "(locked|claimed|leased|reserved) by$|(lock|claim|lease) (id|token|owner|holder)$"},
+        {ExecutionId, "(execution|exec)( id)?$"},
+        {WorkflowId, "(workflow|wf) id$"},
         {Attempts, "^(?!max)(\\w+ )?(attempts?|retry|retries|tries)( count| number| no| made)?$"},
         {MaxAttempts, "max\\w* (attempts|retries|tries)|(attempt|retry) limit"},
         {Result, "(result|response|output)( body| data| json| payload)?$"},

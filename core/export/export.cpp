@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/export/table_file.h"
 #include "core/repair/history.h"
+#include "core/state/ledger_and_memory.h"
 #include "core/store/ranges.h"
 
 #include <QFileInfo>
@@ -213,14 +214,15 @@ Result<Exported> exportAudit(Store& store, const ExportRequest& request, const E
     TRY(checkNotTheLedger(store.ledger(), request.path));
     const QStringList headings{"at",     "repair",    "action", "release_by", "key",    "workflow",
                                "reason", "who",       "from",   "account",    "forced", "stuck_after_seconds",
-                               "undoes", "undone_by", "since",  "before",     "after"};
+                               "undoes", "undone_by", "since",  "before",     "after",  "table"};
     const std::unique_ptr<TableFile> file = TRY(createTableFile(request.path, {tr("Audit"), headings, request.zone}));
     qint64 written = 0;
-    TRY(eachAuditEntry(store, auditQueryFor(request.filter), [&](const AuditEntries& entries) -> Result<> {
+    const LedgerAndMemory whole{store.ledger(), TRY(discoverMemory(store.ledger().definition, store.stop()))};
+    TRY(whole.eachAuditPage(auditQueryFor(request.filter), store.stop(), [&](const Ledger& table, const History& page) {
         EncodedRows encoded;
-        for (const HistoryEntry& item : TRY(withFates(store, entries)))
-            file->encode(rowOf(store.ledger(), request, item), encoded);
-        written += entries.size();
+        for (const HistoryEntry& item : page)
+            file->encode(rowOf(table, request, item) << textOrNull(table.title()), encoded);
+        written += page.size();
         if (progress)
             progress(written);
         return file->append(encoded);

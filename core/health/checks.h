@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/health/finding.h"
+#include "core/state/memory.h"
 #include "core/store/store.h"
 #include "core/summary/summary.h"
 
@@ -27,6 +28,9 @@ Result<Findings> checkUniqueness(const Examination& examination);
 Result<Findings> checkKeySpelling(const Examination& examination);
 // In delivery_keys.cpp.
 Result<Findings> checkKeyMeaning(const Examination& examination);
+// In n8n_checks.cpp and state_checks.cpp. These need no ledger.
+Result<Findings> checkWorkflows(const Memory& memory, const std::stop_token& stop);
+Result<Findings> checkStateTables(const Memory& memory, const std::stop_token& stop);
 // In table_checks.cpp.
 Result<Findings> checkTable(const Examination& examination);
 /// "50,000 runs, 12 MB, and 1,700 more a day."

@@ -30,13 +30,25 @@ enum class Problem {
     Size,
     MissingIndex,
     NotChecked,
+    N8nUnreadable,
+    SeenList,
+    UnguardedClaim,
+    CommaParameters,
+    DataTableLock,
+    HistoryFull,
+    LargeValues,
+    ClearSecrets,
+    MappedTwice,
 };
 constexpr auto names(Problem)
 {
-    return std::array{"no-unique-key",  "stuck-claims",  "workflow-stopped", "duplicate-rate",    "failure-rate",
-                      "delivery-keys",  "broken-keys",   "twin-keys",        "loose-collation",   "cut-keys",
-                      "unknown-states", "future-times",  "low-threshold",    "moving-claim-time", "hidden-rows",
-                      "size",           "missing-index", "not-checked"};
+    return std::array{"no-unique-key",   "stuck-claims",      "workflow-stopped", "duplicate-rate",
+                      "failure-rate",    "delivery-keys",     "broken-keys",      "twin-keys",
+                      "loose-collation", "cut-keys",          "unknown-states",   "future-times",
+                      "low-threshold",   "moving-claim-time", "hidden-rows",      "size",
+                      "missing-index",   "not-checked",       "n8n-unreadable",   "seen-list",
+                      "unguarded-claim", "comma-parameters",  "data-table-lock",  "history-full",
+                      "large-values",    "clear-secrets",     "mapped-twice"};
 }
 
 struct Finding {

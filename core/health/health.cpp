@@ -12,6 +12,18 @@ struct Check {
     Result<Findings> (*run)(const Examination&);
 };
 
+Result<Findings> checkMemory(const Memory& memory, const std::stop_token& stop)
+{
+    const Findings ofWorkflows = TRY(checkWorkflows(memory, stop));
+    return ofWorkflows + TRY(checkStateTables(memory, stop));
+}
+
+Result<Findings> checkSurroundings(const Examination& examination)
+{
+    const std::stop_token stop = examination.store.stop();
+    return checkMemory(TRY(discoverMemory(examination.ledger().definition, stop)), stop);
+}
+
 QList<Check> allChecks()
 {
     return {{tr("claims"), checkClaims},
@@ -20,11 +32,19 @@ QList<Check> allChecks()
             {tr("state words"), checkStateWords},
             {tr("rates"), checkRates},
             {tr("what keys stand for"), checkKeyMeaning},
+            {tr("workflows and their state"), checkSurroundings},
             {tr("how keys are spelled"), checkKeySpelling},
             {tr("keys that ran twice"), checkUniqueness}};
 }
 
 } // namespace
+
+Result<Health> checkHealth(const Memory& memory, const std::stop_token& stop)
+{
+    Health health{TRY(checkMemory(memory, stop)), tr("No ledger was checked")};
+    std::ranges::stable_sort(health.findings, {}, &Finding::severity);
+    return health;
+}
 
 Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
                            const std::function<void(const Health&)>& progress)

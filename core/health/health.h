@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/health/finding.h"
+#include "core/state/memory.h"
 #include "core/store/store.h"
 #include "core/summary/summary.h"
 
@@ -13,6 +14,9 @@ struct Health {
     int checks = 0;
     QString checking; ///< What is being looked at; empty at the end.
 };
+
+/// For a database that has no ledger: only the checks of n8n and of state tables.
+Result<Health> checkHealth(const Memory& memory, const std::stop_token& stop);
 
 /// Runs every check, the quick ones first, and changes nothing. `progress` is told the state before each.
 /// A check that cannot be made is a finding; only a lost connection or a stop is an error.

@@ -65,6 +65,24 @@ Result<> readMysqlTls(Address& address, const QString& value)
     return {};
 }
 
+/// `option` is the name without its case, hyphens and underscores.
+Result<> readRedisOption(Address& address, const QString& name, const QString& option, const QString& value)
+{
+    if (option == "cacert" || option == "sslcacerts" || option == "sslrootcert")
+        address.options["cacert"] = value;
+    else if (option == "db")
+        address.database = value;
+    else if (option == "ssl" || option == "tls")
+        address.tls |= value.toLower() != "false" && value != "0";
+    else if (!QStringList{"family", "protocol", "decoderesponses", "healthcheckinterval", "sockettimeout"}.contains(
+                 option) &&
+             !(option == "sslcertreqs" && value.endsWith("required", Qt::CaseInsensitive)))
+        return fail(Kind::Usage, tr("The URL has an option that ledgerdesk does not know: %1. To trust a private "
+                                    "certificate, add cacert=FILE.")
+                                     .arg(printable(name)));
+    return {};
+}
+
 Result<> readOption(Address& address, const QString& name, const QString& value)
 {
     // Settings of the user's own client library, which mean nothing to the server.
@@ -90,6 +108,8 @@ Result<> readOption(Address& address, const QString& name, const QString& value)
     }
     if (address.engine == Engine::Mysql && QStringList{"ssl", "sslmode", "usessl", "tls", "sslaccept"}.contains(option))
         return readMysqlTls(address, value);
+    if (address.engine == Engine::Redis)
+        return readRedisOption(address, name, option, value);
     if (option == "ssl")
         return readOption(address, "sslmode", value == "false" || value == "0" ? "disable" : "require");
     for (const QString& known : address.engine == Engine::Postgres ? postgres : mysql) {
@@ -144,7 +164,10 @@ QString Address::text() const
     }
     const QStringList query =
         textsOf(options.keys(), [&](const QString& name) { return name + '=' + encoded(options[name], "/"); });
-    return (engine == Engine::Postgres ? "postgresql://" : "mysql://") +
+    return (engine == Engine::Postgres ? "postgresql://"
+            : engine == Engine::Mysql  ? "mysql://"
+            : tls                      ? "rediss://"
+                                       : "redis://") +
            (user.isEmpty() ? QString() : encoded(user) + '@') + places.join(',') + '/' + encoded(database) +
            (query.isEmpty() ? QString() : '?' + query.join('&'));
 }
@@ -168,11 +191,19 @@ Result<Address> parseAddress(const QString& text, const QString& folder)
         return serverAddress(Engine::Postgres, rest);
     if (scheme == "mysql" || scheme == "mysql2" || scheme == "mariadb")
         return serverAddress(Engine::Mysql, rest);
+    if (scheme == "redis" || scheme == "rediss") {
+        Address address = TRY(serverAddress(Engine::Redis, rest));
+        address.tls |= scheme == "rediss";
+        if (!std::ranges::all_of(address.database, [](QChar c) { return c.isDigit(); }))
+            return fail(Kind::Usage, tr("A Redis URL ends in the number of a database, as in redis://host:6379/0."));
+        return address;
+    }
     if (scheme == "sqlite" || scheme == "file")
         return fileAddress(decoded(rest.section('?', 0, 0)), folder);
     return fail(
         Kind::Usage,
-        tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql:// and SQLite files.").arg(scheme));
+        tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql://, redis:// and SQLite files.")
+            .arg(scheme));
 }
 
 } // namespace ledgerdesk

@@ -4,9 +4,15 @@
 
 #include <QMap>
 
+#include <array>
+
 namespace ledgerdesk {
 
-enum class Engine { Sqlite, Postgres, Mysql };
+enum class Engine { Sqlite, Postgres, Mysql, Redis };
+constexpr auto names(Engine)
+{
+    return std::array{"sqlite", "postgres", "mysql", "redis"};
+}
 
 /// Where a database is.
 struct Address {
@@ -18,7 +24,16 @@ struct Address {
     QString password;
     QMap<QString, QString> options; ///< Only ones that the engine's driver knows, under one spelling each.
 
+    bool tls = false; ///< For Redis, whose scheme says so.
+
     bool isFile() const { return engine == Engine::Sqlite; }
+    bool speaksSql() const { return engine != Engine::Redis; }
+    /// Whether the same user connects to the same server in the same way, so that one password does for both.
+    bool isSameLogin(const Address& other) const
+    {
+        return std::tie(engine, host, port, user, options) ==
+               std::tie(other.engine, other.host, other.port, other.user, other.options);
+    }
     /// A URL or path that parseAddress reads back. It never holds the password.
     QString text() const;
     bool operator==(const Address&) const = default;

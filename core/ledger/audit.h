@@ -26,6 +26,12 @@ struct RepairHeader {
     Duration threshold{};
     QString undoes; ///< The repair that this one takes back.
 
+    /// Whether it deletes each of its rows. An undo is not asked.
+    bool deletes() const
+    {
+        return action == Action::Remove ||
+               (action == Action::Release && releaseBy.value_or(ReleaseBy::Delete) == ReleaseBy::Delete);
+    }
     /// People paste errors into it.
     QString shownReason(Secrets secrets = Secrets::Masked) const
     {
@@ -45,6 +51,11 @@ struct AuditEntry {
     std::optional<Image> before; ///< Absent where there was no row.
     std::optional<Image> after;
     QString undoneBy; ///< The repair that took this entry back.
+
+    /// Whether it changed a row in a way that can be taken back.
+    bool canBeUndone() const { return isJudged(repair.action) || repair.action >= Action::Import; }
+    /// The row that it is about.
+    Image subject() const { return before.value_or(after.value_or(Image())); }
 };
 
 using AuditEntries = QList<AuditEntry>;

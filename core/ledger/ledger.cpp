@@ -13,6 +13,13 @@ Answers Answers::over(const Answers& others) const
             stuckAfter ? stuckAfter : others.stuckAfter};
 }
 
+QString Ledger::title() const
+{
+    return !definition.name.isEmpty()   ? definition.name
+           : !table.dataTable.isEmpty() ? table.dataTable
+                                        : table.name.name;
+}
+
 bool Ledger::passesClaimTests(const Filter& filter, const Run& run, Instant now) const
 {
     return (!filter.stuck || isStuck(run, now)) && (!filter.age || ageBandOf(run.signs.lastSign, now) == filter.age);
@@ -47,6 +54,8 @@ QStringList Ledger::cautions() const
     if (table.hidesRows)
         found << tr(
             "Row-level security applies to this role, so rows may be hidden. Figures count only those it can see.");
+    if (definition.around.n8n && executionColumn.isEmpty() && definition.holds == Holds::Runs)
+        found << tr("n8n is linked, but no column holds an execution id, so claims are judged by their age alone.");
     if (zoneIsGuessed())
         found << tr("This table's times have no zone. They are read as %1, which is a guess: ages may be hours off.")
                      .arg(naiveZone.name());
@@ -77,6 +86,14 @@ QString Ledger::shown(const Run& run, Field field, Secrets secrets) const
     return shown(column, run.row.value(table.indexOf(column)), secrets);
 }
 
+QString Ledger::shown(const QString& key, const QString& column, const Cell& cell, Secrets secrets) const
+{
+    const bool namedByKey = !definition.valueColumn.isEmpty() && !cell.isNull() && !mapping.key.contains(column) &&
+                            !mapping.time(column) && column != mapping.fields.value(Field::Workflow);
+    return namedByKey && secrets == Secrets::Masked && keyNamesSecret(key) ? secretMask()
+                                                                           : shown(column, cell, secrets);
+}
+
 QString Ledger::stateLabel(const Run& run, Instant now) const
 {
     if (isStuck(run, now))
@@ -92,7 +109,8 @@ Result<> checkMapping(const Definition& definition, const Mapping& mapping, cons
     };
     if (mapping.key.isEmpty())
         return fail(tr("The mapping names no key column."));
-    for (const QString& column : mapping.allColumns()) {
+    for (const QString& column :
+         mapping.allColumns() + (definition.holds == Holds::Runs ? definition.around.ledgerColumns() : QStringList())) {
         if (!table.find(column))
             return complain(column, tr("%1 has no column \"%2\".").arg(table.name.text(), column));
     }

@@ -6,6 +6,7 @@
 #include "core/ledger/filter.h"
 #include "core/ledger/rules.h"
 #include "core/ledger/stored_time.h"
+#include "core/ledger/surroundings.h"
 
 #include <QHash>
 
@@ -42,6 +43,13 @@ struct Definition {
     QString file;                    ///< The ledger file that this came from, if any.
     QHash<QString, int> columnLines; ///< Where that file first names each column.
 
+    Surroundings around;
+
+    // For a table of state beside a ledger.
+    Holds holds = Holds::Runs;
+    QString valueColumn; ///< Which goes by the name of its row's key.
+    QString exceptKeys;  ///< On Redis, the ledger's own pattern.
+
     bool operator==(const Definition&) const = default;
 };
 
@@ -56,11 +64,13 @@ struct Ledger {
     std::optional<Instant> logSince; ///< From when the trigger's log is complete.
     /// The state words that the mapping was proposed from. Absent if the definition gave the mapping.
     std::optional<QStringList> proposedFrom;
-    bool sawAllWords = true; ///< Or only those of the newest rows.
+    bool sawAllWords = true;  ///< Or only those of the newest rows.
+    QString executionColumn;  ///< With n8n linked, where the holder's execution id is.
+    QString workflowIdColumn; ///< And its workflow's id, if anywhere.
     bool encrypted = false;
     bool readersOverlap = true; ///< Two readers at once do the workers no harm.
 
-    QString title() const { return definition.name.isEmpty() ? table.name.name : definition.name; }
+    QString title() const;
     bool zoneIsGuessed() const { return mapping.hasNaiveTimes() && !definition.answers.storedZone; }
     bool isStuck(const Run& run, Instant now) const { return ledgerdesk::isStuck(run, threshold.value(), now); }
     /// The part of a filter that no query can apply.
@@ -78,6 +88,8 @@ struct Ledger {
     /// A value as it may be shown or written out.
     QString shown(const QString& column, const Cell& cell, Secrets secrets) const;
     QString shown(const Run& run, Field field, Secrets secrets) const;
+    /// A value of a row whose key proper is known, since the key of a state entry counts as its name.
+    QString shown(const QString& key, const QString& column, const Cell& cell, Secrets secrets) const;
     /// "Stuck", the state's name, or an unknown word as it is stored.
     QString stateLabel(const Run& run, Instant now) const;
 };

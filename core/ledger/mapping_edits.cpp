@@ -53,6 +53,8 @@ QList<DuplicateSource> workableSources(const Table& table, const Mapping& mappin
         sources << DuplicateSource::RepeatedRows;
     if (std::ranges::find(mapping.states, State::Duplicate, &StateRule::state) != mapping.states.end())
         sources << DuplicateSource::DuplicateState;
+    if (table.schemaless)
+        return sources;
     sources << DuplicateSource::LogTable;
     // Both rest on inserts that lose, and with no unique key none does.
     if (const Column* id = table.find(table.rangeColumn()); unique && id && id->burnsIds)

@@ -22,14 +22,19 @@ constexpr Verdict refused(Reason reason)
 Reason whyLive(const Run& run, const Circumstances& circumstances)
 {
     const Threshold& threshold = circumstances.threshold;
+    if (run.signs.holder == Holder::Succeeded)
+        return Reason::HolderSucceeded;
     if (isStuck(run, threshold.value(), circumstances.now)) {
         const bool onlyByLowThreshold =
             threshold.isBelowHealthy() && !isStuck(run, threshold.automatic(), circumstances.now);
         const bool finishedLast =
             run.finished > std::max(run.firstSeen, run.claimed) && run.signs.lastSign <= *run.finished + 1s;
-        return onlyByLowThreshold ? Reason::ThresholdTooLow : finishedLast ? Reason::LooksFinished : Reason::None;
+        return onlyByLowThreshold                       ? Reason::ThresholdTooLow
+               : finishedLast                           ? Reason::LooksFinished
+               : run.signs.holder == Holder::Unreadable ? Reason::HolderUnreadable
+                                                        : Reason::None;
     }
-    if (run.signs.holderAlive)
+    if (run.signs.holder == Holder::Alive)
         return Reason::HolderAlive;
     if (run.signs.leaseEnd && *run.signs.leaseEnd >= circumstances.now)
         return Reason::LeaseRunning;
@@ -41,7 +46,7 @@ bool isBeingRetried(const Run& run, const Circumstances& circumstances)
 {
     const bool claimedSince = run.finished && run.claimed > run.finished &&
                               circumstances.now <= stuckFrom(run.signs, circumstances.threshold.automatic());
-    return run.signs.holderAlive ||
+    return run.signs.holder == Holder::Alive ||
            (run.state == State::Failed && (claimedSince || run.signs.leaseEnd >= circumstances.now));
 }
 
@@ -55,7 +60,9 @@ Verdict judgeFailed(Action action, const Run& run, const Circumstances& circumst
         circumstances.releaseBy == ReleaseBy::Delete || circumstances.releaseBy == ReleaseBy::Queued;
     if (!blocksRetry)
         return refused(Reason::FailedIsFree);
-    return isBeingRetried(run, circumstances) ? forcedOnly(Reason::HolderAlive) : allowed;
+    return isBeingRetried(run, circumstances)       ? forcedOnly(Reason::HolderAlive)
+           : run.signs.holder == Holder::Unreadable ? forcedOnly(Reason::HolderUnreadable)
+                                                    : allowed;
 }
 
 Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumstances)
@@ -63,8 +70,10 @@ Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumsta
     switch (run.state) {
     case State::Pending: {
         const Reason live = whyLive(run, circumstances);
-        return live == Reason::None || (live == Reason::LooksFinished && action == Action::MarkDone) ? allowed
-                                                                                                     : forcedOnly(live);
+        // These doubts are about freeing the key, which marking it done does not.
+        const bool onlyAgainstFreeing =
+            live == Reason::LooksFinished || live == Reason::HolderSucceeded || live == Reason::HolderUnreadable;
+        return live == Reason::None || (onlyAgainstFreeing && action == Action::MarkDone) ? allowed : forcedOnly(live);
     }
     case State::Failed: return judgeFailed(action, run, circumstances);
     case State::Done:
@@ -104,6 +113,11 @@ QString explain(Reason reason)
     case Reason::LeaseRunning: return tr("Its lease is still running. Wait until it ends, or force this one run.");
     case Reason::HolderAlive:
         return tr("Its holder, or a retry, is still at work. Stop the holder, or force this one run.");
+    case Reason::HolderSucceeded:
+        return tr("Its execution succeeded, so the work probably happened. Mark it done, or force this one run.");
+    case Reason::HolderUnreadable:
+        return tr("n8n cannot be read, so its holder may be alive. Mend the link to n8n, or force this one run.");
+    case Reason::AlreadyThere: return tr("The ledger has this key by now.");
     case Reason::AgeUnknown:
         return tr(
             "Its claim time is missing or unreadable, so it may be live. Check the worker, then force this one run.");

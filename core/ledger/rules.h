@@ -13,6 +13,8 @@ enum class Reason {
     TooYoung,
     LeaseRunning,
     HolderAlive,
+    HolderSucceeded,
+    HolderUnreadable,
     AgeUnknown,
     ThresholdTooLow,
     LooksFinished,
@@ -33,6 +35,7 @@ enum class Reason {
     Gone,
     Locked,
     Rejected,
+    AlreadyThere,
     // From undo.
     AlreadyUndone,
     KeyTaken,

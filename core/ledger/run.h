@@ -2,6 +2,7 @@
 
 #include "core/base/time.h"
 #include "core/ledger/cell.h"
+#include "core/ledger/execution.h"
 #include "core/ledger/state.h"
 
 #include <QStringList>
@@ -12,8 +13,8 @@ namespace ledgerdesk {
 struct Signs {
     std::optional<Instant> lastSign; ///< The latest time that the worker wrote. Absent if the claim has no start time.
     std::optional<Instant> leaseEnd;
-    bool unreadable = false;  ///< One of those times is there but cannot be read.
-    bool holderAlive = false; ///< Something other than the ledger shows that the holder, or a retry of it, is at work.
+    bool unreadable = false; ///< One of those times is there but cannot be read.
+    Holder holder = Holder::Unasked;
 
     bool operator==(const Signs&) const = default;
 };
@@ -44,6 +45,7 @@ struct Run {
     std::optional<Instant> finished;
     std::optional<qint64> duplicates;
     Signs signs;
+    std::optional<Execution> execution; ///< Its holder, if the linked n8n has it.
     bool attemptsUsedUp = false;
 
     /// The key proper, without the columns that say whose it is.

@@ -27,8 +27,18 @@ QString labelOf(Action action)
     case Action::InstallTrigger: return tr("Install trigger");
     case Action::RemoveTrigger: return tr("Remove trigger");
     case Action::PruneLog: return tr("Prune log");
+    case Action::Import: return tr("Import");
+    case Action::Set: return tr("Set");
+    case Action::Remove: return tr("Remove");
     }
     Q_UNREACHABLE();
+}
+
+QString counted(qint64 count, Holds what)
+{
+    return what == Holds::Runs    ? countedRuns(count)
+           : what == Holds::Locks ? counted(count, tr("%1 lock"), tr("%1 locks"))
+                                  : counted(count, tr("%1 entry"), tr("%1 entries"));
 }
 
 QString workflowHabit(ReleaseBy method)

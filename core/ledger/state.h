@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QString>
+
 #include <array>
 
 namespace ledgerdesk {
@@ -12,11 +13,22 @@ constexpr auto names(State)
     return std::array{"pending", "done", "failed", "queued", "other", "duplicate"};
 }
 
-enum class Action { Release, MarkDone, MarkFailed, Undo, InstallTrigger, RemoveTrigger, PruneLog };
+/// Import adds done runs. Set and Remove are for the entries of a workflow's state.
+enum class Action { Release, MarkDone, MarkFailed, Undo, InstallTrigger, RemoveTrigger, PruneLog, Import, Set, Remove };
 constexpr auto names(Action)
 {
-    return std::array{"release", "mark-done", "mark-failed", "undo", "install-trigger", "remove-trigger", "prune-log"};
+    return std::array{"release",        "mark-done", "mark-failed", "undo", "install-trigger",
+                      "remove-trigger", "prune-log", "import",      "set",  "remove"};
 }
+
+/// Whether the rules for claims decide on it.
+constexpr bool isJudged(Action action)
+{
+    return action == Action::Release || action == Action::MarkDone || action == Action::MarkFailed;
+}
+
+/// What the rows of a table are.
+enum class Holds { Runs, Entries, Locks };
 
 /// What lets the workflow take a key again.
 enum class ReleaseBy { Delete, Failed, Queued, Unlock, Expire };
@@ -27,6 +39,8 @@ constexpr auto names(ReleaseBy)
 
 QString labelOf(State state);
 QString labelOf(Action action);
+/// "3 runs", "1 entry"
+QString counted(qint64 count, Holds what);
 /// The answer to "when the key is already there, what does your workflow do?" that calls for this release.
 QString workflowHabit(ReleaseBy method);
 /// What this release does to the row.

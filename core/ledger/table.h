@@ -18,6 +18,7 @@ struct Column {
     bool burnsIds = false;  ///< Filled from a counter of step one, which an insert that loses also advances.
     bool textIsUtc = false; ///< The engine's own "now", written as text, is always in UTC.
     bool hidden = false;    ///< The engine's own row number, which the user never declared.
+    bool drifts = false;    ///< Worked out anew at each read, and so never quite the same twice.
 
     bool operator==(const Column&) const = default;
 };
@@ -37,7 +38,10 @@ struct Table {
     QList<QStringList> uniqueKeys; ///< The primary key, if there is one, comes first.
     QStringList checks;            ///< The text of its check constraints.
     bool isView = false;
-    bool hidesRows = false; ///< Row-level security applies to this role.
+    bool hidesRows = false;    ///< Row-level security applies to this role.
+    QString dataTable;         ///< Its name in n8n, if it holds the rows of a Data Table.
+    bool schemaless = false;   ///< Its columns are only those that a sample of its rows had.
+    bool belongsToN8n = false; ///< One of n8n's own, which ledgerdesk never changes.
 
     qsizetype indexOf(const QString& column) const;
     const Column* find(const QString& column) const;

@@ -24,7 +24,7 @@ std::optional<Duration> healthyDuration(QList<Duration> durations)
 
 Instant stuckFrom(const Signs& signs, Duration threshold)
 {
-    if (signs.unreadable || signs.holderAlive)
+    if (signs.unreadable || signs.holder == Holder::Alive)
         return Instant::max();
     if (!signs.lastSign)
         return signs.leaseEnd.value_or(Instant::max());

@@ -40,7 +40,7 @@ class Applier {
 public:
     Applier(Store& store, const Plan& plan, RepairHeader header, Report& report)
         : m_store(store), m_ledger(store.ledger()), m_plan(plan), m_header(std::move(header)), m_report(report),
-          m_versionColumns(m_ledger.mapping.versionColumns())
+          m_versions(m_ledger, plan.action)
     {
     }
 
@@ -80,7 +80,7 @@ private:
 
     Batch batchOf(const QList<qsizetype>& steps, QList<Outcome>& outcomes) const
     {
-        Batch batch{m_header};
+        Batch batch{.header = m_header, .deletes = m_plan.deletes};
         for (const qsizetype index : steps)
             batch.targets << m_plan.steps[index].run;
         batch.decide = [&](const QList<Standing>& standings, Instant now) {
@@ -92,10 +92,11 @@ private:
                     verdict.permits(m_plan.forced) ? Outcome{Kind::Changed} : Outcome{Kind::Skipped, verdict.reason};
                 if (outcomes[i].kind != Kind::Changed)
                     continue;
-                edits << Edit{i, steps[i] + 1};
+                edits << Edit{.target = i, .number = steps[i] + 1, .assignments = step.assignments};
                 if (step.undoes) {
                     edits.last().undoesNumber = step.undoes->number;
                     edits.last().restore = imageToRestore(m_ledger, *step.undoes);
+                    edits.last().restoreFrom = step.undoes->at;
                 }
             }
             return edits;
@@ -116,10 +117,13 @@ private:
             return {Permission::Refused, Reason::Locked};
         if (step.undoes)
             return judgeUndo(m_ledger, *step.undoes, standing);
+        if (m_plan.action == Action::Import)
+            return standing.matches.isEmpty() && standing.siblings.isEmpty()
+                       ? Verdict()
+                       : Verdict{Permission::Refused, Reason::AlreadyThere};
         const bool replaced =
             standing.matches.isEmpty() && !standing.siblings.isEmpty() && m_ledger.table.isUnique(m_ledger.mapping.key);
-        if (replaced || (standing.matches.size() == 1 &&
-                         m_ledger.cells(standing.matches.first().row, m_versionColumns) != step.version))
+        if (replaced || (standing.matches.size() == 1 && m_versions.of(standing.matches.first().row) != step.version))
             return {Permission::Refused, Reason::Moved};
         Circumstances circumstances = m_ledger.circumstances(now);
         circumstances.threshold = m_plan.threshold;
@@ -129,8 +133,11 @@ private:
     /// A mapping can be wrong about what its assignments do. The row itself says.
     Result<> checkEffect(const Run& after, Instant now) const
     {
+        if (m_plan.action == Action::Set)
+            return {};
         bool achieved = false;
-        switch (*rewriteFor(m_plan.action, m_plan.releaseBy.value_or(ReleaseBy::Delete))) {
+        switch (*rewriteFor(m_plan.action == Action::Import ? Action::MarkDone : m_plan.action,
+                            m_plan.releaseBy.value_or(ReleaseBy::Delete))) {
         case Rewrite::Done: achieved = after.state == State::Done; break;
         case Rewrite::Failed: achieved = after.state == State::Failed; break;
         case Rewrite::Queued: achieved = after.state == State::Queued; break;
@@ -169,7 +176,7 @@ private:
     {
         const Step& step = m_plan.steps[index];
         // A row that was being put back cannot be seen to be held, so for it only a yes is certain.
-        bool held = step.undoes && !step.undoes->after;
+        bool held = m_plan.action == Action::Import || (step.undoes && !step.undoes->after);
         const Batch probe{m_header, {step.run}, [&](const QList<Standing>& standings, Instant) {
                               held |= standings.first().locked;
                               return QList<Edit>();
@@ -187,7 +194,7 @@ private:
     const Plan& m_plan;
     RepairHeader m_header;
     Report& m_report;
-    QStringList m_versionColumns;
+    Versions m_versions;
     int m_waits = 0;
 };
 

@@ -1,6 +1,7 @@
 #include "core/repair/history.h"
 
 #include "core/base/text.h"
+#include "core/repair/undo.h"
 
 namespace ledgerdesk {
 
@@ -30,7 +31,7 @@ Fate fateOf(const Ledger& ledger, const AuditEntry& entry, const Standing& stand
     if (!entry.undoneBy.isEmpty())
         return Fate::Undone;
     const bool released = entry.repair.action == Action::Release;
-    const Row key = refOf(ledger, *entry.before).keyCells;
+    const Row key = refOf(ledger, entry.subject()).keyCells;
     const auto own = std::ranges::find(standing.matches, key, &Run::keyCells);
     const Run* run = own == standing.matches.end() ? nullptr : &*own;
     const bool unique = ledger.table.isUnique(ledger.mapping.key);
@@ -38,6 +39,10 @@ Fate fateOf(const Ledger& ledger, const AuditEntry& entry, const Standing& stand
         if (other.state != State::Duplicate && (unique || other.firstSeen > entry.at - 1s) &&
             (!run || other.firstSeen > run->firstSeen))
             run = &other;
+    }
+    if (!isJudged(entry.repair.action)) {
+        const bool asLeft = run ? entry.after && differences(ledger, *entry.after, run->row).isEmpty() : !entry.after;
+        return asLeft ? Fate::Unchanged : run ? Fate::Changed : Fate::Gone;
     }
     if (!run)
         return entry.after ? Fate::Gone : Fate::StillFree;
@@ -77,17 +82,19 @@ QString labelOf(Fate fate)
 Result<History> withFates(Store& store, const AuditEntries& entries)
 {
     const Ledger& ledger = store.ledger();
-    const auto hasFate = [](const AuditEntry& entry) { return entry.before && entry.repair.action != Action::Undo; };
     QList<RunRef> refs;
+    Detail detail = Detail::Brief;
     for (const AuditEntry& entry : entries) {
-        if (hasFate(entry))
-            refs << refOf(ledger, *entry.before);
+        if (entry.canBeUndone())
+            refs << refOf(ledger, entry.subject());
+        if (entry.canBeUndone() && !isJudged(entry.repair.action))
+            detail = Detail::Whole;
     }
-    const QList<Standing> standings = TRY(store.standings(refs, Detail::Brief));
+    const QList<Standing> standings = TRY(store.standings(refs, detail));
     History history;
     qsizetype next = 0;
     for (const AuditEntry& entry : entries)
-        history << HistoryEntry{entry, hasFate(entry) ? fateOf(ledger, entry, standings[next++]) : Fate::None};
+        history << HistoryEntry{entry, entry.canBeUndone() ? fateOf(ledger, entry, standings[next++]) : Fate::None};
     return history;
 }
 

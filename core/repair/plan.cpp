@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/discover/open.h"
 
+#include <QCryptographicHash>
 #include <QSet>
 
 namespace ledgerdesk {
@@ -37,15 +38,19 @@ Result<> confirmWords(const Ledger& ledger)
     return {};
 }
 
-Result<Plan> beginPlan(Store& store, Action action)
+void addNotesOnClues(Plan& plan, const Ledger& ledger)
 {
-    const Ledger& ledger = store.ledger();
-    TRY(checkAnswers(ledger, action));
-    TRY(confirmWords(ledger));
-    Plan plan{.action = action, .releaseBy = ledger.definition.answers.releaseBy};
-    plan.threshold = TRY(measureThreshold(store));
-    plan.madeAt = TRY(store.now());
-    return plan;
+    for (const Related& related : ledger.definition.around.related) {
+        const qint64 found = std::ranges::count_if(plan.steps, [&](const Step& step) {
+            return std::ranges::any_of(
+                step.clues, [&](const Clue& clue) { return clue.title == related.title() && clue.suggestsEffect; });
+        });
+        if (found > 0)
+            plan.notes
+                << tr("For %1, %2 has a row: the work may have happened.").arg(plan.counted(found), related.title());
+    }
+    if (!ledger.executionColumn.isEmpty() && plan.action != Action::MarkDone && plan.holds == Holds::Runs)
+        plan.notes << tr("A retry in n8n skips the claim. Retry there or release here, never both.");
 }
 
 Step missingStep(const RunRef& run, Reason reason)
@@ -56,10 +61,11 @@ Step missingStep(const RunRef& run, Reason reason)
 Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, const Filter& filter = {})
 {
     const Ledger& ledger = store.ledger();
-    const QStringList versionColumns = ledger.mapping.versionColumns();
+    const Versions versions(ledger, plan.action);
     Circumstances circumstances = ledger.circumstances(plan.madeAt);
     circumstances.threshold = plan.threshold;
-    const bool deletes = plan.action == Action::Release && plan.releaseBy == ReleaseBy::Delete;
+    const bool deletes = plan.deletes;
+    const bool wholeRows = ledger.definition.around.needsWholeRows();
     const QSet<Row> planned = [&] {
         QSet<Row> identities;
         for (const RunRef& run : runs)
@@ -68,12 +74,13 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
     }();
 
     QList<Step> steps;
-    QList<RunRef> examples;
     qint64 usedUp = 0;
     qint64 stillBlocked = 0;
-    constexpr qsizetype atOnce = 10'000;
+    const qsizetype atOnce = wholeRows ? 1000 : 10'000;
     for (qsizetype first = 0; first < runs.size(); first += atOnce) {
-        const QList<Standing> standings = TRY(store.standings(runs.mid(first, atOnce), Detail::Brief, deletes));
+        const QList<Standing> standings =
+            TRY(store.standings(runs.mid(first, atOnce), wholeRows ? Detail::Whole : Detail::Brief, deletes));
+        const QList<Clues> clues = TRY(gatherClues(store, standings));
         for (qsizetype i = 0; i < standings.size(); ++i) {
             const Standing& standing = standings[i];
             if (standing.matches.isEmpty()) {
@@ -85,18 +92,12 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
             const bool asListed = run.keyCells == runs[first + i].keyCells && filter.admits(run.state);
             const Verdict verdict = asListed ? judgeStanding(plan.action, standing, circumstances)
                                              : Verdict{Permission::Refused, Reason::Moved};
-            steps << Step{runs[first + i],
-                          run.id,
-                          run.workflow,
-                          run.state,
-                          run.signs.lastSign,
-                          ledger.cells(run.row, versionColumns),
-                          verdict,
-                          run.storedState};
+            steps << Step{runs[first + i],      run.id,  run.workflow,   run.state, run.signs.lastSign,
+                          versions.of(run.row), verdict, run.storedState};
+            steps.last().clues = clues[i];
             if (!verdict.permits(runs.size() == 1))
                 continue;
-            if (examples.size() < 3)
-                examples << refOf(run);
+
             usedUp += run.attemptsUsedUp ? 1 : 0;
             stillBlocked += std::ranges::any_of(standing.siblings,
                                                 [&](const Run& other) { return !planned.contains(other.identity); })
@@ -106,14 +107,16 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
     }
     plan.steps = steps + plan.steps;
 
-    const Readiness readiness = TRY(store.readiness({.action = plan.action, .releaseBy = plan.releaseBy}, examples));
-    plan.statement = readiness.statement;
-    if (plan.changeCount() > examples.size() && !examples.isEmpty())
-        plan.statement += tr("\n-- and likewise for %1 more").arg(formatCount(plan.changeCount() - examples.size()));
-    plan.notes << whatHappensNext(plan.action, plan.releaseBy);
-    if (plan.action != Action::MarkDone)
+    if (plan.holds == Holds::Locks) {
         plan.notes << tr(
-            "The ledger cannot show whether the work already happened. If it did, running it again repeats it.");
+            "The next worker to ask will get the lock. If its holder is still at work, the two will run at once.");
+    } else {
+        plan.notes << whatHappensNext(plan.action, plan.releaseBy);
+        if (plan.action != Action::MarkDone)
+            plan.notes << tr(
+                "The ledger cannot show whether the work already happened. If it did, running it again repeats it.");
+    }
+    addNotesOnClues(plan, ledger);
     if (usedUp > 0 && plan.action == Action::Release && !deletes)
         plan.notes << tr("For %1, attempts are used up, so this frees nothing.").arg(countedRuns(usedUp));
     if (stillBlocked > 0 && plan.action == Action::Release)
@@ -121,22 +124,83 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
     if (plan.threshold.set && *plan.threshold.set < plan.threshold.automatic() && !plan.threshold.healthy)
         plan.notes << tr("This ledger does not show how long healthy runs take, so nothing checks that the threshold "
                          "is long enough.");
-    if (deletes && !readiness.mayInsert)
-        plan.notes << tr("This role may not insert, so undoing this will take one that may.");
-    if (deletes && !readiness.seesAllKeys)
-        plan.notes << tr(
-            "The server hides foreign keys in tables that this account cannot see. A delete could cascade into those.");
-    if (readiness.hasTriggers)
-        plan.notes << tr("The table has triggers. What they do elsewhere is neither audited nor undone.");
-    return plan;
+    return withStatement(store, std::move(plan));
 }
 
 } // namespace
 
+Result<Plan> beginPlan(Store& store, Action action)
+{
+    const Ledger& ledger = store.ledger();
+    TRY(checkAnswers(ledger, action));
+    Plan plan{.action = action,
+              .releaseBy = ledger.definition.answers.releaseBy,
+              .threshold = ledger.threshold,
+              .holds = ledger.definition.holds};
+    plan.deletes = RepairHeader{.action = action, .releaseBy = plan.releaseBy}.deletes();
+    if (isJudged(action)) {
+        TRY(confirmWords(ledger));
+        plan.threshold = TRY(measureThreshold(store));
+    }
+    plan.madeAt = TRY(store.now());
+    return plan;
+}
+
+Result<Plan> withStatement(Store& store, Plan plan)
+{
+    constexpr qsizetype mostExamples = 3;
+    QList<Example> examples;
+    for (const Step& step : std::as_const(plan.steps)) {
+        if (examples.size() == mostExamples || !step.verdict.permits(plan.steps.size() == 1))
+            continue;
+        examples << Example{step.run, step.assignments};
+        for (Assignment& assignment : examples.last().assignments)
+            assignment.value = elided(store.ledger().shown(step.run.keyCells.last().text, assignment.column,
+                                                           Cell::ofText(assignment.value), Secrets::Masked),
+                                      2000);
+    }
+    const Readiness readiness = TRY(store.readiness({.action = plan.action, .releaseBy = plan.releaseBy}, examples));
+    plan.statement = readiness.statement;
+    if (plan.changeCount() > examples.size() && !examples.isEmpty())
+        plan.statement += tr("\n-- and likewise for %1 more").arg(formatCount(plan.changeCount() - examples.size()));
+    if (plan.deletes && !readiness.mayInsert)
+        plan.notes << tr("This role may not insert, so undoing this will take one that may.");
+    if (plan.deletes && !readiness.seesAllKeys)
+        plan.notes << tr(
+            "The server hides foreign keys in tables that this account cannot see. A delete could cascade into those.");
+    if (readiness.hasTriggers)
+        plan.notes << tr("The table has triggers. What they do elsewhere is neither audited nor undone.");
+    plan.notes << readiness.cautions;
+    return plan;
+}
+
+Versions::Versions(const Ledger& ledger, Action action) : m_digest(!isJudged(action))
+{
+    const QStringList judged = ledger.mapping.versionColumns() << ledger.executionColumn;
+    for (qsizetype index = 0; index < ledger.table.columns.size(); ++index) {
+        const Column& column = ledger.table.columns[index];
+        if (!column.drifts && (m_digest || judged.contains(column.name)))
+            m_columns << index;
+    }
+}
+
+Row Versions::of(const Row& row) const
+{
+    Row cells;
+    for (const qsizetype index : m_columns)
+        cells << row[index];
+    if (!m_digest)
+        return cells;
+    QCryptographicHash digest(QCryptographicHash::Sha256);
+    for (const Cell& cell : std::as_const(cells))
+        digest.addData(QByteArray::number(cell.isNull() ? -1 : cell.text.size()) + ':' + cell.text.toUtf8());
+    return {Cell::ofText(QString::fromLatin1(digest.result().toBase64()))};
+}
+
 QString Step::describe(Instant now) const
 {
-    if (version.isEmpty())
-        return {};
+    if (version.isEmpty() || !remark.isEmpty())
+        return remark;
     const QString word = storedState.isEmpty() || storedState == nameOf(state)
                              ? nameOf(state)
                              : tr("%1 (\"%2\")").arg(nameOf(state), storedState);
@@ -152,6 +216,8 @@ QString Plan::headline(const Ledger& ledger) const
 {
     if (action == Action::Undo)
         return tr("Undo of repair %1 in %2.").arg(undoes, ledger.title());
+    if (!isJudged(action))
+        return tr("%1, in %2.").arg(labelOf(action), ledger.title());
     const QString what = action == Action::Release ? tr("In %1 a release %2.").arg(ledger.title(), effectOf(*releaseBy))
                                                    : tr("%1, in %2.").arg(labelOf(action), ledger.title());
     return tr("%1 A claim is stuck after %2.").arg(what, threshold.describe());
@@ -183,7 +249,7 @@ Result<> checkAnswers(const Ledger& ledger, Action action)
 {
     if (!ledger.definition.allowRepairs)
         return fail(Kind::Refused, tr("This ledger's file forbids repairs (allow_repairs = false)."));
-    if (action != Action::Release && action != Action::MarkDone && action != Action::MarkFailed)
+    if (!isJudged(action))
         return {};
     const std::optional<ReleaseBy> method = ledger.definition.answers.releaseBy;
     if (action != Action::MarkDone && !method)
@@ -205,7 +271,8 @@ Verdict judgeStanding(Action action, const Standing& standing, const Circumstanc
 {
     if (standing.matches.size() != 1)
         return {Permission::Refused, standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable};
-    const Verdict verdict = judge(action, standing.matches.first(), standing.siblings, circumstances);
+    const Verdict verdict =
+        isJudged(action) ? judge(action, standing.matches.first(), standing.siblings, circumstances) : Verdict();
     return verdict.permission != Permission::Refused && standing.hasDependents
                ? Verdict{Permission::Refused, Reason::WouldCascade}
                : verdict;
@@ -216,7 +283,8 @@ Result<Plan> planRepair(Store& store, Action action, const Filter& filter)
     Plan plan = TRY(beginPlan(store, action));
     QList<RunRef> refs;
     QSet<QString> found;
-    const Runs runs = TRY(store.page({.filter = filter, .limit = mostRunsInPlan + 1, .withDuplicates = false}));
+    const Runs runs =
+        TRY(store.page({.filter = filter, .limit = mostRunsInPlan + 1, .withDuplicates = false, .afresh = true}));
     if (runs.size() > mostRunsInPlan)
         return fail(
             Kind::Refused,

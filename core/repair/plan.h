@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/repair/clues.h"
 #include "core/store/store.h"
 
 namespace ledgerdesk {
@@ -17,6 +18,9 @@ struct Step {
     Verdict verdict;
     QString storedState;
     std::shared_ptr<const AuditEntry> undoes; ///< In an undo, the entry that is taken back.
+    QList<Assignment> assignments;            ///< Of an import or a set.
+    QString remark;                           ///< In place of a state, for what is not a run.
+    Clues clues;
 
     QString key() const { return joinKey(run.keyCells); }
     /// Its state as the table spells it, so that a wrong mapping shows, and for a claim its age.
@@ -41,6 +45,10 @@ struct Plan {
     QStringList notes; ///< What happens next.
     QString statement;
 
+    Holds holds = Holds::Runs;
+    bool deletes = false;
+
+    QString counted(qint64 count) const { return ledgerdesk::counted(count, holds); }
     bool changes(const Step& step) const { return step.verdict.permits(forced); }
     qint64 changeCount() const;
     /// What is to be done, to which ledger, and under which threshold.
@@ -56,6 +64,24 @@ struct Plan {
 /// Plans a release or a mark for everything that matches the filter now. Keys that match nothing are listed as such.
 Result<Plan> planRepair(Store& store, Action action, const Filter& filter);
 Result<Plan> planRepair(Store& store, Action action, const QList<RunRef>& selection);
+
+/// A plan with no steps yet, if the ledger allows the action.
+Result<Plan> beginPlan(Store& store, Action action);
+/// Adds the statement, and what the table and the role mean for it. Refuses if they rule the repair out.
+Result<Plan> withStatement(Store& store, Plan plan);
+
+/// What must be the same when a plan is applied as when it was made.
+class Versions {
+public:
+    Versions(const Ledger& ledger, Action action);
+
+    /// For what the rules judge, the columns that they rest on. For an entry, a digest of its whole row.
+    Row of(const Row& row) const;
+
+private:
+    QList<qsizetype> m_columns;
+    bool m_digest;
+};
 
 /// Refuses, with what would help, unless the ledger's file and answers allow this action.
 Result<> checkAnswers(const Ledger& ledger, Action action);

@@ -19,6 +19,10 @@ Image withoutTicking(const Ledger& ledger, Image image)
 
 QString whatHappensNext(const RepairHeader& repair)
 {
+    if (repair.action == Action::Import)
+        return tr("The imported rows are deleted, so the next delivery of their keys will run.");
+    if (!isJudged(repair.action))
+        return tr("The entries go back to what they were, and their workflows will go on from there.");
     if (repair.action == Action::MarkDone)
         return tr("These runs go back to pending or failed, even if a worker has since finished one without changing "
                   "its row. Their keys become claimable again wherever your workflow "
@@ -56,9 +60,9 @@ QStringList differences(const Ledger& ledger, const Image& image, const Row& row
     return columns;
 }
 
-Image imageToRestore(const Ledger& ledger, const AuditEntry& entry)
+std::optional<Image> imageToRestore(const Ledger& ledger, const AuditEntry& entry)
 {
-    return entry.after ? withoutTicking(ledger, *entry.before) : *entry.before;
+    return entry.before && entry.after ? withoutTicking(ledger, *entry.before) : entry.before;
 }
 
 Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing& standing)
@@ -66,14 +70,15 @@ Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing&
     const auto refused = [](Reason reason) { return Verdict{Permission::Refused, reason}; };
     if (!entry.undoneBy.isEmpty())
         return refused(Reason::AlreadyUndone);
-    if (!std::ranges::all_of(entry.before->keys(), [&](const QString& column) { return ledger.table.find(column); }))
+    if (!ledger.table.schemaless &&
+        !std::ranges::all_of(entry.subject().keys(), [&](const QString& column) { return ledger.table.find(column); }))
         return refused(Reason::ColumnsChanged);
     if (entry.after) {
         if (standing.matches.size() != 1)
             return refused(standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable);
         if (!differences(ledger, withoutTicking(ledger, *entry.after), standing.matches.first().row).isEmpty())
             return refused(Reason::Moved);
-        return {};
+        return standing.hasDependents ? refused(Reason::WouldCascade) : Verdict();
     }
     if (!standing.matches.isEmpty())
         return refused(standing.matches.first().keyCells == refOf(ledger, *entry.before).keyCells ? Reason::KeyTaken
@@ -90,30 +95,28 @@ Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing&
 Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys)
 {
     const Ledger& ledger = store.ledger();
-    TRY(checkAnswers(ledger, Action::Undo));
-    Plan plan{.action = Action::Undo, .undoes = repair, .threshold = ledger.threshold};
-    plan.madeAt = TRY(store.now());
+    Plan plan = TRY(beginPlan(store, Action::Undo));
+    plan.undoes = repair;
     const AuditEntry newest = TRY(store.audit({.repair = repair, .withImages = false, .limit = 1})).value(0);
     if (repair.isEmpty() || newest.repair.id.isEmpty())
         return fail(tr("%1 has no repair \"%2\" in its audit.").arg(ledger.title(), repair));
-    if (newest.repair.action != Action::Release && newest.repair.action != Action::MarkDone &&
-        newest.repair.action != Action::MarkFailed)
-        return fail(Kind::Refused,
-                    tr("Only a release or a mark can be undone. To take back an undo, make the repair again."));
+    if (!newest.canBeUndone())
+        return fail(Kind::Refused, tr("That cannot be undone. To take back an undo, make the repair again."));
+    plan.deletes = newest.repair.action == Action::Import;
     TRY(store.readiness({.action = Action::Undo}, {}));
 
     const QSet<QString> wanted(keys.begin(), keys.end());
     QSet<QString> found;
     TRY(eachAuditEntry(store, {.repair = repair}, [&](AuditEntries entries) -> Result<> {
         entries.removeIf([&](const AuditEntry& entry) {
-            return !entry.before || (!keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey));
+            return !keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey);
         });
         if (entries.isEmpty())
             return {};
         QList<RunRef> refs;
         for (const AuditEntry& entry : entries)
-            refs << refOf(ledger, *entry.before);
-        const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole));
+            refs << refOf(ledger, entry.subject());
+        const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, plan.deletes));
         const auto later =
             TRY(otherRepairs(store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
         for (qsizetype i = 0; i < entries.size(); ++i) {
@@ -122,7 +125,7 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
             if (verdict.permits(false) && later.value(entry.key) > entry.at)
                 verdict = {Permission::Refused, Reason::Moved};
             plan.steps << Step{.run = refs[i],
-                               .id = entry.before->value(ledger.table.rangeColumn()).integer(),
+                               .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
                                .workflow = entry.workflow,
                                .verdict = verdict,
                                .undoes = std::make_shared<AuditEntry>(entry)};
@@ -134,9 +137,10 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
     for (const QString& key : wanted - found)
         plan.steps << Step{.run = {{}, {Cell::ofText(key)}}, .verdict = {Permission::Refused, Reason::KeyNotFound}};
     plan.notes << whatHappensNext(newest.repair);
-    plan.statement = newest.repair.action == Action::Release && newest.repair.releaseBy == ReleaseBy::Delete
-                         ? tr("-- One INSERT for each run, with every value from the audit's copy of the row.")
-                         : tr("-- One UPDATE for each run, with the values from the audit's copy of the row.");
+    plan.statement = plan.deletes ? tr("-- Deletes each imported row.")
+                     : newest.repair.deletes()
+                         ? tr("-- Inserts each row again, with every value from the audit's copy of it.")
+                         : tr("-- Updates each row with the values from the audit's copy of it.");
     return plan;
 }
 

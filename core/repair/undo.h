@@ -10,8 +10,9 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
 /// Whether the row is still as the entry left it.
 Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing& standing);
 
-/// What to write back: the row as it was, less any duplicates that have been counted since.
-Image imageToRestore(const Ledger& ledger, const AuditEntry& entry);
+/// What to write back: the row as it was, less any duplicates that have been counted since. Nothing if there was no
+/// row.
+std::optional<Image> imageToRestore(const Ledger& ledger, const AuditEntry& entry);
 
 /// The columns of `image` in which the row differs, other than generated ones.
 QStringList differences(const Ledger& ledger, const Image& image, const Row& row);

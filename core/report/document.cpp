@@ -114,25 +114,32 @@ public:
         constexpr qsizetype mostKeysShown = 3;
         QList<Repair> repairs;
         QHash<QString, qsizetype> places;
-        const Result<> read =
-            eachAuditEntry(m_store, {.withImages = false, .since = m_filter.since, .until = m_filter.until},
-                           [&](const AuditEntries& entries) {
-                               for (const AuditEntry& entry : entries) {
-                                   if (m_filter.workflow && entry.workflow != m_filter.workflow)
-                                       continue;
-                                   if (!places.contains(entry.repair.id)) {
-                                       places[entry.repair.id] = repairs.size();
-                                       repairs << Repair{entry};
-                                   }
-                                   Repair& repair = repairs[places[entry.repair.id]];
-                                   repair.undone += entry.undoneBy.isEmpty() ? 0 : 1;
-                                   if (++repair.runs <= mostKeysShown)
-                                       repair.keys << elided(entry.key, 60);
-                               }
-                               return Result<>();
-                           });
-        if (!read && read.error().kind != Error::Kind::Denied)
-            return read;
+        const auto gather = [&](const AuditEntries& entries) {
+            for (const AuditEntry& entry : entries) {
+                if (m_filter.workflow && entry.workflow != m_filter.workflow)
+                    continue;
+                if (!places.contains(entry.repair.id)) {
+                    places[entry.repair.id] = repairs.size();
+                    repairs << Repair{entry};
+                }
+                Repair& repair = repairs[places[entry.repair.id]];
+                repair.undone += entry.undoneBy.isEmpty() ? 0 : 1;
+                if (++repair.runs <= mostKeysShown)
+                    repair.keys << elided(entry.key, 60);
+            }
+            return Result<>();
+        };
+        Result<> read;
+        for (const Ledger& audited :
+             QList{m_ledger} + TRY(discoverMemory(m_ledger.definition, m_store.stop())).repairable()) {
+            const Result<> own =
+                eachAuditEntry(*makeStore(audited, m_store.stop()),
+                               {.withImages = false, .since = m_filter.since, .until = m_filter.until}, gather);
+            if (!own && own.error().kind != Error::Kind::Denied)
+                return fail(own.error());
+            read = read ? own : read;
+        }
+        std::ranges::stable_sort(repairs, std::greater(), [](const Repair& repair) { return repair.newest.at; });
         Grid grid{{{tr("When"), 4}, {tr("Action"), 4}, {tr("Keys"), 5}, {tr("Who"), 4}, {tr("Why"), 7}}};
         for (const Repair& repair : repairs.mid(0, mostRepairs)) {
             const RepairHeader& header = repair.newest.repair;
@@ -280,8 +287,7 @@ Result<Document> composeReport(const Ledger& ledger, const ReportRequest& reques
     if (progress)
         progress(tr("Counting…"));
     const auto [opened, whole] = TRY(countLedger(ledger, {}, request.zone, stop));
-    const std::unique_ptr<Store> store = makeStore(opened);
-    store->setStop(stop);
+    const std::unique_ptr<Store> store = makeStore(opened, stop);
     Composer composer(*store, whole, request);
     for (const auto& [subject, add] : {std::pair{tr("the figures"), &Composer::addFigures},
                                        {tr("stuck claims"), &Composer::addStuckClaims},

@@ -36,6 +36,7 @@ View viewOf(const Summary& summary, const Summary& whole, const Filter& filter, 
 Session::Session(const Ledger& ledger, Zone zone) : m_ledger(ledger), m_zone(std::move(zone))
 {
     m_whole = startSummary({});
+    QTimer::singleShot(150ms, this, &Session::findMemory); // The first rows come first.
 }
 
 std::unique_ptr<LiveSummary> Session::startSummary(const Filter& scope)
@@ -152,7 +153,18 @@ void Session::computeView()
         });
 }
 
-void Session::apply(Lane& lane, const Plan& plan, const QString& reason, QObject* receiver,
+void Session::findMemory()
+{
+    m_discovering.replace(
+        this, [definition = m_ledger.definition](Job& job) { return discoverMemory(definition, job.stop()); },
+        [this](const Result<Memory>& memory) {
+            // A lost connection is the summary's to report, and opening again looks again.
+            m_memory = memory.value_or(Memory{m_ledger.definition});
+            emit memoryFound();
+        });
+}
+
+void Session::apply(Lane& lane, const Ledger& table, const Plan& plan, const QString& reason, QObject* receiver,
                     const ApplyProgress& progress, const std::function<void(Result<Report>)>& done)
 {
     if (!m_lock.use())
@@ -161,6 +173,7 @@ void Session::apply(Lane& lane, const Plan& plan, const QString& reason, QObject
         return done(
             fail(Error::Kind::Refused,
                  tr("A new state word has changed what this ledger's states mean. Close this, and look again.")));
+    m_lastRepaired = table.title();
     lane.enqueue(
         receiver,
         [plan, reason, progress](Job& job) {
@@ -170,7 +183,7 @@ void Session::apply(Lane& lane, const Plan& plan, const QString& reason, QObject
         [session = QPointer(this), plan, done](const Result<Report>& report) {
             if (session) {
                 QList<qint64> ids;
-                for (const Step& step : plan.steps)
+                for (const Step& step : plan.holds == Holds::Runs ? plan.steps : QList<Step>())
                     ids << step.id;
                 session->m_whole->noteChanged(ids);
                 if (session->m_narrowed)

@@ -4,6 +4,7 @@
 #include "core/session/live_summary.h"
 #include "core/session/repair_lock.h"
 #include "core/session/stuck_alarm.h"
+#include "core/state/memory.h"
 #include "core/summary/figures.h"
 
 namespace ledgerdesk {
@@ -50,15 +51,21 @@ public:
     void setSlowdown(int slowdown);
     void recount();
 
+    /// Absent until the ledger's database has been looked through.
+    const std::optional<Memory>& memory() const { return m_memory; }
+    /// The title of the table that was last repaired from here.
+    const QString& lastRepaired() const { return m_lastRepaired; }
+
     RepairLock& lock() { return m_lock; }
     /// Refuses unless the ledger is unlocked.
-    void apply(Lane& lane, const Plan& plan, const QString& reason, QObject* receiver, const ApplyProgress& progress,
-               const std::function<void(Result<Report>)>& done);
+    void apply(Lane& lane, const Ledger& table, const Plan& plan, const QString& reason, QObject* receiver,
+               const ApplyProgress& progress, const std::function<void(Result<Report>)>& done);
 
 signals:
     void filterChanged();
     void zoneChanged();
     void viewChanged();
+    void memoryFound();
     /// Once for a burst.
     void newlyStuck(qint64 claims);
     /// Counting has moved on, ended or failed.
@@ -72,6 +79,7 @@ private:
     std::unique_ptr<LiveSummary> startSummary(const Filter& scope);
     void onSummary();
     void computeView();
+    void findMemory();
     void learnWords(const QStringList& words);
 
     Ledger m_ledger;
@@ -84,6 +92,9 @@ private:
     std::unique_ptr<LiveSummary> m_narrowed; ///< For one workflow, where there are too many to keep apart.
     std::optional<View> m_view;
     std::optional<Ledger> m_wiser;
+    std::optional<Memory> m_memory;
+    QString m_lastRepaired;
+    Lane m_discovering;
     Lane m_computing;
     Lane m_learning;
     RepairLock m_lock;

@@ -39,6 +39,8 @@ struct OwnTable {
     QStringList constraints;
     QString indexed;    ///< A text column that is looked up by equality.
     QString privileges; ///< What the roles that may change the ledger get.
+    bool forEveryRole =
+        false; ///< It holds nothing private, so roles that come later get them too. A public API never does.
 };
 
 /// SQL to run in order. Failures among `optional` are passed over.
@@ -75,6 +77,8 @@ public:
 
     /// Creates a table that only the roles which may change `ledger` can use.
     virtual Result<Script> createPrivate(Connection& connection, const Table& ledger, const OwnTable& own) const = 0;
+    /// Takes a table that has just been made away from any API that publishes new tables.
+    virtual Result<> unpublish(Connection& /*connection*/, const TableName& /*table*/) const { return {}; }
     /// `key` are the ledger's columns and `logKey` the log's, which also has `logged_at`. The trigger is named after
     /// the log.
     virtual DeliveryTrigger deliveryTrigger(const Table& ledger, const QStringList& key, const TableName& log,

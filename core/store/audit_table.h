@@ -8,8 +8,6 @@ namespace ledgerdesk {
 /// The table beside a ledger in which its repairs are recorded. Each ledger has its own, so that rights can follow it.
 class AuditTable {
 public:
-    static constexpr int format = 1;
-
     AuditTable(Connection& connection, const Table& ledger);
 
     /// Creates it unless it is there. Call outside a transaction. If that fails, the error has the SQL for an

@@ -5,13 +5,19 @@
 
 namespace ledgerdesk {
 
-/// A mapping, as SQL expressions. A row's state is decided here and nowhere else.
+class Holders;
+
+/// A mapping, as SQL expressions. In SQL, a row's state is decided here and nowhere else.
 class LedgerSql {
 public:
-    LedgerSql(const Ledger& ledger, const Dialect& dialect) : m_ledger(ledger), m_sql(dialect) {}
+    LedgerSql(const Ledger& ledger, const Dialect& dialect, Holders& holders)
+        : m_ledger(ledger), m_sql(dialect), m_holders(holders)
+    {
+    }
 
     const Ledger& ledger() const { return m_ledger; }
     const Dialect& dialect() const { return m_sql; }
+    Holders& holders() const { return m_holders; }
     QString table() const { return m_sql.table(m_ledger.table.name); }
     Term column(const QString& name) const { return m_sql.term(*m_ledger.table.find(name)); }
     QList<Term> columns(const QStringList& names) const;
@@ -52,6 +58,7 @@ private:
 
     const Ledger& m_ledger;
     const Dialect& m_sql;
+    Holders& m_holders;
 };
 
 /// Names each output, since ORDER BY would otherwise take a column's name for the text that was selected from it.

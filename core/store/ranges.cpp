@@ -1,5 +1,6 @@
 #include "core/store/ranges.h"
 
+#include <atomic>
 #include <cmath>
 #include <mutex>
 #include <thread>
@@ -47,8 +48,7 @@ Result<> onTwoConnections(Store& store, qsizetype count, const std::function<Res
         std::jthread helper;
         if (count > 2 && store.ledger().readersOverlap) {
             helper = std::jthread([&, ledger = store.ledger(), stop = store.stop()] {
-                const std::unique_ptr<Store> second = makeStore(ledger);
-                second->setStop(stop);
+                const std::unique_ptr<Store> second = makeStore(ledger, stop);
                 if (second->now()) // If the server allows no second connection, the first does it all.
                     drain(*second);
             });

@@ -5,30 +5,15 @@
 namespace ledgerdesk {
 
 RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order)
-    : m_sql(sql), m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_order(std::move(order))
+    : m_sql(sql), m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_maker(m_ledger), m_order(std::move(order))
 {
     const Table& table = m_ledger.table;
     const Mapping& mapping = m_ledger.mapping;
-    const bool counted = mapping.duplicates.source == DuplicateSource::Counter;
-    m_firstSeen = mapping.firstSeen() ? table.indexOf(mapping.firstSeen()->column) : -1;
-    m_range = table.indexOf(table.rangeColumn());
-    m_word = table.indexOf(mapping.wordColumn());
-    m_counter = counted ? table.indexOf(mapping.duplicates.counter) : -1;
-    for (const QString& column : m_ledger.identity())
-        m_identity << table.indexOf(column);
-    for (const QString& column : mapping.key)
-        m_key << table.indexOf(column);
-    for (const Field field : valuesOf<Field>())
-        m_fields.at(static_cast<size_t>(field)) = table.indexOf(mapping.fields.value(field));
-    for (const TimeColumn& time : mapping.times) {
-        if (time.role != TimeRole::Other && time.role != TimeRole::LastSeen)
-            m_times << Time{table.indexOf(time.column), time.role, time.format};
-    }
-
     const QStringList exact =
         m_ledger.identity() + mapping.key + QStringList{table.rangeColumn(), mapping.fields.value(Field::Workflow)};
     const QStringList brief = exact + mapping.versionColumns() + mapping.tickingColumns() +
-                              QStringList{mapping.fields.value(Field::MaxAttempts), mapping.fields.value(Field::Error)};
+                              QStringList{mapping.fields.value(Field::MaxAttempts), mapping.fields.value(Field::Error),
+                                          m_ledger.executionColumn, m_ledger.workflowIdColumn};
     QStringList expressions;
     for (qsizetype index = 0; index < table.columns.size(); ++index) {
         const Column& column = table.columns[index];
@@ -52,13 +37,33 @@ RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Ter
     m_selectList = selectList(expressions);
 }
 
+RunReader& RunReader::withHolders(Holders::Freshness freshness)
+{
+    if (m_sql.holders().areLinked())
+        m_holders = freshness;
+    return *this;
+}
+
 Result<> RunReader::each(Connection& connection, const QString& tail, bool bounded,
                          const std::function<Result<>(Run&)>& take) const
 {
-    return connection.each("SELECT " + m_selectList + " FROM " + tail, bounded, [&](Row& selected) {
+    const qsizetype atOnce = bounded ? 20'000 : 2'500;
+    Runs waiting;
+    const auto handOn = [&]() -> Result<> {
+        m_sql.holders().lookUp(waiting, *m_holders, connection.stop());
+        for (Run& run : waiting)
+            TRY(take(run));
+        waiting.clear();
+        return {};
+    };
+    TRY(connection.each("SELECT " + m_selectList + " FROM " + tail, bounded, [&](Row& selected) {
         Run run = runOf(selected);
-        return take(run);
-    });
+        if (!m_holders)
+            return take(run);
+        waiting << std::move(run);
+        return waiting.size() < atOnce ? Result<>() : handOn();
+    }));
+    return waiting.isEmpty() ? Result<>() : handOn();
 }
 
 Result<Runs> RunReader::all(Connection& connection, const QString& tail) const
@@ -98,52 +103,8 @@ Run RunReader::runOf(Row& selected) const
         m_dialect.settle(m_ledger.table.columns[m_selected[i]].type, cell);
     }
 
-    static const Cell absent;
-    const auto cell = [&](qsizetype index) -> const Cell& { return index < 0 ? absent : run.row.at(index); };
-    const auto field = [&](Field which) -> const Cell& { return cell(m_fields.at(static_cast<size_t>(which))); };
-    for (const qsizetype index : m_identity)
-        run.identity << cell(index);
-    for (const qsizetype index : m_key)
-        run.keyCells << cell(index);
-    run.id =
-        m_range < 0 && run.state == State::Pending ? static_cast<qint64>(qHash(run.identity)) : cell(m_range).integer();
-    run.storedState = cell(m_word).text;
-    run.workflow = field(Field::Workflow).text;
-
-    run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 &&
-                         field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();
-    if (m_counter >= 0) {
-        const qint64 count = qRound64(cell(m_counter).text.toDouble());
-        run.duplicates = m_ledger.mapping.duplicates.countsFirst ? std::max<qint64>(count - 1, 0) : count;
-    }
-    readTimes(run);
+    m_maker.complete(run);
     return run;
-}
-
-void RunReader::readTimes(Run& run) const
-{
-    bool recordsClaims = false;
-    for (const Time& column : m_times) {
-        const Cell& cell = run.row.at(column.index);
-        const std::optional<Instant> time = readTime(cell, column.format, m_ledger.naiveZone);
-        run.signs.unreadable |= !cell.isNull() && !time;
-        if (column.index == m_firstSeen)
-            run.firstSeen = time;
-        if (column.role == TimeRole::Lease) {
-            run.signs.leaseEnd = std::max(run.signs.leaseEnd, time);
-            continue;
-        }
-        run.signs.lastSign = std::max(run.signs.lastSign, time);
-        if (column.role == TimeRole::Claimed) {
-            recordsClaims = true;
-            run.claimed = std::max(run.claimed, time);
-        }
-        if (column.role == TimeRole::Finished)
-            run.finished = std::max(run.finished, time);
-    }
-    // The row's own age says nothing about a claim that was taken later.
-    if (recordsClaims && !run.claimed && !run.signs.leaseEnd)
-        run.signs.lastSign.reset();
 }
 
 } // namespace ledgerdesk

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "core/n8n/holders.h"
 #include "core/sql/connection.h"
 #include "core/store/ledger_sql.h"
+#include "core/store/run_maker.h"
 
 namespace ledgerdesk {
 
@@ -10,6 +12,9 @@ class RunReader {
 public:
     /// Each run's position holds its values of `order`.
     RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order = {});
+
+    /// Has claims' holders looked up, which they otherwise are not.
+    RunReader& withHolders(Holders::Freshness freshness = Holders::Freshness::Recent);
 
     /// `tail` follows "SELECT ... FROM ".
     Result<> each(Connection& connection, const QString& tail, bool bounded,
@@ -20,29 +25,17 @@ public:
     QString first(const QString& where, qint64 limit, qint64 offset = 0) const;
 
 private:
-    struct Time {
-        qsizetype index;
-        TimeRole role;
-        TimeFormat format;
-    };
     Run runOf(Row& selected) const;
-    void readTimes(Run& run) const;
 
     const LedgerSql& m_sql;
     const Ledger& m_ledger;
     const Dialect& m_dialect;
+    RunMaker m_maker;
+    std::optional<Holders::Freshness> m_holders;
     QList<Term> m_order;
     QList<qsizetype> m_orderSources; ///< Where each is among the selected values.
     QString m_selectList;
-    QList<qsizetype> m_selected; ///< Indexes into the table's columns, as are the rest.
-    QList<qsizetype> m_identity;
-    QList<qsizetype> m_key;
-    QList<Time> m_times;
-    std::array<qsizetype, names(Field{}).size()> m_fields{};
-    qsizetype m_firstSeen;
-    qsizetype m_range;
-    qsizetype m_word;
-    qsizetype m_counter;
+    QList<qsizetype> m_selected; ///< Indexes into the table's columns.
 };
 
 } // namespace ledgerdesk

@@ -14,6 +14,29 @@ TableName definitionsIn(const QString& schema)
 
 } // namespace
 
+Result<Table> findTableNamed(Connection& connection, const QString& typed)
+{
+    const QList<Table> tables = TRY(connection.catalogue().tables(connection, typed));
+    for (const Qt::CaseSensitivity sensitivity : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
+        QList<Table> matches = tables;
+        matches.removeIf([&](const Table& table) {
+            // A name may also begin with its database's, as MySQL's and SQLite's own tools write it.
+            const QStringList spellings{table.name.text(), table.name.name,
+                                        connection.address().database + '.' + table.name.text()};
+            return !spellings.contains(typed, sensitivity);
+        });
+        if (matches.size() == 1)
+            return matches.first();
+        if (!matches.isEmpty())
+            return fail(
+                Error::Kind::ChooseTable,
+                tr("Several tables are named %1: %2.").arg(typed, listed(textsOf(matches, [](const Table& table) {
+                                                               return table.name.text();
+                                                           }))));
+    }
+    return fail(Error::Kind::ChooseTable, tr("%1 has no table named %2.").arg(connection.address().text(), typed));
+}
+
 QString newestRows(const Dialect& sql, const Table& table, qint64 limit)
 {
     const QString range = table.rangeColumn();
@@ -75,10 +98,14 @@ Result<> writeStoredDefinition(Connection& connection, const Table& table, const
     const OwnTable own{.name = definitionsIn(table.name.schema),
                        .fields = {{"table_name"}, {"definition"}},
                        .indexed = "table_name",
-                       .privileges = "SELECT"};
-    return connection.execAll(TRY(connection.catalogue().createPrivate(connection, table, own)).required
-                              << "INSERT INTO " + sql.table(own.name) + " VALUES (" + sql.text(table.name.name) + ", " +
-                                     sql.text(text) + ')');
+                       .privileges = "SELECT",
+                       .forEveryRole = true};
+    if (!TRY(connection.catalogue().exists(connection, own.name)))
+        TRY(connection.execAll(TRY(connection.catalogue().createPrivate(connection, table, own)).required));
+    const QString name = sql.text(table.name.name);
+    return connection.execAll(
+        {"DELETE FROM " + sql.table(own.name) + " WHERE table_name = " + name,
+         "INSERT INTO " + sql.table(own.name) + " VALUES (" + name + ", " + sql.text(text) + ')'});
 }
 
 } // namespace ledgerdesk

@@ -6,6 +6,9 @@
 // What discovery reads from a table before there is a mapping.
 namespace ledgerdesk {
 
+/// By its name in any case, with or without its schema.
+Result<Table> findTableNamed(Connection& connection, const QString& typed);
+
 /// What follows FROM to read that many rows, the newest if the table can say which those are.
 QString newestRows(const Dialect& sql, const Table& table, qint64 limit);
 /// A few hundred of those. Long values are cut.
@@ -19,7 +22,7 @@ struct Words {
 /// The values of a column in its newest rows, or in all of them.
 Result<Words> readWords(Connection& connection, const Table& table, const QString& column, bool wholeTable);
 
-/// The definitions that `demo` keeps in the database itself, as ledger-file text by table name.
+/// The definitions that `demo` and `init` keep in the database itself, as ledger-file text by table name.
 Result<QMap<QString, QString>> readStoredDefinitions(Connection& connection, const QString& schema);
 Result<> writeStoredDefinition(Connection& connection, const Table& table, const QString& text);
 

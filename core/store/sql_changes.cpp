@@ -11,16 +11,6 @@ namespace {
 
 using Kind = Error::Kind;
 
-std::optional<Rewrite> rewriteOf(const RepairHeader& header)
-{
-    return rewriteFor(header.action, header.releaseBy.value_or(ReleaseBy::Delete));
-}
-
-bool deletes(const RepairHeader& header)
-{
-    return header.action != Action::Undo && !rewriteOf(header);
-}
-
 Cell assignedValue(const LedgerSql& sql, const Assignment& assignment, Instant now)
 {
     if (assignment.kind != Assignment::Kind::Now)
@@ -62,6 +52,37 @@ QString restoreStatement(const LedgerSql& sql, const Image& image, const Run* cu
            hasIdentity(sql, {current->identity});
 }
 
+QString deleteStatement(const LedgerSql& sql, const QList<Row>& identities)
+{
+    return "DELETE FROM " + sql.table() + "\nWHERE " + hasIdentity(sql, identities);
+}
+
+/// With no identities, it inserts a row.
+QString assignStatement(const LedgerSql& sql, const QList<Assignment>& assignments, const QList<Row>& identities,
+                        Instant now)
+{
+    const Dialect& dialect = sql.dialect();
+    const auto name = [&](const Assignment& assignment) { return dialect.quote(assignment.column); };
+    const auto value = [&](const Assignment& assignment) {
+        return dialect.literal(sql.column(assignment.column).type, assignedValue(sql, assignment, now));
+    };
+    if (identities.isEmpty())
+        return "INSERT" + dialect.conflictClause() + " INTO " + sql.table() + " (" +
+               textsOf(assignments, name).join(", ") + ")\nVALUES (" + textsOf(assignments, value).join(", ") + ')';
+    return "UPDATE" + dialect.conflictClause() + ' ' + sql.table() + "\nSET " +
+           textsOf(assignments,
+                   [&](const Assignment& assignment) { return name(assignment) + " = " + value(assignment); })
+               .join(", ") +
+           "\nWHERE " + hasIdentity(sql, identities);
+}
+
+/// The one statement that does what the header says to all these rows.
+QString repairStatement(const LedgerSql& sql, const RepairHeader& header, const QList<Row>& identities, Instant now)
+{
+    return header.deletes() ? deleteStatement(sql, identities)
+                            : assignStatement(sql, assignmentsOf(sql.ledger(), header), identities, now);
+}
+
 Result<> execExactly(Connection& connection, const QString& statement, qint64 rows)
 {
     const qint64 touched = TRY(connection.exec(statement));
@@ -99,17 +120,22 @@ Result<Instant> readClock(Connection& connection)
     return instantAt(TRY(connection.query("SELECT " + connection.dialect().nowMillis())).first().first().integer());
 }
 
-QString repairStatement(const LedgerSql& sql, const RepairHeader& header, const QList<Row>& identities, Instant now)
+QString exampleStatements(const LedgerSql& sql, const RepairHeader& header, const QList<Example>& examples, Instant now)
 {
-    const QString where = "\nWHERE " + hasIdentity(sql, identities);
-    if (deletes(header))
-        return "DELETE FROM " + sql.table() + where;
-    const QStringList settings =
-        textsOf(sql.ledger().mapping.rewrites.value(*rewriteOf(header)), [&](const Assignment& assignment) {
-            const Term column = sql.column(assignment.column);
-            return column.sql + " = " + sql.dialect().literal(column.type, assignedValue(sql, assignment, now));
-        });
-    return "UPDATE" + sql.dialect().conflictClause() + ' ' + sql.table() + "\nSET " + settings.join(", ") + where;
+    if (examples.isEmpty())
+        return {};
+    QList<Row> identities;
+    for (const Example& example : examples)
+        identities << example.run.identity;
+    if (examples.first().assignments.isEmpty())
+        return repairStatement(sql, header, identities, now);
+    return textsOf(examples,
+                   [&](const Example& example) {
+                       return assignStatement(
+                           sql, example.assignments,
+                           header.action == Action::Import ? QList<Row>() : QList<Row>{example.run.identity}, now);
+                   })
+        .join(";\n");
 }
 
 Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const WriteRights& rights)
@@ -119,11 +145,17 @@ Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const Wri
         return fail(Kind::Refused, tr("%1 is a view, so its rows cannot be locked and restored exactly. Open the table "
                                       "under it to make repairs.")
                                        .arg(table));
+    if (ledger.table.belongsToN8n)
+        return fail(
+            Kind::Refused,
+            tr("%1 is one of n8n's own tables. In its database ledgerdesk changes only Data Tables.").arg(table));
     if (!rights.obstacle.isEmpty())
         return fail(Kind::Refused, rights.obstacle);
-    if (header.action != Action::Undo && !(deletes(header) ? rights.mayDelete : rights.mayUpdate))
-        return fail(Kind::Refused, tr("The role %1 has no %2 privilege on %3.")
-                                       .arg(rights.account, deletes(header) ? "DELETE" : "UPDATE", table));
+    const auto [may, privilege] = header.deletes()                  ? std::pair{rights.mayDelete, "DELETE"}
+                                  : header.action == Action::Import ? std::pair{rights.mayInsert, "INSERT"}
+                                                                    : std::pair{rights.mayUpdate, "UPDATE"};
+    if (header.action != Action::Undo && !may)
+        return fail(Kind::Refused, tr("The role %1 has no %2 privilege on %3.").arg(rights.account, privilege, table));
     return {};
 }
 
@@ -135,7 +167,7 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
 
     return connection.transaction([&]() -> Result<> {
         const Instant now = TRY(readClock(connection));
-        const StandingsQuery holding{Detail::Whole, true, deletes(header) ? rights.dependents : QList<Dependent>()};
+        const StandingsQuery holding{Detail::Whole, true, batch.deletes ? rights.dependents : QList<Dependent>()};
         const QList<Standing> standings = TRY(readStandings(connection, sql, batch.targets, holding, now));
         const QList<Edit> edits = batch.decide(standings, now);
         if (edits.isEmpty())
@@ -145,40 +177,43 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
             const Runs& matches = standings[edit.target].matches;
             return matches.isEmpty() ? nullptr : &matches.first();
         };
-        QList<Row> identities;
+        // A new row's identity is the server's to give, so it is found again by its key.
+        const bool byKey = header.action == Action::Import;
+        const auto handle = [&](const RunRef& run) { return byKey ? run.keyCells : run.identity; };
+        QList<Row> handles;
         for (const Edit& edit : edits) {
-            identities << batch.targets[edit.target].identity;
-            if (deletes(header))
+            handles << handle(batch.targets[edit.target]);
+            if (batch.deletes)
                 TRY(checkCopyIsExact(connection, sql, *current(edit)));
-            if (edit.restore)
+            else if (edit.restore)
                 TRY(execExactly(connection, restoreStatement(sql, *edit.restore, current(edit)), 1));
+            else if (!edit.assignments.isEmpty())
+                TRY(execExactly(connection,
+                                assignStatement(sql, edit.assignments, byKey ? QList<Row>() : handles.last(1), now),
+                                1));
         }
         // Each identity is held and matches one row, so the right total means that each was touched once.
-        if (header.action != Action::Undo)
-            TRY(execExactly(connection, repairStatement(sql, header, identities, now), edits.size()));
+        if (batch.deletes || isJudged(header.action))
+            TRY(execExactly(connection,
+                            batch.deletes ? deleteStatement(sql, handles) : repairStatement(sql, header, handles, now),
+                            edits.size()));
 
+        const auto lookedUpAs = [&](const RunRef& run) {
+            return byKey ? Row{Cell::ofText(joinKey(run.keyCells))} : run.identity;
+        };
+        const QString where =
+            byKey ? sql.dialect().isAmong(sql.columns(ledger.mapping.key), handles) : hasIdentity(sql, handles);
         QHash<Row, Run> changed;
-        for (const Run& run : TRY(RunReader(sql, Detail::Whole, now)
-                                      .all(connection, sql.table() + " WHERE " + hasIdentity(sql, identities))))
-            changed.insert(run.identity, run);
+        for (const Run& run : TRY(RunReader(sql, Detail::Whole, now).all(connection, sql.table() + " WHERE " + where)))
+            changed.insert(lookedUpAs(refOf(run)), run);
         AuditEntries entries;
         for (const Edit& edit : edits) {
-            const auto found = changed.constFind(batch.targets[edit.target].identity);
+            const auto found = changed.constFind(lookedUpAs(batch.targets[edit.target]));
             const std::optional<Run> after = found == changed.cend() ? std::nullopt : std::optional(*found);
-            if (after.has_value() == deletes(header))
+            if (after.has_value() == batch.deletes)
                 return fail(Kind::Rejected, tr("The row did not end up as intended; a trigger may stand in the way."));
             TRY(batch.verify(edit, after, now));
-            const Run* before = current(edit);
-            const Run& run = before ? *before : *after;
-            entries << AuditEntry{header,
-                                  edit.number,
-                                  edit.undoesNumber,
-                                  now,
-                                  run.key(),
-                                  run.bareKey(),
-                                  run.workflow,
-                                  before ? std::optional(imageOf(ledger, before->row)) : std::nullopt,
-                                  after ? std::optional(imageOf(ledger, after->row)) : std::nullopt};
+            entries << auditEntryOf(ledger, header, edit, current(edit), after ? &*after : nullptr, now);
         }
         return AuditTable(connection, ledger.table).append(entries);
     });

@@ -5,8 +5,9 @@
 
 namespace ledgerdesk {
 
-/// The statement that makes a release or a mark on these rows.
-QString repairStatement(const LedgerSql& sql, const RepairHeader& header, const QList<Row>& identities, Instant now);
+/// What would be sent for these rows, for people to read.
+QString exampleStatements(const LedgerSql& sql, const RepairHeader& header, const QList<Example>& examples,
+                          Instant now);
 
 /// Refuses a repair that the table or the role does not allow.
 Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const WriteRights& rights);

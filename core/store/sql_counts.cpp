@@ -4,6 +4,7 @@
 #include "core/store/run_reader.h"
 #include "core/store/sql_standings.h"
 #include "core/store/sql_survey.h"
+#include "core/store/tallier.h"
 
 namespace ledgerdesk {
 
@@ -21,7 +22,8 @@ struct Grouping {
 class SliceBuilder {
 public:
     SliceBuilder(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
-        : m_connection(connection), m_sql(sql), m_query(query), m_now(now), m_slice{.ids = query.ids, .countedAt = now}
+        : m_connection(connection), m_sql(sql), m_query(query), m_now(now), m_slice{.ids = query.ids, .countedAt = now},
+          m_tallier(sql.ledger(), m_slice, query.mostClaims)
     {
     }
 
@@ -56,21 +58,9 @@ public:
 
     Result<> readRows(const QString& where)
     {
-        const Ledger& ledger = m_sql.ledger();
-        const RunReader reader(m_sql, Detail::Brief, m_now, m_sql.order().first(1));
-        const bool byIdentity = ledger.table.rangeColumn().isEmpty() && m_sql.orderIsTotal();
+        const RunReader reader = RunReader(m_sql, Detail::Brief, m_now, m_sql.order().first(1)).withHolders();
         return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
-            if (byIdentity && run.state == State::Pending && m_slice.claims.size() < m_query.mostClaims)
-                m_slice.identities.insert(run.id, run.identity);
-            add({.bucket = m_sql.bucketOf(run.position.values.first(), m_query.grain),
-                 .stuckFrom =
-                     run.state == State::Pending ? stuckFrom(run.signs, ledger.threshold.value()) : Instant::max(),
-                 .lastSign = run.signs.lastSign,
-                 .rows = 1,
-                 .duplicates = run.duplicates.value_or(0),
-                 .ids = {run.id, run.id},
-                 .workflow = m_slice.indexOf(run.workflow, m_workflows),
-                 .state = run.state});
+            m_tallier.add(run, m_sql.bucketOf(run.position.values.first(), m_query.grain));
             return Result<>();
         });
     }
@@ -84,31 +74,6 @@ public:
     }
 
 private:
-    void add(const Tally& tally)
-    {
-        if (tally.state != State::Pending) {
-            m_slice.settled << tally;
-            return;
-        }
-        if (m_slice.claims.size() < m_query.mostClaims || tally.stuckFrom >= m_now) {
-            m_slice.claims << tally;
-            return;
-        }
-        const std::pair likeness{millis(tally.bucket),
-                                 std::pair{tally.workflow, static_cast<int>(ageBandOf(tally.lastSign, m_now))}};
-        const auto place = m_folded.constFind(likeness);
-        if (place == m_folded.cend()) {
-            m_folded.insert(likeness, m_slice.claims.size());
-            m_slice.claims << tally;
-            return;
-        }
-        Tally& shared = m_slice.claims[*place];
-        shared.rows += 1;
-        shared.lastSign = std::min(shared.lastSign, tally.lastSign);
-        shared.duplicates += tally.duplicates;
-        shared.ids = {std::min(shared.ids.low, tally.ids.low), std::max(shared.ids.high, tally.ids.high)};
-    }
-
     Result<QList<Tally>> tallies(const Grouping& grouping, bool byTime, bool byWorkflow, const QString& limit)
     {
         const Ledger& ledger = m_sql.ledger();
@@ -136,7 +101,7 @@ private:
                            .rows = row[3].integer(),
                            .duplicates = qRound64(row[4].text.toDouble()),
                            .ids = {row[5].integer(), row[6].integer()},
-                           .workflow = byWorkflow ? m_slice.indexOf(row[1].text, m_workflows) : Tally::anyWorkflow,
+                           .workflow = byWorkflow ? m_tallier.indexOf(row[1].text) : Tally::anyWorkflow,
                            .state = static_cast<State>(row[2].integer())};
             constexpr qsizetype mostWords = 100;
             if (!row[7].isNull() && m_slice.stateWords.size() < mostWords && !m_slice.stateWords.contains(row[7].text))
@@ -151,8 +116,7 @@ private:
     const CountQuery& m_query;
     Instant m_now;
     Slice m_slice;
-    QHash<QString, int> m_workflows;
-    QHash<std::pair<qint64, std::pair<int, int>>, qsizetype> m_folded;
+    Tallier m_tallier;
 };
 
 /// The table whose rows stand for deliveries, and its columns that hold the last parts of the key, as text.

@@ -72,7 +72,8 @@ Result<QList<Standing>> readStandings(Connection& connection, const LedgerSql& s
                keyIsIdentity ? QString() : sql.dialect().isAmong(sql.columns(ledger.mapping.key), keys)});
 
     const QString locking = query.lock ? sql.dialect().lockingClause() : QString();
-    Runs found = TRY(RunReader(sql, query.detail, now).all(connection, rows + locking));
+    Runs found =
+        TRY(RunReader(sql, query.detail, now).withHolders(Holders::Freshness::Now).all(connection, rows + locking));
     const qsizetype held = found.size();
     // What a plain read finds beyond those is held by someone else, or has only just arrived.
     const bool allHeld = held == runs.size() && ledger.table.isUnique(ledger.mapping.key) &&

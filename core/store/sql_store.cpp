@@ -20,7 +20,8 @@ class SqlStore : public Store {
 public:
     SqlStore(Ledger ledger, std::unique_ptr<Connection> reader)
         : m_ledger(std::move(ledger)), m_ownedReader(std::move(reader)), m_reader(*m_ownedReader),
-          m_writer(m_ledger.definition.address, Access::Write), m_sql(m_ledger, m_reader.dialect())
+          m_writer(m_ledger.definition.address, Access::Write), m_holders(m_ledger),
+          m_sql(m_ledger, m_reader.dialect(), m_holders)
     {
     }
 
@@ -42,7 +43,8 @@ public:
     {
         const Instant time = TRY(recentClock());
         const QList<Term> order = m_sql.order();
-        const RunReader reader(m_sql, query.detail, time, order);
+        const RunReader reader = RunReader(m_sql, query.detail, time, order)
+                                     .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
         const QString where =
             allOf({query.within ? m_sql.within(*query.within) : QString(),
                    query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
@@ -75,7 +77,7 @@ public:
         const Instant time = TRY(recentClock());
         const QList<Term> order =
             m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
-        const RunReader reader(m_sql, Detail::Whole, time, order);
+        const RunReader reader = RunReader(m_sql, Detail::Whole, time, order).withHolders();
         const QString where = allOf({m_sql.within({ids}), m_sql.matches(filter, time)});
         const auto offer = [&](const Run& run) {
             return m_ledger.passesClaimTests(filter, run, time) ? take(run) : Result<>();
@@ -171,6 +173,11 @@ public:
         return statements;
     }
 
+    Result<QMultiHash<QString, Image>> lookUp(const Related& related, const QStringList& values) override
+    {
+        return readRelated(m_reader, related, values);
+    }
+
     Result<QList<Frequent>> frequent(const FrequentQuery& query) override
     {
         const auto count = query.topic == Topic::Errors       ? countErrors
@@ -191,21 +198,18 @@ public:
         return found;
     }
 
-    Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) override
+    Result<Readiness> readiness(const RepairHeader& header, const QList<Example>& examples) override
     {
         const WriteRights rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
         TRY(checkRights(m_ledger, header, rights));
-        QList<Row> identities;
-        for (const RunRef& run : examples)
-            identities << run.identity;
-        const bool shown = header.action != Action::Undo && !identities.isEmpty();
-        return Readiness{shown ? repairStatement(m_sql, header, identities, TRY(recentClock())) : QString(),
-                         rights.hasTriggers, rights.mayInsert, rights.seesAllKeys};
+        return Readiness{exampleStatements(m_sql, header, examples, TRY(recentClock())), rights.hasTriggers,
+                         rights.mayInsert, rights.seesAllKeys};
     }
 
     Result<> change(const Batch& batch) override
     {
         TRY(prepareToWrite(batch.header));
+        m_holders.connect(); // Not while rows are held.
         return changeRows(m_writer, m_sql, batch, m_rights);
     }
 
@@ -274,6 +278,7 @@ private:
     std::unique_ptr<Connection> m_ownedReader;
     Connection& m_reader;
     Connection m_writer;
+    Holders m_holders;
     LedgerSql m_sql;
     Instant m_clock;
     Instant m_clockReadAt;
@@ -282,11 +287,6 @@ private:
 };
 
 } // namespace
-
-std::unique_ptr<Store> makeStore(const Ledger& ledger)
-{
-    return makeSqlStore(ledger, std::make_unique<Connection>(ledger.definition.address, Access::Read));
-}
 
 std::unique_ptr<Store> makeSqlStore(const Ledger& ledger, std::unique_ptr<Connection> reader)
 {

@@ -1,5 +1,6 @@
 #include "core/store/sql_survey.h"
 
+#include "core/base/text.h"
 #include "core/store/sampling.h"
 
 namespace ledgerdesk {
@@ -40,6 +41,33 @@ Result<QList<Frequent>> mostRepeated(Connection& connection, const LedgerSql& sq
     return readFrequent(connection, {}, key, "count(*)",
                         sql.table() + " WHERE " + where + " GROUP BY " + key.join(", ") + " HAVING count(*) > 1",
                         query.limit);
+}
+
+Result<QMultiHash<QString, Image>> readRelated(Connection& connection, const Related& related,
+                                               const QStringList& values)
+{
+    const Table table = TRY(findTableNamed(connection, related.table));
+    const Column* column = table.find(related.column);
+    if (!column)
+        return fail(tr("%1 has no column \"%2\".").arg(table.name.text(), related.column));
+    const Dialect& sql = connection.dialect();
+    QList<Column> columns = table.columns;
+    columns.removeIf([](const Column& other) { return other.hidden; });
+    const QStringList selected =
+        textsOf(columns, [&](const Column& other) { return "substr(" + sql.asText(sql.term(other)) + ", 1, 300)"; });
+    QMultiHash<QString, Image> found;
+    constexpr qsizetype mostForOne = 20;
+    TRY(connection.each("SELECT " + selectList(selected + QStringList(sql.asText(sql.term(*column)))) + " FROM " +
+                            sql.table(table.name) + " WHERE " + sql.isOneOf(sql.term(*column), values),
+                        false, [&](const Row& row) {
+                            Image image;
+                            for (qsizetype index = 0; index < columns.size(); ++index)
+                                image[columns[index].name] = row[index];
+                            if (found.count(row.last().text) < mostForOne)
+                                found.insert(row.last().text, image);
+                            return Result<>();
+                        }));
+    return found;
 }
 
 Result<QList<Row>> readRecentKeys(Connection& connection, const LedgerSql& sql, qint64 limit)

@@ -25,15 +25,17 @@ struct PageQuery {
     /// Hints from the summary, which turn a scan into a range read. No run outside them is returned.
     std::optional<QList<IdSpan>> within;
     std::optional<Instant> notBefore;
+    bool afresh = false; ///< From nothing that a store may have kept.
 };
 
 struct CountQuery {
     Filter scope;
     IdSpan ids;
     Duration grain = 1h;
-    qint64 mostTallies = 0;          ///< Past this many, they are no longer split by workflow.
-    qint64 mostClaims = 0;           ///< Past this many, stuck claims share tallies.
-    std::optional<Instant> notSince; ///< Leaves out runs first seen from then on, and keeps those with no time.
+    qint64 mostTallies = 0;               ///< Past this many, they are no longer split by workflow.
+    qint64 mostClaims = 0;                ///< Past this many, stuck claims share tallies.
+    std::optional<Instant> notSince;      ///< Leaves out runs first seen from then on, and keeps those with no time.
+    std::function<void(double)> progress; ///< For a store that can tell how far one count has got.
 };
 
 /// Claims to look at again: by id, or by identity where there is no range column.
@@ -101,7 +103,10 @@ struct Edit {
     qsizetype target = 0; ///< Its place in the batch.
     qint64 number = 0;
     qint64 undoesNumber = 0;
-    std::optional<Image> restore; ///< For undo. Otherwise the repair's header says what is done.
+    // With neither of these, the repair's header says what is done.
+    std::optional<Image> restore;  ///< For undo.
+    QList<Assignment> assignments; ///< To the row, or of a new one if there is none.
+    Instant restoreFrom;           ///< When `restore` was taken.
 };
 
 struct Batch {
@@ -111,6 +116,7 @@ struct Batch {
     std::function<QList<Edit>(const QList<Standing>&, Instant now)> decide;
     /// Called with each changed row before anything is committed. An error takes the whole batch back.
     std::function<Result<>(const Edit&, const std::optional<Run>& after, Instant now)> verify;
+    bool deletes = false; ///< The edited rows.
 };
 
 /// What a repair would be like here.
@@ -119,6 +125,13 @@ struct Readiness {
     bool hasTriggers = false;
     bool mayInsert = true;
     bool seesAllKeys = true;
+    QStringList cautions;
+};
+
+/// One row of a repair, to show its statement by.
+struct Example {
+    RunRef run;
+    QList<Assignment> assignments;
 };
 
 /// Reading and changing one ledger. A store belongs to the thread that first uses it, and connects when it must.
@@ -156,6 +169,9 @@ public:
     /// Statements for the indexes that would spare a large ledger a scan for each page or key. They are never run.
     virtual Result<QStringList> helpfulIndexes() = 0;
 
+    /// The rows of another table whose column holds one of the values, by that value.
+    virtual Result<QMultiHash<QString, Image>> lookUp(const Related& related, const QStringList& values) = 0;
+
     /// Commonest first.
     virtual Result<QList<Frequent>> frequent(const FrequentQuery& query) = 0;
     /// Each key as its parts.
@@ -164,7 +180,7 @@ public:
     virtual Result<TableFacts> facts() = 0;
 
     /// Refuses, with the reason, if this repair cannot be made here. Changes nothing.
-    virtual Result<Readiness> readiness(const RepairHeader& header, const QList<RunRef>& examples) = 0;
+    virtual Result<Readiness> readiness(const RepairHeader& header, const QList<Example>& examples) = 0;
     /// Holds the batch's rows, changes those that it decides on, and audits them: all of that, or none of it.
     virtual Result<> change(const Batch& batch) = 0;
     virtual Result<AuditEntries> audit(const AuditQuery& query) = 0;
@@ -181,11 +197,16 @@ public:
     virtual Result<> changeTrigger(const RepairHeader& header, Instant cutoff) = 0;
 };
 
-std::unique_ptr<Store> makeStore(const Ledger& ledger);
+std::unique_ptr<Store> makeStore(const Ledger& ledger, const std::stop_token& stop = {});
 
 Image imageOf(const Ledger& ledger, const Row& row);
 RunRef refOf(const Ledger& ledger, const Image& image);
 
+/// What a release or a mark writes, unless it deletes.
+QList<Assignment> assignmentsOf(const Ledger& ledger, const RepairHeader& header);
+/// One of `before` and `after` may be null.
+AuditEntry auditEntryOf(const Ledger& ledger, const RepairHeader& header, const Edit& edit, const Run* before,
+                        const Run* after, Instant now);
 /// As it may be shown or written out. Values are strings, so that no reader of the JSON rounds a number.
 QJsonObject shownImage(const Ledger& ledger, const Image& image, Secrets secrets);
 /// Every entry that matches, a page at a time.

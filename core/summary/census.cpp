@@ -121,7 +121,12 @@ Result<Summary> Census::countSpans(Store& store, const QList<IdSpan>& spans, Ins
     std::vector<std::shared_ptr<const Slice>> counted(spans.size());
     std::atomic<bool> split = true;
     TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
-        Slice slice = TRY(worker.count(sliceQuery(index, spans[index], spans.size(), split)));
+        CountQuery query = sliceQuery(index, spans[index], spans.size(), split);
+        if (progress && spans.size() == 1)
+            query.progress = [&](double share) {
+                progress({.scope = summary.scope, .grain = summary.grain, .progress = std::min(share, 0.99)});
+            };
+        Slice slice = TRY(worker.count(query));
         if (slice.byWorkflow)
             split = false;
         const QMutexLocker lock(&mutex);

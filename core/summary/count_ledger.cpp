@@ -25,8 +25,7 @@ Result<Summary> summaryFor(Store& store, const Summary& whole, const Filter& fil
 Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zone& viewer, const std::stop_token& stop)
 {
     const auto count = [&](const Ledger& opened) -> Result<Counted> {
-        const std::unique_ptr<Store> store = makeStore(opened);
-        store->setStop(stop);
+        const std::unique_ptr<Store> store = makeStore(opened, stop);
         Census census(scope, grainFor(viewer, opened.naiveZone));
         TRY(census.countAll(*store));
         return Counted{opened, census.summary()};

@@ -1,6 +1,7 @@
 #include "core/config/ledger_file.h"
 #include "tests/bench/incident.h"
 #include "tests/bench/ledgers.h"
+#include "tests/bench/neighbours.h"
 #include "tests/support/program.h"
 #include "tests/support/relay.h"
 #include "tests/support/sandbox.h"
@@ -89,6 +90,8 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
     std::printf("  left open: database busy %.1f%% of the time; changes shown after %.1f s\n", atRest.busy * 100,
                 atRest.lag);
     benchCommands(db, times.steps.first().byHand);
+    benchN8n(engine);
+    benchState(engine, std::clamp<qint64>(rows / 100, 1000, 100'000));
 }
 
 } // namespace
@@ -101,14 +104,14 @@ try {
     qputenv("QT_LOGGING_RULES", "default.warning=false"); // The offscreen platform complains of each window.
     std::setvbuf(stdout, nullptr, _IOLBF, 0);
     const QApplication application(argc, argv);
-    const QStringList engines{"sqlite", "postgres", "mariadb"};
+    const QStringList engines{"sqlite", "postgres", "mariadb", "redis"};
     QCommandLineParser options;
     options.setApplicationDescription(
         "Works an incident in the real window and in hand-written SQL, and prints the ratios.");
     options.addHelpOption();
     options.addOptions({{"engine", engines.join(", ") + "; by default each in turn", "name"},
                         {"variant", allNames<Variant>().join(", "), "name", "reference"},
-                        {"rows", "How many runs the ledger has", "count", "10000000"},
+                        {"rows", "How many runs the ledger has; on Redis, at most a million", "count", "10000000"},
                         {"repeats", "Each time is the median of this many", "count", "3"}});
     options.process(application);
     if (!options.isSet("engine")) {
@@ -123,7 +126,11 @@ try {
     if (!variant || engine < 0 || options.value("rows").toLongLong() < 1000 || options.value("repeats").toInt() < 1)
         options.showHelp(2);
     const auto stopServers = qScopeGuard(stopSharedServers);
-    bench(static_cast<Engine>(engine), *variant, options.value("rows").toLongLong(), options.value("repeats").toInt());
+    const qint64 rows = options.value("rows").toLongLong();
+    if (static_cast<Engine>(engine) != Engine::Redis)
+        bench(static_cast<Engine>(engine), *variant, rows, options.value("repeats").toInt());
+    else if (variant == Variant::Reference)
+        benchRedis(std::min<qint64>(rows, 1'000'000), options.value("repeats").toInt());
     return 0;
 } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

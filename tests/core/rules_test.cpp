@@ -40,7 +40,7 @@ TEST(Rules, PendingAndNotStuck)
                                         {Signs{now - 3h, now + 1s}, Reason::LeaseRunning},
                                         {Signs{}, Reason::AgeUnknown},
                                         {Signs{.lastSign = now - 3h, .unreadable = true}, Reason::AgeUnknown},
-                                        {Signs{.lastSign = now - 3h, .holderAlive = true}, Reason::HolderAlive}}) {
+                                        {Signs{.lastSign = now - 3h, .holder = Holder::Alive}, Reason::HolderAlive}}) {
         EXPECT_EQ(verdicts(runIn(State::Pending, signs)), (Verdicts{ForcedOnly, ForcedOnly, ForcedOnly}));
         EXPECT_EQ(judge(Action::Release, runIn(State::Pending, signs), {}, {now}).reason, reason);
     }
@@ -50,7 +50,7 @@ TEST(Rules, Failed)
 {
     for (const ReleaseBy blocking : {ReleaseBy::Delete, ReleaseBy::Queued}) {
         EXPECT_EQ(verdicts(runIn(State::Failed), {now, {}, blocking}), (Verdicts{Allowed, Allowed, Refused}));
-        EXPECT_EQ(verdicts(runIn(State::Failed, {.holderAlive = true}), {now, {}, blocking}),
+        EXPECT_EQ(verdicts(runIn(State::Failed, {.holder = Holder::Alive}), {now, {}, blocking}),
                   (Verdicts{ForcedOnly, Allowed, Refused}));
     }
     for (const ReleaseBy free : {ReleaseBy::Failed, ReleaseBy::Unlock, ReleaseBy::Expire})

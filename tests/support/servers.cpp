@@ -1,14 +1,19 @@
 #include "tests/support/servers.h"
 
+#include "core/redis/redis_client.h"
 #include "core/sql/connection.h"
 
 #include <QDeadlineTimer>
+#include <QDir>
+#include <QFile>
+#include <QFileInfo>
 #include <QStandardPaths>
 #include <QThread>
 
 #include <arpa/inet.h>
 #include <csignal>
 #include <grp.h>
+#include <map>
 #include <pwd.h>
 #include <sys/prctl.h>
 #include <unistd.h>
@@ -123,6 +128,27 @@ private:
     QString m_database;
 };
 
+class Redis : public Certified {
+public:
+    Redis() : Certified("redis", SIGKILL) {}
+
+    Address address() const override { return {Engine::Redis, "0", "127.0.0.1", QString::number(m_port)}; }
+
+protected:
+    QStringList command() const override
+    {
+        return {program("redis-server"), "--bind", "127.0.0.1", "--port", QString::number(m_port), "--save", ""};
+    }
+};
+
+bool answers(const Address& address)
+{
+    if (address.speaksSql())
+        return Connection(address, Access::Read).link().has_value();
+    const Result<Reply> reply = RedisClient(address).call({"PING"});
+    return reply || reply.error().kind != Error::Kind::Unreachable;
+}
+
 std::map<Engine, std::unique_ptr<Server>> shared;
 
 std::unique_ptr<Server> started(std::unique_ptr<Server> server)
@@ -216,7 +242,7 @@ void Server::start(const QStringList& extraArguments)
 {
     prepare(m_process, command() + extraArguments);
     m_process.start();
-    for (const QDeadlineTimer deadline(120s); !Connection(address(), Access::Read).link();) {
+    for (const QDeadlineTimer deadline(120s); !answers(address());) {
         QFile log(path("log"));
         if (deadline.hasExpired() || m_process.waitForFinished(50) || m_process.state() == QProcess::NotRunning)
             giveUp(m_process.program() +
@@ -241,6 +267,8 @@ void Server::restart(const QStringList& extraArguments)
 Server& sharedServer(Engine engine)
 {
     std::unique_ptr<Server>& server = shared[engine];
+    if (!server && engine == Engine::Redis)
+        server = startRedis();
     if (!server)
         server =
             started(engine == Engine::Postgres ? std::unique_ptr<Server>(new Postgres) : std::make_unique<Mariadb>());
@@ -260,6 +288,13 @@ QStringList tlsArguments(Engine engine)
                 "-c", "ssl_cert_file=" + server.path("server.crt"),
                 "-c", "ssl_key_file=" + server.path("server.key")};
     return {"--ssl-cert=" + server.path("server.crt"), "--ssl-key=" + server.path("server.key")};
+}
+
+std::unique_ptr<Server> startRedis(const QStringList& extraArguments)
+{
+    auto server = std::make_unique<Redis>();
+    server->start(extraArguments);
+    return server;
 }
 
 std::unique_ptr<Server> startStandby()

@@ -53,6 +53,8 @@ void stopSharedServers();
 /// Arguments that turn TLS on, with a self-signed certificate at `path("server.crt")`.
 QStringList tlsArguments(Engine engine);
 
+/// Its arguments may name "server.crt" and "server.key".
+std::unique_ptr<Server> startRedis(const QStringList& extraArguments = {});
 std::unique_ptr<Server> startStandby();
 /// In transaction mode, in front of that database of the shared PostgreSQL.
 std::unique_ptr<Server> startPgBouncer(const QString& database);

@@ -200,7 +200,7 @@ TEST_F(Window, UnlockingIsPerLedgerAndLapses)
     EXPECT_EQ(text("lock"), "Read-only");
     Lane lane(session().ledger());
     QString refusal;
-    session().apply(lane, {}, "why", &window, {}, [&](const Result<Report>& report) { refusal = errorOf(report); });
+    session().apply(lane, {}, {}, "why", &window, {}, [&](const Result<Report>& report) { refusal = errorOf(report); });
     EXPECT_THAT(refusal, Mentions("read-only"));
 
     RepairLock brief(50ms);

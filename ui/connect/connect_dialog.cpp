@@ -1,5 +1,6 @@
 #include "ui/connect/connect_dialog.h"
 
+#include "core/base/text.h"
 #include "core/config/saved_ledgers.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
@@ -19,6 +20,7 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     setWindowTitle(tr("Open a ledger"));
     addChoice(m_engine, "PostgreSQL", Engine::Postgres);
     addChoice(m_engine, "MySQL or MariaDB", Engine::Mysql);
+    addChoice(m_engine, "Redis", Engine::Redis);
     m_port->setMaximumWidth(80);
     m_password->setEchoMode(QLineEdit::Password);
     auto* form = new QFormLayout;
@@ -81,7 +83,8 @@ void ConnectDialog::writeUrl()
                            m_port->text().trimmed(),
                            m_user->text().trimmed(),
                            {},
-                           engine == pasted.engine ? pasted.options : QMap<QString, QString>()}
+                           engine == pasted.engine ? pasted.options : QMap<QString, QString>(),
+                           engine == pasted.engine && pasted.tls}
                        .text());
     m_urlLength = m_url->text().size();
 }

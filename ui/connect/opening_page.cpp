@@ -4,12 +4,14 @@
 #include "core/config/ledger_file.h"
 #include "core/config/passwords.h"
 #include "core/demo/demo.h"
+#include "core/n8n/link.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
 #include <QHeaderView>
 #include <QProgressBar>
+#include <QTreeWidgetItem>
 
 namespace ledgerdesk {
 
@@ -80,17 +82,34 @@ void OpeningPage::attempt()
         [this](const Result<Ledger>& ledger) { ledger ? succeed(*ledger) : handle(ledger.error()); });
 }
 
-void OpeningPage::succeed(const Ledger& ledger)
+void OpeningPage::keepPassword(const Address& address, bool isInKeychain)
 {
-    const Address& address = ledger.definition.address;
-    if (!address.password.isEmpty() &&
-        std::exchange(m_passwords[address.text()], address.password) != address.password && !m_fromKeychain) {
-        rememberPassword(address, this, [this](bool saved) {
-            if (!saved)
-                emit passwordNotSaved();
-        });
-    }
-    emit opened(ledger, m_byHand);
+    if (address.password.isEmpty() ||
+        std::exchange(m_passwords[address.text()], address.password) == address.password || isInKeychain)
+        return;
+    rememberPassword(address, this, [this](bool saved) {
+        if (!saved)
+            emit passwordNotSaved();
+    });
+}
+
+void OpeningPage::succeed(Ledger ledger)
+{
+    keepPassword(ledger.definition.address, m_fromKeychain);
+    if (const std::optional<N8nLink>& given = m_definition.around.n8n)
+        keepPassword(given->address, false);
+    if (Address* n8n = n8nWithoutPassword(ledger.definition))
+        n8n->password = m_passwords.value(n8n->text());
+    const Address* n8n = n8nWithoutPassword(ledger.definition);
+    if (!n8n)
+        return emit opened(ledger, m_byHand);
+    recallPassword(*n8n, this, [this, ledger, attempted = m_attempt](const QString& password) mutable {
+        Address& address = ledger.definition.around.n8n->address;
+        address.password = password;
+        keepPassword(address, true);
+        if (attempted == m_attempt)
+            emit opened(ledger, m_byHand);
+    });
 }
 
 void OpeningPage::handle(const Error& error)
@@ -127,7 +146,7 @@ void OpeningPage::askForTable(const Error& error)
                 const QString about =
                     candidate.score == 0 ? tr("no ledger, but you can map it by hand") : candidate.description;
                 auto* item = new QTreeWidgetItem(
-                    m_tables, {printable(candidate.table.name.text()),
+                    m_tables, {printable(candidate.name()),
                                printable(candidate.table.isView ? tr("a view: %1").arg(about) : about)});
                 item->setForeground(0, candidate.score == 0 ? QBrush(theme().muted) : QBrush());
                 item->setForeground(1, theme().muted);

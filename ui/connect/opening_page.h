@@ -33,7 +33,8 @@ signals:
 private:
     enum class Stage { Working, Failed, Password, Tables };
     void attempt();
-    void succeed(const Ledger& ledger);
+    void keepPassword(const Address& address, bool isInKeychain);
+    void succeed(Ledger ledger);
     void handle(const Error& error);
     void askForTable(const Error& error);
     void proceed();

@@ -1,5 +1,7 @@
 #include "ui/kit/theme.h"
 
+#include "core/base/whole_file.h"
+
 #include <QApplication>
 #include <QFile>
 #include <QIconEngine>
@@ -145,8 +147,7 @@ Theme lightTheme()
 
 QString styleSheetOf(const QString& resource, const Theme& colours)
 {
-    QFile file(resource);
-    QString sheet = file.open(QIODevice::ReadOnly) ? QString::fromUtf8(file.readAll()) : QString();
+    QString sheet = resourceText(resource);
     const std::initializer_list<std::pair<const char*, QColor>> named{
         {"@window", colours.window},   {"@sidebar", colours.sidebar}, {"@card", colours.card},
         {"@hover", colours.hover},     {"@line", colours.line},       {"@border", colours.border},

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/summary/count_ledger.h"
+#include "ui/connect/n8n_dialog.h"
 #include "ui/health/health_page.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
@@ -16,6 +17,7 @@
 #include "ui/repairs/repairs_page.h"
 #include "ui/repairs/trigger_dialog.h"
 #include "ui/runs/runs_page.h"
+#include "ui/state/state_page.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -33,7 +35,11 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     m_tabs->addTab(adopt(m_runs), tr("Runs"));
     addPage<OverviewPage>(tr("Overview"));
     m_repairsTab = addPage<RepairsPage>(tr("Repairs"));
+    const int stateTab = m_tabs->indexOf(addPage<StatePage>(tr("State")));
+    m_tabs->setTabVisible(stateTab, false);
     addPage<HealthPage>(tr("Health"));
+    connect(&m_session, &Session::memoryFound, this,
+            [this, stateTab] { m_tabs->setTabVisible(stateTab, !m_session.memory()->isEmpty()); });
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
@@ -73,6 +79,7 @@ QWidget* LedgerView::addPage(const QString& title)
 Page* LedgerView::adopt(Page* page)
 {
     connect(page, &Page::repairRequested, this, &LedgerView::repair);
+    connect(page, &Page::ledgerRequested, this, &LedgerView::ledgerRequested);
     connect(page, &Page::saveRequested, this,
             [this](const Saving& saving) { present(new SaveDialog(m_session.ledger(), saving, this)); });
     connect(
@@ -88,8 +95,10 @@ Page* LedgerView::adopt(Page* page)
 QLayout* LedgerView::newHeading()
 {
     const Ledger& ledger = m_session.ledger();
-    QLabel* place = newLabel(
-        printable(ledger.title() == ledger.table.name.text() ? QString() : ledger.table.name.text()), Look::Muted);
+    QLabel* place = newLabel(printable(ledger.title() == ledger.table.name.text() || !ledger.table.dataTable.isEmpty()
+                                           ? QString()
+                                           : ledger.table.name.text()),
+                             Look::Muted);
     place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     QPushButton* mapping = newButton(ledger.proposedFrom ? tr("Review mapping…") : tr("Mapping…"), "mapping");
     auto* zone = new ZoneBox(tr("The zone in which times are shown"), "zone");
@@ -132,9 +141,17 @@ void LedgerView::repair(const RepairIntent& intent)
 {
     auto* dialog = new RepairDialog(m_session, intent, this);
     connect(dialog, &RepairDialog::answersRequested, this, [this, intent] {
-        m_waitingRepair = intent;
+        if (!intent.table)
+            m_waitingRepair = intent;
         editMapping();
     });
+    present(dialog);
+}
+
+void LedgerView::linkN8n()
+{
+    auto* dialog = new N8nDialog(m_session.ledger().definition, this);
+    connect(dialog, &N8nDialog::saved, this, &LedgerView::definitionChanged);
     present(dialog);
 }
 

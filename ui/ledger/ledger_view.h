@@ -27,6 +27,7 @@ public:
     void carryOn(const LedgerView& earlier);
 
     void editMapping(MappingDialog::Page page = MappingDialog::Page::Questions);
+    void linkN8n();
     void exportRuns();
     void saveReport();
     void focusSearch();
@@ -36,6 +37,7 @@ signals:
     /// The operator has confirmed a mapping and its answers.
     void definitionChanged(const ledgerdesk::Definition& definition);
     void reopenRequested();
+    void ledgerRequested(const ledgerdesk::Definition& definition);
     void replacementReady(const ledgerdesk::Ledger& ledger);
 
 private:

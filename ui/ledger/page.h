@@ -20,6 +20,7 @@ public:
 signals:
     void repairRequested(const ledgerdesk::RepairIntent& intent);
     void saveRequested(const ledgerdesk::Saving& saving);
+    void ledgerRequested(const ledgerdesk::Definition& definition);
     void runsRequested(const ledgerdesk::Filter& filter);
 };
 

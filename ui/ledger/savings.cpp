@@ -32,7 +32,7 @@ QString inWords(const Filter& filter, const Zone& zone)
 
 QString countedEntries(qint64 count)
 {
-    return counted(count, tr("%1 entry"), tr("%1 entries"));
+    return counted(count, Holds::Entries);
 }
 
 } // namespace

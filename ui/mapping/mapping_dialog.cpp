@@ -89,8 +89,7 @@ void MappingDialog::refresh()
         [definition = m_draft.definition, first = m_draft.table.columns.isEmpty()](Job& job) -> Result<Preview> {
             Preview preview;
             preview.ledger = TRY(openLedger(definition, {.allWords = true, .anyTable = true, .stop = job.stop()}));
-            const std::unique_ptr<Store> store = makeStore(preview.ledger);
-            store->setStop(job.stop());
+            const std::unique_ptr<Store> store = makeStore(preview.ledger, job.stop());
             preview.now = TRY(store->now());
             preview.runs = TRY(store->recent(50));
             if (!preview.runs.isEmpty())

@@ -3,13 +3,16 @@
 #include "core/base/text.h"
 #include "core/repair/undo.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/clue_view.h"
 #include "ui/kit/kit.h"
 #include "ui/repairs/step_model.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QItemSelectionModel>
 #include <QProgressBar>
+#include <QTreeView>
 
 namespace ledgerdesk {
 
@@ -17,30 +20,36 @@ namespace {
 
 Result<Plan> planFor(Store& store, const RepairIntent& intent)
 {
+    if (intent.plan)
+        return intent.plan(store);
     if (intent.action == Action::Undo)
         return planUndo(store, intent.undoes, intent.filter.value_or(Filter()).keys);
     return intent.filter ? planRepair(store, intent.action, *intent.filter)
                          : planRepair(store, intent.action, intent.selection);
 }
 
-QString withRuns(Action action, qint64 count)
+QString patternFor(Action action, Holds holds)
 {
-    const QString pattern = action == Action::Release      ? tr("Release %1")
-                            : action == Action::MarkDone   ? tr("Mark %1 done")
-                            : action == Action::MarkFailed ? tr("Mark %1 failed")
-                                                           : tr("Restore %1");
-    return pattern.arg(countedRuns(count));
+    switch (action) {
+    case Action::Release: return holds == Holds::Locks ? tr("Break %1") : tr("Release %1");
+    case Action::MarkDone: return tr("Mark %1 done");
+    case Action::MarkFailed: return tr("Mark %1 failed");
+    case Action::Import: return tr("Import %1");
+    case Action::Set: return tr("Change %1");
+    case Action::Remove: return tr("Remove %1");
+    default: return tr("Restore %1");
+    }
 }
 
 } // namespace
 
 RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget* parent)
-    : QDialog(parent), m_session(session), m_action(intent.action), m_lane(session.ledger()),
-      m_model(new StepModel(this)), m_title(newLabel(labelOf(intent.action), Look::Title, "title")),
-      m_headline(newParagraph(tr("Reading the runs as they are now…"), Look::Muted, "headline")),
+    : QDialog(parent), m_session(session), m_action(intent.action), m_table(intent.table.value_or(session.ledger())),
+      m_lane(m_table), m_model(new StepModel(this)), m_title(newLabel(labelOf(intent.action), Look::Title, "title")),
+      m_headline(newParagraph(tr("Reading the rows as they are now…"), Look::Muted, "headline")),
       m_message(new Banner("message")), m_locked(new Banner("locked")), m_steps(new QTreeView),
-      m_notes(newParagraph({}, Look::Plain, "notes")), m_sql(newCodeView("sql")), m_forceHint(newParagraph()),
-      m_forceKey(newField(tr("The key, typed out"), "forceKey")),
+      m_clues(new ClueView("stepClues")), m_notes(newParagraph({}, Look::Plain, "notes")), m_sql(newCodeView("sql")),
+      m_forceHint(newParagraph()), m_forceKey(newField(tr("The key, typed out"), "forceKey")),
       m_reason(newField(tr("Reason, for the audit (required)"), "reason")), m_progress(new QProgressBar),
       m_copy(newButton(tr("Copy list"), "copy", Look::Quiet)), m_close(newButton(tr("Cancel"), "close")),
       m_confirm(newButton(labelOf(intent.action), "confirm", Look::Danger))
@@ -51,7 +60,7 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
     m_steps->setModel(m_model);
     m_steps->setHeaderHidden(true);
     m_steps->setWordWrap(true);
-    m_steps->setSelectionMode(QAbstractItemView::NoSelection);
+
     m_steps->setColumnWidth(0, 250);
     m_steps->setColumnWidth(1, 150);
     m_sql->setFixedHeight(84);
@@ -59,12 +68,16 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
     m_progress->setRange(0, 0);
     setContent(this,
                column({row({m_title, Stretch{}, newEnvironmentBadge(session.ledger().definition.environment)}),
-                       m_headline, m_message, Grow{m_steps}, m_notes, m_sql, m_locked, m_forceHint, m_forceKey,
+                       m_headline, m_message, Grow{m_steps}, m_clues, m_notes, m_sql, m_locked, m_forceHint, m_forceKey,
                        m_reason, m_progress, row({m_copy, Stretch{}, m_close, m_confirm})},
                       10),
                {20, 16, 20, 16});
     resize(760, 600);
 
+    connect(m_steps->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
+        if (const Step* step = m_model->stepAt(index))
+            m_clues->setClues(step->clues);
+    });
     connect(m_close, &QPushButton::clicked, this, &RepairDialog::reject);
     connect(m_confirm, &QPushButton::clicked, this, &RepairDialog::apply);
     connect(m_copy, &QPushButton::clicked, this, [this] { QApplication::clipboard()->setText(m_model->asText()); });
@@ -98,12 +111,16 @@ void RepairDialog::showPlan(const Result<Plan>& plan)
         return resize(width(), layout()->totalHeightForWidth(width()));
     }
     m_plan = *plan;
-    m_title->setText(withRuns(m_action, m_plan.steps.size()));
-    m_headline->setText(printable(m_plan.headline(m_session.ledger())));
+    m_title->setText(doing(m_plan.steps.size()));
+    m_headline->setText(printable(m_plan.headline(m_table)));
+    if (m_plan.steps.size() == 1)
+        m_clues->setClues(m_plan.steps.first().clues);
     m_notes->setText(m_plan.notes.join('\n'));
     m_sql->setPlainText(maskSecrets(m_plan.statement));
     if (m_plan.steps.isEmpty())
-        m_message->say(Banner::Tone::Note, tr("No runs match any more."));
+        m_message->say(Banner::Tone::Note, m_action == Action::Import
+                                               ? tr("The ledger has every one of these ids already.")
+                                               : tr("Nothing matches."));
     if (m_plan.needsForce())
         m_forceHint->setText(
             tr("To force it, type its key: %1\nIf its worker is still running, the work may be done twice.")
@@ -124,6 +141,11 @@ void RepairDialog::showSteps(const std::optional<Report>& report)
     }
 }
 
+QString RepairDialog::doing(qint64 count) const
+{
+    return patternFor(m_action, m_table.definition.holds).arg(counted(count, m_table.definition.holds));
+}
+
 void RepairDialog::updateControls()
 {
     const bool previewing = m_stage == Stage::Previewing;
@@ -137,7 +159,7 @@ void RepairDialog::updateControls()
     m_locked->sayIfLocked(m_session.lock(), possible);
     m_progress->setVisible(m_stage == Stage::Planning || m_stage == Stage::Applying);
     m_copy->setVisible(m_plan.steps.size() > 1);
-    m_confirm->setText(m_plan.needsForce() ? tr("Force: %1").arg(withRuns(m_action, 1)) : withRuns(m_action, changes));
+    m_confirm->setText(m_plan.needsForce() ? tr("Force: %1").arg(doing(1)) : doing(changes));
     m_confirm->setEnabled(changes > 0 && unlocked && !m_reason->text().trimmed().isEmpty());
     m_close->setText(m_stage == Stage::Applying               ? tr("Stop")
                      : possible || m_stage == Stage::Planning ? tr("Cancel")
@@ -150,7 +172,7 @@ void RepairDialog::apply()
     m_close->setFocus();
     updateControls();
     m_session.apply(
-        m_lane, m_plan, m_reason->text(), this,
+        m_lane, m_table, m_plan, m_reason->text(), this,
         [this](qint64 done, qint64 total) {
             m_progress->setRange(0, static_cast<int>(total));
             m_progress->setValue(static_cast<int>(done));
@@ -170,8 +192,8 @@ void RepairDialog::showReport(const Result<Report>& report)
         m_title->setText(unknown        ? tr("The outcome is partly unknown")
                          : changed == 0 ? tr("Nothing was changed")
                          : changed == m_plan.steps.size()
-                             ? tr("Changed %1").arg(countedRuns(changed))
-                             : tr("Changed %1 of %2").arg(formatCount(changed), countedRuns(m_plan.steps.size())));
+                             ? tr("Changed %1").arg(m_plan.counted(changed))
+                             : tr("Changed %1 of %2").arg(formatCount(changed), m_plan.counted(m_plan.steps.size())));
         m_headline->setText(
             changed > 0 || unknown
                 ? tr("Recorded as repair %1. The Repairs tab shows what becomes of each key.").arg(report->repair)

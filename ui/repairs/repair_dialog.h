@@ -15,6 +15,7 @@ class QTreeView;
 namespace ledgerdesk {
 
 class Banner;
+class ClueView;
 class StepModel;
 
 /// Previews a repair, applies it with a reason, and shows what became of each run.
@@ -34,12 +35,14 @@ private:
     enum class Stage { Planning, Previewing, Applying, Ended };
     void showPlan(const Result<Plan>& plan);
     void showSteps(const std::optional<Report>& report = {});
+    QString doing(qint64 count) const;
     void apply();
     void showReport(const Result<Report>& report);
     void updateControls();
 
     Session& m_session;
     Action m_action;
+    Ledger m_table;
     Lane m_lane;
     Plan m_plan;
     Stage m_stage = Stage::Planning;
@@ -49,6 +52,7 @@ private:
     Banner* m_message;
     Banner* m_locked;
     QTreeView* m_steps;
+    ClueView* m_clues;
     QLabel* m_notes;
     QPlainTextEdit* m_sql;
     QLabel* m_forceHint;

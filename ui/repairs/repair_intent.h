@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/repair/plan.h"
 #include "core/store/store.h"
 
 namespace ledgerdesk {
@@ -10,6 +11,8 @@ struct RepairIntent {
     QList<RunRef> selection;
     std::optional<Filter> filter; ///< In place of a selection. For an undo, its keys are those to take back.
     QString undoes;
+    std::optional<Ledger> table;              ///< A table of state, in place of the open ledger.
+    std::function<Result<Plan>(Store&)> plan; ///< In place of a selection or a filter.
 };
 
 } // namespace ledgerdesk

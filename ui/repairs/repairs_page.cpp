@@ -1,6 +1,7 @@
 #include "ui/repairs/repairs_page.h"
 
 #include "core/base/text.h"
+#include "core/state/ledger_and_memory.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/list_view.h"
@@ -24,7 +25,8 @@ constexpr qint64 pageSize = 200;
 } // namespace
 
 RepairsPage::RepairsPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_lane(session.ledger()), m_model(new HistoryModel(this)),
+    : Page(parent), m_session(session), m_lane(std::make_unique<Lane>(session.ledger())),
+      m_source(newChoice(tr("Table"), "auditTable")), m_model(new HistoryModel(this)),
       m_search(newField(tr("Search by key, reason, operator, workflow or repair id"), "auditSearch")),
       m_error(new Banner("auditError")), m_table(new ListView(m_model, {156, 170, 170, 200, 100, 100}, "audit")),
       m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
@@ -45,7 +47,7 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     body->addWidget(m_pane);
     body->setSizes({400, 600});
     QPushButton* exporting = newButton(tr("Export…"), "exportAudit");
-    setContent(this, column({row({Grow{m_search}, exporting}), m_error, Grow{body}}), {0, 10, 0, 0});
+    setContent(this, column({row({Grow{m_search}, m_source, exporting}), m_error, Grow{body}}), {0, 10, 0, 0});
 
     connect(exporting, &QPushButton::clicked, this,
             [this] { emit saveRequested(auditExport(m_session, m_search->text().trimmed())); });
@@ -60,27 +62,54 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     });
     connect(m_reveal, &QCheckBox::clicked, this, &RepairsPage::showSelection);
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, [this](int top) {
-        if (m_hasMore && !m_lane.isBusy() && top > m_model->rowCount() - pageSize / 2)
+        if (m_hasMore && !m_lane->isBusy() && top > m_model->rowCount() - pageSize / 2)
             load(m_model->items().last().entry);
     });
     connect(m_undoSelected, &QPushButton::clicked, this, [this] {
         const AuditEntries entries = undoable();
         const Filter keys{.keys = textsOf(entries, [](const AuditEntry& entry) { return entry.key; })};
-        emit repairRequested({.action = Action::Undo, .filter = keys, .undoes = entries.value(0).repair.id});
+        emit repairRequested(
+            {.action = Action::Undo, .filter = keys, .undoes = entries.value(0).repair.id, .table = table()});
     });
-    connect(m_undoAll, &QPushButton::clicked, this,
-            [this] { emit repairRequested({.action = Action::Undo, .undoes = undoable().value(0).repair.id}); });
+    connect(m_undoAll, &QPushButton::clicked, this, [this] {
+        emit repairRequested({.action = Action::Undo, .undoes = undoable().value(0).repair.id, .table = table()});
+    });
     connect(&session, &Session::zoneChanged, this, [this] { m_model->setZone(m_session.zone()); });
     connect(&session, &Session::rowsChanged, this, [this] { load({}); });
     connect(&session, &Session::summaryChanged, this, [this] {
-        if (!m_lane.isBusy() && m_pace.isDue(1))
+        if (!m_lane->isBusy() && m_pace.isDue(1))
             load({});
     });
+    connect(&session, &Session::memoryFound, this, &RepairsPage::listTables);
+    connect(m_source, &QComboBox::activated, this, &RepairsPage::switchTable);
+    listTables();
     showSelection();
+}
+
+void RepairsPage::listTables()
+{
+    m_tables = LedgerAndMemory{m_session.ledger(), m_session.memory().value_or(Memory())}.audited();
+    for (const Ledger& table : m_tables.sliced(m_source->count()))
+        m_source->addItem(printable(elided(table.title(), 40)), table.title());
+    m_source->setVisible(m_tables.size() > 1);
+}
+
+const Ledger& RepairsPage::table() const
+{
+    return m_tables[m_source->currentIndex()];
+}
+
+void RepairsPage::switchTable()
+{
+    m_lane = std::make_unique<Lane>(table());
+    m_model->setItems({});
+    load({});
 }
 
 void RepairsPage::search(const QString& text)
 {
+    m_source->setCurrentIndex(0);
+    switchTable();
     m_search->setText(text);
 }
 
@@ -93,7 +122,10 @@ bool RepairsPage::focusSearch()
 
 void RepairsPage::showEvent(QShowEvent* /*event*/)
 {
-    load({});
+    if (std::exchange(m_followed, m_session.lastRepaired()) == m_session.lastRepaired())
+        return load({});
+    m_source->setCurrentIndex(std::max(m_source->findData(m_followed), 0));
+    switchTable();
 }
 
 void RepairsPage::load(const std::optional<AuditEntry>& after)
@@ -104,7 +136,7 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
                            .limit = after ? pageSize : std::max<qint64>(m_model->rowCount(), pageSize),
                            .after = after};
     m_pace.begin();
-    m_lane.replace(
+    m_lane->replace(
         this, [query](Job& job) { return readHistory(job.store(), query); },
         [this, query](const Result<History>& history) {
             m_pace.end();
@@ -112,7 +144,7 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
             m_table->setEmptyText(!history ? tr("The audit could not be read.")
                                   : !query.search.isEmpty()
                                       ? tr("No repair matches that.")
-                                      : tr("No repairs have been made in this ledger.\nEach one will be listed here, "
+                                      : tr("No repairs have been made in this table.\nEach one will be listed here, "
                                            "with who made it and why, and can be undone."));
             if (!history)
                 return;
@@ -130,7 +162,7 @@ AuditEntries RepairsPage::undoable() const
     AuditEntries entries;
     for (const int row : m_table->selectedRows()) {
         const HistoryEntry& item = m_model->items()[row];
-        if (item.fate == Fate::None || (!entries.isEmpty() && entries.first().repair.id != item.entry.repair.id))
+        if (!item.entry.canBeUndone() || (!entries.isEmpty() && entries.first().repair.id != item.entry.repair.id))
             return {};
         entries << item.entry;
     }
@@ -149,7 +181,7 @@ void RepairsPage::showSelection()
     QStringList about{tr("Repair %1").arg(repair.id), tr("by %1 on %2").arg(repair.who, repair.origin)};
     if (!repair.account.isEmpty())
         about << tr("as %1").arg(repair.account);
-    if (entry.before && repair.action != Action::Undo)
+    if (isJudged(repair.action))
         about << tr("stuck after %1").arg(formatAge(repair.threshold));
     if (!repair.undoes.isEmpty() || !entry.undoneBy.isEmpty())
         about << (repair.undoes.isEmpty() ? tr("undone by %1").arg(entry.undoneBy)
@@ -159,8 +191,9 @@ void RepairsPage::showSelection()
         printable(elided(repair.shownReason(m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked), 400)));
 
     const bool possible = !undoable().isEmpty() && m_session.ledger().definition.allowRepairs;
-    m_undoSelected->setText(rows.size() == 1 ? tr("Undo this run…")
-                                             : tr("Undo these %1…").arg(countedRuns(rows.size())));
+    m_undoSelected->setText(rows.size() == 1
+                                ? tr("Undo this one…")
+                                : tr("Undo these %1…").arg(counted(rows.size(), table().definition.holds)));
     m_undoSelected->setEnabled(possible && (rows.size() > 1 || entry.undoneBy.isEmpty()));
     m_undoAll->setEnabled(possible);
     showImages(entry);
@@ -171,8 +204,8 @@ void RepairsPage::showImages(const AuditEntry& entry)
     const QString shown = QString("%1 %2 %3").arg(entry.repair.id).arg(entry.number).arg(m_reveal->isChecked());
     if (std::exchange(m_shownEntry, shown) == shown)
         return;
-    const Ledger& ledger = m_session.ledger();
-    const Image present = entry.before.value_or(entry.after.value_or(Image()));
+    const Ledger& ledger = table();
+    const Image present = entry.subject();
     QStringList names =
         textsOf(ledger.table.columns, [](const Column& column) { return column.name; }) + present.keys();
     names.removeDuplicates();
@@ -185,7 +218,8 @@ void RepairsPage::showImages(const AuditEntry& entry)
         const bool differs = entry.before && entry.after && entry.before->value(name) != entry.after->value(name);
         for (const auto& [section, image] : {std::pair{1, &entry.before}, std::pair{2, &entry.after}}) {
             const Cell cell = *image ? (*image)->value(name) : Cell();
-            const QString value = ledger.shown(name, cell, m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked);
+            const QString value =
+                ledger.shown(entry.bareKey, name, cell, m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked);
             item->setText(section, !*image         ? (m_images->topLevelItemCount() == 1 ? tr("(no row)") : QString())
                                    : cell.isNull() ? "NULL"
                                                    : printable(elided(value, 300)));

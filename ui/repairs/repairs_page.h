@@ -9,6 +9,7 @@
 #include <QWidget>
 
 class QCheckBox;
+class QComboBox;
 class QLabel;
 class QLineEdit;
 class QPushButton;
@@ -33,13 +34,19 @@ protected:
 
 private:
     void load(const std::optional<AuditEntry>& after);
+    void listTables();
+    void switchTable();
+    const Ledger& table() const;
     void showSelection();
     void showImages(const AuditEntry& entry);
     /// The selected entries, if they are all of one repair that can be undone.
     AuditEntries undoable() const;
 
     Session& m_session;
-    Lane m_lane;
+    QList<Ledger> m_tables; ///< The ledger, and then the tables of state.
+    std::unique_ptr<Lane> m_lane;
+    QComboBox* m_source;
+    QString m_followed; ///< The table whose repair was last turned to.
     Pace m_pace{0.01, 3s};
     HistoryModel* m_model;
     QLineEdit* m_search;

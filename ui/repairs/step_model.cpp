@@ -28,13 +28,13 @@ void StepModel::show(const Plan& plan, const std::optional<Report>& report)
             const QString title = changed                                        ? tr("Changed: %1")
                                   : group.outcome.kind == Outcome::Kind::Unknown ? tr("Not known: %1")
                                                                                  : tr("Not changed: %1");
-            m_groups << Group{title.arg(countedRuns(group.steps.size())), group.outcome.why(), changed, group.steps};
+            m_groups << Group{title.arg(m_plan.counted(group.steps.size())), group.outcome.why(), changed, group.steps};
         }
     } else {
         for (const StepGroup& group : plan.groups()) {
             const bool changes = group.reason == Reason::None;
             m_groups << Group{
-                (changes ? tr("Will change: %1") : tr("Refused: %1")).arg(countedRuns(group.steps.size())),
+                (changes ? tr("Will change: %1") : tr("Refused: %1")).arg(m_plan.counted(group.steps.size())),
                 explain(group.reason), changes, group.steps};
         }
     }
@@ -101,14 +101,27 @@ QVariant StepModel::data(const QModelIndex& index, int role) const
     }
     if (index.internalId() == 0)
         return {};
+    const Step& step = *stepAt(index);
     if (role == Qt::ForegroundRole && index.column() != KeySection)
-        return theme().muted;
+        return index.column() == StateSection && std::ranges::any_of(step.clues, &Clue::suggestsEffect) ? theme().stuck
+                                                                                                        : theme().muted;
     if (role != Qt::DisplayRole)
         return {};
-    const Step& step = m_plan.steps[m_groups[static_cast<qsizetype>(index.internalId()) - 1].steps[index.row()]];
     if (index.column() != StateSection)
         return printable(elided(index.column() == KeySection ? step.key() : step.workflow, 300));
-    return printable(step.describe(m_plan.madeAt));
+    QStringList parts{step.describe(m_plan.madeAt)};
+    for (const Clue& clue : step.clues) {
+        if (!clue.text.isEmpty())
+            parts << clue.gist();
+    }
+    return printable(parts.join(" · "));
+}
+
+const Step* StepModel::stepAt(const QModelIndex& index) const
+{
+    return index.internalId() == 0
+               ? nullptr
+               : &m_plan.steps[m_groups[static_cast<qsizetype>(index.internalId()) - 1].steps[index.row()]];
 }
 
 QString StepModel::asText() const

@@ -22,6 +22,8 @@ public:
     bool canFetchMore(const QModelIndex& parent) const override;
     void fetchMore(const QModelIndex& parent) override;
 
+    /// Null for a group.
+    const Step* stepAt(const QModelIndex& index) const;
     /// Every run and what is said of it, as a table for the clipboard.
     QString asText() const;
 

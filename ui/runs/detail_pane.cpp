@@ -2,57 +2,23 @@
 
 #include "core/base/json_text.h"
 #include "core/base/text.h"
+#include "ui/kit/json_view.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
-#include <QSyntaxHighlighter>
 #include <QTabWidget>
 #include <QTreeWidgetItem>
 
 namespace ledgerdesk {
 
-namespace {
-
-/// Longer values are cut for display, since laying them out would hold the window.
-constexpr qsizetype longestShown = 30'000;
-
-class JsonHighlighter : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-protected:
-    void highlightBlock(const QString& line) override
-    {
-        if (line.startsWith("# "))
-            return setFormat(0, static_cast<int>(line.size()), theme().muted);
-        for (qsizetype start = 0, end = 0; line.startsWith(' ') && start < line.size(); start = end) {
-            end = jsonTokenEnd(line, start);
-            const bool isName = line[start] == '"' && QStringView(line).sliced(end).startsWith(':');
-            if (isName || line[start].isLetterOrNumber() || line[start] == '-')
-                setFormat(static_cast<int>(start), static_cast<int>(end - start),
-                          isName ? theme().accent : theme().duplicate);
-        }
-    }
-};
-
-QString readable(const QString& text)
-{
-    const QString shown = indentedJson(text);
-    return shown.size() <= longestShown
-               ? shown
-               : shown.left(longestShown) +
-                     tr("\n# Cut here; an export has all %1 characters.").arg(formatCount(text.size()));
-}
-
-} // namespace
-
 DetailPane::DetailPane(Session& session, QWidget* parent)
     : QFrame(parent), m_session(session), m_lane(session.ledger()),
       m_title(newParagraph({}, Look::Title, "detailTitle")), m_status(newParagraph({}, Look::Muted, "detailStatus")),
-      m_tabs(new QTabWidget(this)), m_filler(new QWidget), m_columns(newList({{}, {}}, "columns")),
-      m_result(newCodeView("result")), m_history(newCodeView("history")), m_reveal(new QCheckBox(tr("Reveal secrets")))
+      m_clues(new ClueView("clues")), m_tabs(new QTabWidget(this)), m_filler(new QWidget),
+      m_columns(newList({{}, {}}, "columns")), m_result(newJsonView("result")), m_history(newCodeView("history")),
+      m_reveal(new QCheckBox(tr("Reveal secrets")))
 {
     setLook(this, Look::Card);
     m_columns->setHeaderHidden(true);
@@ -60,7 +26,6 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
     m_columns->setAccessibleName(tr("All columns"));
     m_history->setFont(font());
     m_reveal->setObjectName("reveal");
-    new JsonHighlighter(m_result->document());
     m_tabs->addTab(m_columns, tr("All columns"));
     m_tabs->addTab(m_result, tr("Result"));
     m_tabs->addTab(m_history, tr("History"));
@@ -72,7 +37,8 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
         connect(button, &QPushButton::clicked, this, [this, action] { emit repairRequested(action); });
         buttons->addWidget(button);
     }
-    setContent(this, column({m_title, m_status, Grow{m_tabs}, Grow{m_filler}, m_reveal, buttons}, 6), {12, 10, 12, 12});
+    setContent(this, column({m_title, m_status, m_clues, Grow{m_tabs}, Grow{m_filler}, m_reveal, buttons}, 6),
+               {12, 10, 12, 12});
     connect(m_reveal, &QCheckBox::clicked, this, &DetailPane::showDetails);
     connect(&session, &Session::rowsChanged, this, &DetailPane::load);
 }
@@ -98,6 +64,7 @@ void DetailPane::showMany(const QString& title, const QString& summary)
     m_lane.drop();
     m_run.reset();
     m_reveal->hide();
+    m_clues->setClues({});
     showHeading(title, summary, true);
     for (QPushButton* button : std::as_const(m_buttons)) {
         button->setEnabled(true);
@@ -126,7 +93,8 @@ QString DetailPane::statusOf(const Run& run) const
 void DetailPane::showRun(const Run& run)
 {
     const bool another = !m_run || m_run->identity != run.identity;
-    const bool changed = another || m_run->row != run.row;
+    const bool changed =
+        another || m_run->row != run.row || m_run->signs != run.signs || m_run->execution != run.execution;
     m_run = run;
     showHeading(run.key(), statusOf(run), true);
     for (auto button = m_buttons.cbegin(); button != m_buttons.cend(); ++button) {
@@ -153,6 +121,7 @@ void DetailPane::load()
             Details details{TRY(job.store().standings({refOf(run)}, Detail::Whole)).first()};
             // A role that may not read the audit can still look at runs.
             details.history = readHistory(job.store(), {.keys = {run.key()}, .limit = 50}).value_or(History());
+            details.clues = TRY(gatherClues(job.store(), {details.standing})).first();
             return details;
         },
         [this](const Result<Details>& details) {
@@ -168,6 +137,7 @@ void DetailPane::showDetails()
     const Ledger& ledger = m_session.ledger();
     const Secrets secrets = m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked;
     const Row stored = m_details ? m_details->standing.matches.value(0).row : Row();
+    m_clues->setClues(m_details ? m_details->clues : Clues());
     m_columns->clear();
     QStringList payloads;
     bool hidesSomething = false;

@@ -2,6 +2,7 @@
 
 #include "core/repair/history.h"
 #include "core/session/session.h"
+#include "ui/kit/clue_view.h"
 
 #include <QFrame>
 
@@ -31,6 +32,7 @@ private:
     struct Details {
         Standing standing;
         History history;
+        Clues clues;
     };
     void showHeading(const QString& title, const QString& status, bool repairable);
     QString statusOf(const Run& run) const;
@@ -44,6 +46,7 @@ private:
     std::optional<Details> m_details;
     QLabel* m_title;
     QLabel* m_status;
+    ClueView* m_clues;
     QTabWidget* m_tabs;
     QWidget* m_filler;
     QTreeWidget* m_columns;

@@ -1,14 +1,16 @@
 #include "ui/runs/run_model.h"
 
 #include "core/base/text.h"
+#include "core/repair/clues.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
 namespace ledgerdesk {
 
 RunModel::RunModel(QObject* parent)
-    : ListModel({tr("State"), tr("Key"), tr("Workflow"), tr("First seen"), tr("Age"), tr("Dups"), tr("Error")},
-                {AgeSection, DuplicatesSection}, parent)
+    : ListModel(
+          {tr("State"), tr("Key"), tr("Workflow"), tr("First seen"), tr("Age"), tr("In n8n"), tr("Dups"), tr("Error")},
+          {AgeSection, DuplicatesSection}, parent)
 {
 }
 
@@ -27,7 +29,7 @@ void RunModel::setNow(Instant now)
 
 ListView* RunModel::newView(const char* name)
 {
-    auto* view = new ListView(this, {100, 150, 136, 156, 98, 54, 80}, name);
+    auto* view = new ListView(this, {100, 150, 136, 156, 98, 104, 54, 80}, name);
     view->setAccessibleName(tr("Runs"));
     return view;
 }
@@ -36,6 +38,7 @@ void RunModel::hideEmptyColumns(ListView* view) const
 {
     const Mapping& mapping = m_ledger.mapping;
     view->setColumnHidden(WorkflowSection, !mapping.fields.contains(Field::Workflow));
+    view->setColumnHidden(HolderSection, !m_ledger.definition.around.n8n);
     view->setColumnHidden(DuplicatesSection, mapping.duplicates.source == DuplicateSource::None ||
                                                  mapping.duplicates.source == DuplicateSource::IdGaps);
 }
@@ -53,6 +56,7 @@ QString RunModel::text(const Run& run, int column) const
     case WorkflowSection: return run.workflow;
     case FirstSeenSection: return run.firstSeen ? m_zone.format(*run.firstSeen) : tr("unknown");
     case AgeSection: return run.ageFrom() ? formatAge(m_now - *run.ageFrom()) : QString();
+    case HolderSection: return holderLabel(run);
     case DuplicatesSection: return run.duplicates ? formatCount(*run.duplicates) : QString();
     default: return m_ledger.shown(run, Field::Error, Secrets::Masked);
     }

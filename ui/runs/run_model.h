@@ -14,6 +14,7 @@ public:
         WorkflowSection,
         FirstSeenSection,
         AgeSection,
+        HolderSection,
         DuplicatesSection,
         ErrorSection
     };

@@ -231,9 +231,20 @@ public:
              // In case someone later grants everything in the schema.
              "ALTER TABLE " + table + " ENABLE ROW LEVEL SECURITY",
              "CREATE POLICY not_public ON " + table + " USING (current_user NOT IN " + publicRoles.toString() + ')'}};
-        if (!repairers.isEmpty())
-            script.required << "GRANT " + own.privileges + " ON " + table + " TO " + repairers;
+        if (own.forEveryRole || !repairers.isEmpty())
+            script.required << "GRANT " + own.privileges + " ON " + table + " TO " +
+                                   (own.forEveryRole ? "PUBLIC" : repairers);
         return script;
+    }
+
+    Result<> unpublish(Connection& connection, const TableName& table) const override
+    {
+        const Dialect& sql = connection.dialect();
+        QStringList roles("PUBLIC");
+        for (const Row& row :
+             TRY(connection.query("SELECT rolname::text FROM pg_roles WHERE rolname IN " + publicRoles.toString())))
+            roles << sql.quote(row[0].text);
+        return connection.execAll({"REVOKE ALL ON " + sql.table(table) + " FROM " + roles.join(", ")});
     }
 
     // It runs with its owner's rights and swallows every error, so that it can never fail a worker's claim.

@@ -1,0 +1,253 @@
+#include "app/context.h"
+#include "core/base/json_text.h"
+#include "core/base/text.h"
+#include "core/state/read_entries.h"
+#include "core/state/state_plans.h"
+#include "core/state/values.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Error::Kind;
+
+class StateCommand {
+public:
+    StateCommand(const Arguments& arguments, const LedgerAndMemory& opened, Zone zone, QStringList keys,
+                 std::stop_token stop)
+        : m_arguments(arguments), m_state(arguments.state), m_opened(opened), m_zone(std::move(zone)),
+          m_keys(std::move(keys)), m_stop(std::move(stop))
+    {
+    }
+
+    Result<Exit> run() const
+    {
+        switch (m_state.action) {
+        case StateAction::List: return list();
+        case StateAction::Show: return show();
+        case StateAction::Seen: return seen();
+        case StateAction::Set: return set();
+        case StateAction::Import: return importIds();
+        case StateAction::Purge: return purge();
+        case StateAction::RemoveId: {
+            const Entry entry = TRY(one());
+            return repair({entry}, [&](Store& store) { return planRemoveId(store, entry, m_state.id); });
+        }
+        default: {
+            const Entries entries = TRY(matching(m_state.action == StateAction::Break   ? QList{EntryKind::Lock}
+                                                 : m_state.action == StateAction::Evict ? QList{EntryKind::Cache}
+                                                                                        : m_state.kinds))
+                                        .entries;
+            return repair(entries, [&](Store& store) {
+                return (m_state.action == StateAction::Break ? planBreak : planRemove)(store, entries);
+            });
+        }
+        }
+    }
+
+private:
+    Result<EntryList> matching(const QList<EntryKind>& kinds) const
+    {
+        EntryList found = TRY(readEntries(m_opened.memory,
+                                          {.workflow = m_arguments.filter.workflow,
+                                           .kinds = kinds,
+                                           .keys = m_keys,
+                                           .search = m_arguments.filter.search,
+                                           .source = m_state.source,
+                                           .limit = m_arguments.limit},
+                                          m_stop));
+        for (const QString& trouble : std::as_const(found.troubles))
+            tell(trouble);
+        return found;
+    }
+
+    Result<Entry> whole(const Entry& entry) const
+    {
+        const std::optional<Entry> fresh = TRY(readAgain(m_opened.memory, entry, m_stop));
+        return fresh ? Result<Entry>(*fresh) : fail(Kind::Refused, tr("%1 has just gone.").arg(entry.key));
+    }
+
+    Result<Entry> one() const
+    {
+        const Entries entries = TRY(matching(m_state.kinds)).entries;
+        if (entries.isEmpty())
+            return fail(Kind::Refused, tr("No entry matches."));
+        if (entries.size() > 1)
+            return fail(Kind::Usage,
+                        tr("Several entries match: %1. Narrow it with --workflow or --source.")
+                            .arg(listed(textsOf(entries, [](const Entry& entry) { return joinedPlace(entry); }))));
+        return whole(entries.first());
+    }
+
+    static QString joinedPlace(const Entry& entry)
+    {
+        return tr("%1 of %2 in %3").arg(entry.key, entry.workflow, entry.source);
+    }
+
+    QJsonObject jsonOf(const Entry& entry) const
+    {
+        const auto time = [&](std::optional<Instant> instant) { return instant ? m_zone.iso(*instant) : QJsonValue(); };
+        return {{"kind", nameOf(entry.kind)},
+                {"source", entry.source},
+                {"workflow", entry.workflow.isEmpty() ? QJsonValue() : entry.workflow},
+                {"key", entry.key},
+                {"bytes", entry.bytes},
+                {"written", time(entry.written)},
+                {"expires", time(entry.expires)},
+                {"remark", entry.remark},
+                {"needs_attention", entry.alarming}};
+    }
+
+    Result<Exit> list() const
+    {
+        const EntryList found = TRY(matching(m_state.kinds));
+        JsonList json;
+        QList<QStringList> rows;
+        for (const Entry& entry : found.entries) {
+            if (m_arguments.json)
+                json.add(jsonOf(entry));
+            else
+                rows << QStringList{labelOf(entry.kind),
+                                    entry.workflow,
+                                    entry.key,
+                                    entry.written ? formatAge(found.now - *entry.written) : QString(),
+                                    entry.bytes > 0 ? formatBytes(entry.bytes) : QString(),
+                                    entry.source,
+                                    entry.remark};
+        }
+        TextTable({tr("KIND"), tr("WORKFLOW"), tr("KEY"), tr(">AGE"), tr(">SIZE"), tr("WHERE"), tr("STANDS")})
+            .print(rows);
+        if (m_arguments.json)
+            json.finish();
+        else if (rows.isEmpty())
+            tell(tr("No entry matches."));
+        return Exit::Done;
+    }
+
+    Result<Exit> show() const
+    {
+        const Entry entry = TRY(one());
+        const QString value = entry.shownValue(m_arguments.secrets);
+        if (m_arguments.json) {
+            QJsonObject object = jsonOf(entry);
+            object["value"] = value;
+            object["version"] = entry.table ? versionOf(entry) : QJsonValue();
+            printJson(object);
+            return Exit::Done;
+        }
+        print(indentedJson(value));
+        if (const auto steps = traceIn(value))
+            tell(describeTrace(*steps));
+        tell(printable(labelOf(entry.kind) + (entry.remark.isEmpty() ? QString() : ": " + entry.remark)));
+        if (entry.table)
+            tell(tr("Version %1").arg(versionOf(entry)));
+        return Exit::Done;
+    }
+
+    Result<Exit> seen() const
+    {
+        JsonList json;
+        QList<QStringList> rows;
+        for (const Entry& listed : TRY(matching({EntryKind::IdList, EntryKind::History})).entries) {
+            const std::optional<bool> answer = TRY(whole(listed)).hasSeen(m_state.id);
+            QJsonObject object = jsonOf(listed);
+            object["seen"] = answer ? QJsonValue(*answer) : QJsonValue();
+            if (m_arguments.json)
+                json.add(object);
+            rows << QStringList{!answer   ? tr("cannot tell")
+                                : *answer ? tr("yes")
+                                          : tr("no"),
+                                listed.workflow, listed.key, listed.source};
+        }
+        if (m_arguments.json)
+            json.finish();
+        else
+            TextTable({tr("SEEN"), tr("WORKFLOW"), tr("KEY"), tr("WHERE")}).print(rows);
+        if (rows.isEmpty())
+            tell(tr("There is no list of ids, and no Remove Duplicates history."));
+        return Exit::Done;
+    }
+
+    Result<Exit> set() const
+    {
+        const Entry entry = TRY(one());
+        if (m_state.expect && !isAsSeen(entry, *m_state.expect))
+            return fail(Kind::Refused,
+                        tr("%1 no longer holds what --expect says. Nothing was changed.").arg(entry.key));
+        if (!m_state.expect && entry.table)
+            tell(tr("To apply this plan, add --expect %1, so that it applies only to the value that you saw.\n")
+                     .arg(versionOf(entry)));
+        return repair({entry}, [&](Store& store) { return planSet(store, entry, m_state.value); });
+    }
+
+    Result<Exit> importIds() const
+    {
+        if (!m_opened.ledger)
+            return fail(Kind::Refused, tr("There is no ledger here to import into. Make one with init."));
+        const Entry entry = TRY(one());
+        const std::unique_ptr<Store> store = makeStore(*m_opened.ledger, m_stop);
+        return carryOut(m_arguments, *store, planImportList(*store, entry, m_state.prefix));
+    }
+
+    Result<Exit> purge() const
+    {
+        const Purge purge{TRY(spanOf("--older-than", m_state.olderThan)), m_state.kinds, m_keys,
+                          m_arguments.filter.workflow, m_state.source};
+        const Entries entries = TRY(findPurgeable(m_opened.memory, purge, m_stop));
+        if (!entries.isEmpty())
+            return repair(entries, [&](Store& store) { return planRemove(store, entries); });
+        if (m_arguments.json)
+            printUnplanned({});
+        tell(tr("Nothing is old enough to purge."));
+        return Exit::Done;
+    }
+
+    Result<Exit> repair(const Entries& entries, const std::function<Result<Plan>(Store&)>& plan) const
+    {
+        const std::unique_ptr<Store> store = makeStore(TRY(tableOf(m_opened.memory, entries)), m_stop);
+        return carryOut(m_arguments, *store, plan(*store));
+    }
+
+    const Arguments& m_arguments;
+    const StateArguments& m_state;
+    const LedgerAndMemory& m_opened;
+    Zone m_zone;
+    QStringList m_keys;
+    std::stop_token m_stop;
+};
+
+} // namespace
+
+Result<> checkStateUsage(const Arguments& arguments)
+{
+    const StateArguments& state = arguments.state;
+    const auto isOneOf = [&](const QList<StateAction>& actions) { return actions.contains(state.action); };
+    const auto needs = [&](const char* option) {
+        return fail(Kind::Usage, tr("state %1 needs %2.").arg(nameOf(state.action), option));
+    };
+    using enum StateAction;
+    if (!isOneOf({List, Seen, Purge}) && arguments.filter.keys.isEmpty() && !arguments.keysFrom)
+        return needs("--key");
+    if (isOneOf({Seen, RemoveId}) && state.id.isEmpty())
+        return needs("--id");
+    if (isOneOf({Set}) && (state.value.isEmpty() || (arguments.yes && !state.expect)))
+        return needs(state.value.isEmpty() ? "--value" : "--expect, with the value or the version that you saw,");
+    if (!isOneOf({List, Show, Seen}) && arguments.reason.isEmpty())
+        return needs("--reason");
+    // An option that would be ignored may be the one that was meant to narrow a repair.
+    if ((!isOneOf({List}) && (!arguments.filter.search.isEmpty() || arguments.limit != Arguments().limit)) ||
+        (!isOneOf({Seen, RemoveId}) && !state.id.isEmpty()) ||
+        (!isOneOf({Set}) && (state.expect || !state.value.isEmpty())) ||
+        (!isOneOf({Purge}) && state.olderThan != StateArguments().olderThan) || (!isOneOf({Break}) && arguments.force))
+        return fail(Kind::Usage,
+                    tr("One of these options is not for state %1. See state --help.").arg(nameOf(state.action)));
+    return {};
+}
+
+Result<Exit> runState(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
+                      const QStringList& keys, const std::stop_token& stop)
+{
+    return StateCommand(arguments, opened, zone, keys, stop).run();
+}
+
+} // namespace ledgerdesk

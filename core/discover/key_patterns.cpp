@@ -1,0 +1,185 @@
+#include "core/discover/key_patterns.h"
+
+#include "core/base/text.h"
+#include "core/discover/propose.h"
+#include "core/discover/propose_states.h"
+#include "core/redis/key_index.h"
+#include "core/redis/redis_changes.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+constexpr qsizetype sampledKeys = 500;
+
+/// Up to the "#" of a Powertools key, or else the first colon.
+QString patternOf(const QByteArray& key)
+{
+    static const QRegularExpression special(R"([*?\[\]\\])");
+    const qsizetype end = key.contains('#') ? key.lastIndexOf('#') : key.indexOf(':');
+    const Cell prefix = cellOfBytes(key.left(end + 1));
+    return end <= 0 || prefix.kind != Cell::Kind::Text ? QString() : QString(prefix.text).replace(special, "?") + '*';
+}
+
+Sample sampleOf(const QString& pattern, const Records& records, const QStringList& named = {})
+{
+    Sample sample{tableOfKeys(pattern, records, named)};
+    const RecordRows rows(sample.table);
+    for (const Record& record : records)
+        sample.rows << rows.rowOf(record);
+    return sample;
+}
+
+bool isPowertools(const Sample& sample)
+{
+    const Column* status = sample.table.find("status");
+    const QStringList words = status ? sample.values(*status) : QStringList();
+    return sample.table.find("expiration") && !words.isEmpty() && std::ranges::all_of(words, [](const QString& word) {
+               return QStringList{"INPROGRESS", "COMPLETED", "EXPIRED"}.contains(word);
+           });
+}
+
+/// AWS Lambda Powertools' idempotency records, which have a lease and no start time.
+Mapping powertoolsMapping()
+{
+    return {.key = {redisKeyColumn.toString()},
+            .fields = {{Field::Result, "data"}},
+            .times = {{"in_progress_expiration", TimeRole::Lease, TimeFormat::EpochMillis},
+                      {"expiration", TimeRole::Other, TimeFormat::EpochSeconds}},
+            .states = {{State::Done, Test::In, "status", {"COMPLETED"}},
+                       {State::Pending, Test::In, "status", {"INPROGRESS"}},
+                       {State::Other, Test::In, "status", {"EXPIRED"}}}};
+}
+
+/// Without the columns that only say how Redis keeps a key, which no rule should rest on.
+Sample contentOf(Sample sample)
+{
+    const bool hasFields = sample.table.columns.size() > tableOfKeys({}, {}).columns.size();
+    for (qsizetype index = sample.table.columns.size() - 1; index >= 0; --index) {
+        if (const Column& column = sample.table.columns[index];
+            !column.generated && !(hasFields && column.name == redisValueColumn))
+            continue;
+        sample.table.columns.removeAt(index);
+        for (Row& row : sample.rows)
+            row.removeAt(index);
+    }
+    return sample;
+}
+
+Mapping propose(const Sample& content, const QStringList& words, Instant now)
+{
+    Mapping mapping = proposeMapping(content, words, now);
+    mapping.key = {redisKeyColumn.toString()};
+    mapping.times.removeIf([](const TimeColumn& time) { return time.column == redisKeyColumn; });
+    mapping.times << TimeColumn{redisExpiryColumn.toString(), TimeRole::Other, TimeFormat::EpochMillis};
+    return mapping;
+}
+
+QStringList wordsIn(const Sample& sample, const QString& column)
+{
+    constexpr qsizetype mostWords = 100;
+    QStringList words = sample.table.find(column) ? sample.values(*sample.table.find(column)) : QStringList();
+    words.removeDuplicates();
+    return words.mid(0, mostWords);
+}
+
+} // namespace
+
+Result<QList<Candidate>> listPatterns(const Address& address, const std::stop_token& stop)
+{
+    RedisClient client(address);
+    client.setStop(stop);
+    const auto isOwn = ownKeysOf({});
+    QMap<QString, QByteArrayList> examples;
+    QStringList audited;
+    qint64 scanned = 0;
+    TRY(scanKeys(client, {"*"}, [&](const QByteArrayList& keys) {
+        constexpr qsizetype mostPatterns = 200;
+        constexpr qint64 mostScanned = 100'000;
+        for (const QByteArray& key : keys) {
+            if (key.startsWith(auditPrefix))
+                audited << QString::fromUtf8(key.mid(auditPrefix.size()));
+            if (const QString pattern = isOwn(key) ? patternOf(key) : QString();
+                !pattern.isEmpty() && (examples.contains(pattern) || examples.size() < mostPatterns) &&
+                examples[pattern].size() < 100)
+                examples[pattern] << key;
+        }
+        scanned += keys.size();
+        return Result<bool>(scanned < mostScanned);
+    }));
+    if (examples.isEmpty()) { // The last key of a ledger may have been released.
+        for (const QString& pattern : std::as_const(audited))
+            examples[pattern] = {};
+    }
+    const Instant now = TRY(client.now());
+    QList<Candidate> candidates;
+    for (const QString& pattern : examples.keys()) {
+        const Sample sample = sampleOf(pattern, TRY(readRecords(client, examples[pattern], Expiry::Skip)));
+        const Sample content = contentOf(sample);
+        const Mapping mapping = propose(content, wordsIn(content, findWordColumn(content)), now);
+        const bool hasStates = std::ranges::count(mapping.states, State::Done, &StateRule::state) > 0;
+        const bool isOtherState = suggests(pattern, Sense::CacheName) || suggests(pattern, Sense::LockKey);
+        const int score = isPowertools(sample) ? 200
+                          : isOtherState       ? 0
+                                               : (hasStates ? 60 : 0) + (suggests(pattern, Sense::LedgerTable) ||
+                                                                           suggests(pattern, Sense::DedupKey) ||
+                                                                           audited.contains(pattern)
+                                                                             ? 30
+                                                                             : 0);
+        candidates << Candidate{sample.table, score,
+                                isPowertools(sample) ? tr("AWS Powertools records")
+                                : hasStates          ? tr("state from %1").arg(mapping.states.first().column)
+                                                     : tr("no states")};
+    }
+    std::ranges::stable_sort(candidates, std::greater(), &Candidate::score);
+    return candidates;
+}
+
+Result<Ledger> describePattern(Definition definition, const OpenOptions& options)
+{
+    RedisClient client(definition.address);
+    client.setStop(options.stop);
+    const Instant now = TRY(client.now());
+    const Scan scan{definition.table.name, ownKeysOf(definition)};
+    Records records;
+    if (definition.holds == Holds::Runs) {
+        TRY(scanKeys(client, scan, [&](const QByteArrayList& keys) -> Result<bool> {
+            return (records << TRY(readRecords(client, keys.mid(0, sampledKeys), Expiry::Read))).size() < sampledKeys;
+        }));
+    }
+    if (records.isEmpty() && !definition.mapping && TRY(client.call({"EXISTS", auditKeyOf(definition)})).integer == 0)
+        return fail(Error::Kind::ChooseTable,
+                    tr("No key in %1 matches %2.").arg(definition.address.text(), scan.pattern));
+    if (!definition.mapping && isPowertools(sampleOf(scan.pattern, records))) {
+        definition.mapping = powertoolsMapping();
+        definition.answers = definition.answers.over({ReleaseBy::Delete});
+    }
+    const Sample sample = sampleOf(
+        scan.pattern, records, definition.mapping.value_or(Mapping()).allColumns() + definition.around.ledgerColumns());
+    Ledger ledger{.definition = definition,
+                  .table = sample.table,
+                  .mapping = definition.mapping.value_or(Mapping()),
+                  .naiveZone = definition.answers.storedZone.value_or(Zone()),
+                  .encrypted = definition.address.tls};
+    if (definition.mapping) {
+        if (ledger.mapping.key != QStringList(redisKeyColumn.toString()))
+            return fail(tr("On Redis the key is always the column \"%1\".").arg(redisKeyColumn));
+        return ledger;
+    }
+    const Sample content = contentOf(sample);
+    const QString column = findWordColumn(content);
+    QStringList words = wordsIn(content, column);
+    ledger.sawAllWords = column.isEmpty() || records.size() < sampledKeys || options.allWords;
+    if (!column.isEmpty() && records.size() >= sampledKeys && options.allWords) {
+        Ledger reading = ledger;
+        reading.mapping = {.key = {redisKeyColumn.toString()},
+                           .states = {{State::Other, Test::In, column, {QString()}}}};
+        words << TRY(SharedIndex::of(reading)->get(reading, client, SharedIndex::Age::New))->stateWords;
+    }
+    ledger.proposedFrom = words + options.moreWords;
+    ledger.proposedFrom->removeDuplicates();
+    ledger.mapping = propose(content, *ledger.proposedFrom, now);
+    return ledger;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,76 @@
+#include "core/ledger/surroundings.h"
+
+#include "core/base/text.h"
+
+#include <QUrl>
+
+namespace ledgerdesk {
+
+namespace {
+
+const QRegularExpression& placeholder()
+{
+    static const QRegularExpression expression(R"(\{([^{}]+)\})");
+    return expression;
+}
+
+} // namespace
+
+QStringList Surroundings::ledgerColumns() const
+{
+    QStringList columns = textsOf(related, [](const Related& table) { return table.from; });
+    if (n8n)
+        columns << n8n->executionColumn << n8n->workflowIdColumn;
+    for (const LinkTemplate& link : links) {
+        for (const QRegularExpressionMatch& match : placeholder().globalMatch(link.url))
+            columns << (match.captured(1) == "key" ? QString() : match.captured(1).section('.', 0, 0));
+    }
+    columns.removeAll(QString());
+    return columns;
+}
+
+Result<> checkLinkTemplate(const QString& url)
+{
+    static const QRegularExpression web(R"(\Ahttps?://[^\s/?#{}@\\]+([/?#][^\s\\]*)?\z)",
+                                        QRegularExpression::CaseInsensitiveOption);
+    if (!web.match(url).hasMatch())
+        return fail(Error::Kind::Usage,
+                    tr("A link must begin with http:// or https:// and a fixed host, and hold no spaces or login."));
+    return {};
+}
+
+QString fillLink(const QString& url, const std::function<QString(const QString&)>& valueOf)
+{
+    QString link;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : placeholder().globalMatch(url)) {
+        const QString value = valueOf(match.captured(1));
+        if (value.isEmpty() || value == "." || value == "..") // A browser would take those for steps in the path.
+            return {};
+        link += url.sliced(done, match.capturedStart() - done) + QString::fromLatin1(QUrl::toPercentEncoding(value));
+        done = match.capturedEnd();
+    }
+    return link + url.sliced(done);
+}
+
+// Qt's own wildcards are for paths, and stop at a slash.
+QRegularExpression globExpression(const QString& pattern)
+{
+    QString expression;
+    for (qsizetype at = 0; at < pattern.size(); ++at) {
+        const qsizetype close = pattern[at] == '[' ? pattern.indexOf(']', at + 2) : -1;
+        if (close > 0)
+            expression += pattern.sliced(std::exchange(at, close)).section(']', 0, 0) + ']';
+        else if (pattern[at] == '*' || pattern[at] == '?')
+            expression += pattern[at] == '*' ? ".*" : ".";
+        else if (const QChar literal = pattern[pattern[at] == '\\' && at + 1 < pattern.size() ? ++at : at];
+                 literal.unicode() < 0x80)
+            expression += QRegularExpression::escape(QString(literal));
+        else
+            expression += literal;
+    }
+    return QRegularExpression(QRegularExpression::anchoredPattern(expression),
+                              QRegularExpression::DotMatchesEverythingOption);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "core/ledger/execution.h"
+#include "core/ledger/surroundings.h"
+#include "core/n8n/n8n_tables.h"
+#include "core/sql/connection.h"
+
+#include <QHash>
+#include <QJsonObject>
+
+namespace ledgerdesk {
+
+struct WorkflowNode {
+    QString id;
+    QString name;
+    QString type; ///< Without its package: "postgres".
+    double version = 0;
+    QJsonObject parameters;
+};
+
+struct N8nWorkflow {
+    QString id;
+    QString name;
+    QList<WorkflowNode> nodes; ///< Less the disabled ones.
+    /// The names of the nodes that follow each. Absent if the database does not have them.
+    std::optional<QMultiHash<QString, QString>> next;
+    QString staticData;    ///< As JSON text.
+    QStringList nodeNames; ///< The disabled ones too.
+};
+
+/// What a Remove Duplicates node remembers.
+struct DedupeHistory {
+    QString workflowId;
+    QString nodeId; ///< Empty if the workflow's nodes share it.
+    QString value;  ///< As JSON text.
+    std::optional<Instant> updated;
+};
+
+struct DataTable {
+    QString name;
+    TableName rows;
+    std::optional<Instant> updated;
+};
+
+/// Where an execution ended.
+struct LastNode {
+    QString name;
+    QString error;
+};
+
+/// n8n's own database, which this only ever reads. It belongs to the thread that first uses it.
+class N8nDatabase {
+public:
+    explicit N8nDatabase(N8nLink link, std::stop_token stop = {});
+
+    void setStop(std::stop_token stop) { m_connection.setStop(std::move(stop)); }
+    Result<> connect();
+
+    /// One for each id that n8n has, or has a retry of.
+    Result<QHash<qint64, Execution>> executions(const QList<qint64>& ids);
+    Result<LastNode> lastNodeOf(qint64 execution);
+    /// Those that are not archived.
+    Result<QList<N8nWorkflow>> workflows();
+    Result<QList<DedupeHistory>> histories();
+    Result<QList<DataTable>> dataTables();
+    /// False where that cannot be told.
+    Result<bool> isVersion2();
+
+private:
+    Result<QList<Row>> read(const QString& table, const QStringList& columns, const QString& where = {});
+
+    N8nLink m_link;
+    Connection m_connection;
+    std::optional<N8nTables> m_tables;
+};
+
+} // namespace ledgerdesk

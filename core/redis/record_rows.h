@@ -1,0 +1,59 @@
+#pragma once
+
+#include "core/ledger/audit.h"
+#include "core/ledger/ledger.h"
+#include "core/redis/records.h"
+
+#include <QHash>
+
+#include <functional>
+
+namespace ledgerdesk {
+
+// A key as a row: its key, its whole value, its type and its expiry, and then a column for each field of a hash or
+// member of a JSON object.
+
+inline constexpr QStringView redisKeyColumn = u"key";
+inline constexpr QStringView redisValueColumn = u"value";
+inline constexpr QStringView redisExpiryColumn = u"key_expires_at";
+
+/// With a column for each field that the records have, and for each of `named`.
+Table tableOfKeys(const QString& pattern, const Records& records, const QStringList& named = {});
+
+/// Text, or hex digits if the bytes are not text.
+Cell cellOfBytes(const QByteArray& bytes);
+QByteArray bytesOf(const Cell& cell);
+
+class RecordRows {
+public:
+    explicit RecordRows(const Table& table);
+
+    Row rowOf(const Record& record) const;
+    /// As it was when the image was taken.
+    static Record recordOf(const Image& image);
+    /// With nothing else in its value changed.
+    Result<Record> assigned(const Ledger& ledger, Record record, const QList<Assignment>& assignments,
+                            Instant now) const;
+
+private:
+    QHash<QString, qsizetype> m_fields;
+    qsizetype m_width;
+};
+
+/// The state that the mapping's rules give a row.
+class StateReader {
+public:
+    explicit StateReader(const Ledger& ledger);
+
+    State of(const Row& row, Instant now) const;
+
+private:
+    const Ledger& m_ledger;
+    QList<qsizetype> m_columns; ///< One for each rule.
+};
+
+/// Whether the key is one of this ledger's. Not of its pattern alone: ledgerdesk's own keys and a library's helper
+/// locks are left out.
+std::function<bool(const QByteArray&)> ownKeysOf(const Definition& definition);
+
+} // namespace ledgerdesk

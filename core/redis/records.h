@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/result.h"
+#include "core/base/time.h"
+#include "core/redis/redis_client.h"
+
+#include <functional>
+
+namespace ledgerdesk {
+
+/// One key, as Redis holds it.
+struct Record {
+    QByteArray key;
+    QByteArray type; ///< "string", "hash" and so on.
+    QByteArrayList
+        items; ///< A string's one value, or a hash's names and values in turn, by name. Nothing of other types.
+    std::optional<Instant> expires;
+};
+
+using Records = QList<Record>;
+
+struct Scan {
+    QString pattern;
+    std::function<bool(const QByteArray&)> wants; ///< Those of its keys to keep; by default all.
+    std::function<void(double)> progress;
+};
+
+/// Hands over each key that matches once, in batches, until `take` says that it has enough. Never blocks the server for
+/// long.
+Result<> scanKeys(RedisClient& client, const Scan& scan,
+                  const std::function<Result<bool>(const QByteArrayList&)>& take);
+
+enum class Expiry { Skip, Read };
+
+/// Leaves out the keys that are no longer there.
+Result<Records> readRecords(RedisClient& client, const QByteArrayList& keys, Expiry expiry);
+
+} // namespace ledgerdesk

@@ -1,0 +1,144 @@
+#include "core/state/entry.h"
+
+#include "core/base/json_text.h"
+#include "core/base/text.h"
+#include "core/state/values.h"
+
+#include <QCryptographicHash>
+#include <QHash>
+#include <QRegularExpression>
+
+#include <array>
+
+namespace ledgerdesk {
+
+namespace {
+
+/// What the first rules that match say, each part from the first that gives it.
+EntryRule ruleFor(const Entry& entry, const Surroundings& around)
+{
+    thread_local QHash<QString, QRegularExpression> compiled;
+    const auto matches = [](const QString& pattern, const QString& text) {
+        if (!compiled.contains(pattern))
+            compiled.insert(pattern, globExpression(pattern));
+        return pattern.isEmpty() || compiled[pattern].match(text).hasMatch();
+    };
+    EntryRule found;
+    for (const EntryRule& rule : around.entries) {
+        if (!matches(rule.key, entry.key) || !matches(rule.workflow, entry.workflow))
+            continue;
+        const std::optional<EntryKind> implied = rule.kind         ? rule.kind
+                                                 : rule.ttl        ? std::optional(EntryKind::Cache)
+                                                 : rule.fullAt > 0 ? std::optional(EntryKind::Buffer)
+                                                                   : std::nullopt;
+        found = {{},
+                 {},
+                 found.kind ? found.kind : implied,
+                 found.ttl ? found.ttl : rule.ttl,
+                 found.fullAt > 0 ? found.fullAt : rule.fullAt};
+    }
+    return found;
+}
+
+QString remarkOn(const Entry& entry, const EntryRule& rule, Instant now)
+{
+    const auto brief = [&](const QString& value) {
+        return keyNamesSecret(entry.key) ? secretMask() : elided(maskSecrets(value), 60);
+    };
+    const auto since = [&](const QString& pattern) {
+        return entry.written ? pattern.arg(formatAge(now - *entry.written)) : QString();
+    };
+    switch (entry.kind) {
+    case EntryKind::Cursor:
+        return tr("at %1").arg(brief(positionIn(maskSecrets(entry.value)))) + since(tr(", moved %1 ago"));
+    case EntryKind::Cache:
+        if (!entry.expires)
+            return tr("no time-to-live is known");
+        return (entry.hasExpired(now) ? tr("expired %1 ago") : tr("fresh for %1"))
+            .arg(formatAge(std::chrono::abs(*entry.expires - now)));
+    case EntryKind::Buffer: {
+        const qint64 items = itemsIn(entry.value).size();
+        return (rule.fullAt > 0 ? tr("%1 of %2 items").arg(formatCount(items), formatCount(rule.fullAt))
+                                : counted(items, tr("%1 item"), tr("%1 items"))) +
+               since(tr(", written %1 ago"));
+    }
+    case EntryKind::IdList: return counted(itemsIn(entry.value).size(), tr("%1 id"), tr("%1 ids"));
+    case EntryKind::Trace: {
+        const QList<TraceStep> steps = traceIn(entry.value).value_or(QList<TraceStep>());
+        const qint64 errors = std::ranges::count(steps, true, &TraceStep::failed);
+        return counted(steps.size() - errors, tr("%1 step"), tr("%1 steps")) +
+               (errors > 0 ? ", " + counted(errors, tr("%1 error"), tr("%1 errors")) : QString());
+    }
+    default: return brief(entry.value.left(1000));
+    }
+}
+
+/// A hash, or what an encrypting library writes, is no secret in clear.
+bool looksProtected(const QString& value)
+{
+    static const QRegularExpression sealed(
+        R"(\A"?(\$(2[aby]|argon2\w*|scrypt)\$|enc(rypted)?[:_]|vault:|U2FsdGVk|gAAAA))");
+    return value.isEmpty() || value == "null" || sealed.match(value).hasMatch();
+}
+
+} // namespace
+
+QString Entry::shownValue(Secrets secrets) const
+{
+    if (secrets == Secrets::Revealed)
+        return value;
+    return keyNamesSecret(key) && kind <= EntryKind::Value ? secretMask() : maskSecrets(value);
+}
+
+std::optional<bool> Entry::hasSeen(const QString& id) const
+{
+    if (kind == EntryKind::IdList)
+        return itemsIn(value).contains(id);
+    if (kind != EntryKind::History)
+        return std::nullopt;
+    const QString mode = plainJson(jsonMember(value, "mode"));
+    const QString data = jsonMember(value, "data");
+    if (mode == "entries") // n8n keeps only each value's MD5.
+        return itemsIn(data).contains(
+            QString::fromLatin1(QCryptographicHash::hash(id.toUtf8(), QCryptographicHash::Md5).toBase64()));
+    if (mode == "latestDate") {
+        const auto instant = [](const QString& text) { return readTime(Cell::ofText(text), TimeFormat::NaiveUtc, {}); };
+        return instant(id) && instant(plainJson(data)) ? std::optional(instant(id) <= instant(plainJson(data)))
+                                                       : std::nullopt;
+    }
+    bool isNumber = false;
+    const double number = id.toDouble(&isNumber);
+    return isNumber ? std::optional(number <= plainJson(data).toDouble()) : std::nullopt;
+}
+
+QString labelOf(EntryKind kind)
+{
+    return std::array{tr("Cursor"), tr("Cache"), tr("Buffer"),  tr("Id list"), tr("Trace"),     tr("Counter"),
+                      tr("Value"),  tr("Lock"),  tr("Mapping"), tr("History"), tr("Data Table")}
+        .at(static_cast<size_t>(kind));
+}
+
+void interpret(Entry& entry, const Surroundings& around, Instant now)
+{
+    const EntryRule rule = ruleFor(entry, around);
+    entry.kind = rule.kind ? *rule.kind : kindOfValue(entry.key, entry.value);
+    entry.bytes = entry.value.toUtf8().size();
+    // The table's own expiry is what the workflow goes by.
+    if (const std::optional<Duration> ttl = rule.ttl ? rule.ttl : around.cacheTtl;
+        entry.kind == EntryKind::Cache && !entry.expires && entry.written && ttl)
+        entry.expires = *entry.written + *ttl;
+    entry.remark = remarkOn(entry, rule, now);
+    if (entry.expires && entry.kind != EntryKind::Cache)
+        entry.remark +=
+            entry.hasExpired(now) ? tr("; expired") : tr("; expires in %1").arg(formatAge(*entry.expires - now));
+    entry.alarming =
+        (entry.kind == EntryKind::Buffer && rule.fullAt > 0 && itemsIn(entry.value).size() >= rule.fullAt) ||
+        (entry.kind == EntryKind::Trace &&
+         std::ranges::any_of(traceIn(entry.value).value_or(QList<TraceStep>()), &TraceStep::failed));
+    // A page token is masked for its name, but opens nothing.
+    entry.holdsSecret =
+        entry.kind != EntryKind::Cursor && entry.kind != EntryKind::Counter &&
+        (keyNamesSecret(entry.key) ? !looksProtected(entry.value) : maskSecrets(entry.value) != entry.value);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/discover/open.h"
+#include "core/repair/history.h"
+#include "core/state/memory.h"
+
+namespace ledgerdesk {
+
+/// A database as the commands see it that need no ledger.
+struct LedgerAndMemory {
+    std::optional<Ledger> ledger;
+    Memory memory;
+
+    /// Every table that has an audit of its own, the ledger first.
+    QList<Ledger> audited() const;
+    /// A table at a time, newest first. A state table whose audit this role may not read is passed over.
+    Result<> eachAuditPage(const AuditQuery& query, const std::stop_token& stop,
+                           const std::function<Result<>(const Ledger&, const History&)>& take) const;
+    /// The one whose audit has this repair; if none has, the first.
+    Result<Ledger> tableOfRepair(const QString& repair, const std::stop_token& stop) const;
+};
+
+/// Does without a ledger only if nothing looks like one and there is some memory.
+Result<LedgerAndMemory> openWithMemory(const Definition& definition, const OpenOptions& options);
+
+} // namespace ledgerdesk

@@ -1,0 +1,286 @@
+#include "core/state/read_entries.h"
+
+#include "core/base/text.h"
+#include "core/repair/plan.h"
+#include "core/state/n8n_entries.h"
+#include "core/store/run_maker.h"
+
+#include <QJsonDocument>
+#include <QSet>
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = StateTableShape::Kind;
+
+QString remarkOnLock(const Ledger& ledger, const Run& run, Instant now)
+{
+    if (run.state != State::Pending)
+        return tr("free");
+    const QString holder = elided(ledger.shown(run, Field::Holder, Secrets::Masked), 40);
+    const std::optional<Instant> taken = run.claimed ? run.claimed : run.firstSeen;
+    QStringList parts{(holder.isEmpty() ? tr("held") : tr("held by %1").arg(holder)) +
+                          (taken ? tr(" for %1").arg(formatAge(now - *taken)) : QString()),
+                      holderLabel(run)};
+    const std::optional<Instant> end = run.signs.leaseEnd;
+    parts << (!end ? tr("never expires")
+                   : (*end > now ? tr("expires in %1") : tr("expired %1 ago"))
+                         .arg(formatAge(std::chrono::abs(*end - now))));
+    if (ledger.isStuck(run, now))
+        parts.prepend(tr("stuck"));
+    parts.removeAll(QString());
+    return parts.join(", ");
+}
+
+/// Turns the rows of one table into entries.
+class EntryMaker {
+public:
+    EntryMaker(const Memory& memory, qsizetype table, Instant now)
+        : m_memory(memory), m_table(table), m_ledger(memory.tables[table].ledger), m_versions(m_ledger, Action::Set),
+          m_now(now)
+    {
+    }
+
+    Entry of(const Run& run) const
+    {
+        Entry entry{.source = m_ledger.title(),
+                    .workflow = run.workflow,
+                    .key = run.bareKey(),
+                    .written = run.signs.unreadable ? std::nullopt : run.signs.lastSign,
+                    .expires = run.signs.leaseEnd,
+                    .table = m_table,
+                    .row = refOf(run),
+                    .version = m_versions.of(run.row)};
+        const Kind kind = m_memory.tables[m_table].kind;
+        if (kind == Kind::Values) {
+            const Cell value = run.row.value(m_ledger.table.indexOf(m_ledger.definition.valueColumn));
+            entry.value = m_ledger.shown(m_ledger.definition.valueColumn, value, Secrets::Revealed);
+            if (entry.workflow.isEmpty() && entry.key.startsWith("cache:") && entry.key.count(':') > 1)
+                entry.workflow = entry.key.section(':', 1, 1);
+            interpret(entry, m_memory.definition.around, m_now);
+            return entry;
+        }
+        entry.value =
+            QString::fromUtf8(QJsonDocument(shownImage(m_ledger, imageOf(m_ledger, run.row), Secrets::Revealed))
+                                  .toJson(QJsonDocument::Compact));
+        entry.kind = kind == Kind::Locks ? EntryKind::Lock : EntryKind::Mapping;
+        if (kind == Kind::Locks) {
+            entry.remark = remarkOnLock(m_ledger, run, m_now);
+            entry.alarming = m_ledger.isStuck(run, m_now);
+        } else {
+            entry.key = run.keyCells[run.keyCells.size() - 2].text + " → " + run.bareKey();
+            entry.remark = joinKey(run.keyCells.first(run.keyCells.size() - 2));
+        }
+        return entry;
+    }
+
+private:
+    const Memory& m_memory;
+    qsizetype m_table;
+    const Ledger& m_ledger;
+    Versions m_versions;
+    Instant m_now;
+};
+
+/// The table with only one of its two ids in its key.
+Ledger sideOf(Ledger mappings, qsizetype side)
+{
+    mappings.mapping.key.removeAt(mappings.mapping.key.size() - 1 - side);
+    return mappings;
+}
+
+QString keyOnSide(Row key, qsizetype side)
+{
+    key.removeAt(key.size() - 1 - side);
+    return joinKey(key);
+}
+
+/// A table may be named without its schema, and a place in n8n by its last words.
+bool isSource(const QString& source, const QString& typed)
+{
+    return (' ' + source).endsWith(' ' + typed, Qt::CaseInsensitive) ||
+           source.endsWith('.' + typed, Qt::CaseInsensitive);
+}
+
+class Lister {
+public:
+    Lister(const Memory& memory, const EntryQuery& query, std::stop_token stop)
+        : m_memory(memory), m_query(query), m_stop(std::move(stop))
+    {
+    }
+
+    bool wants(EntryKind kind) const { return m_query.kinds.isEmpty() || m_query.kinds.contains(kind); }
+
+    void offer(Entry entry)
+    {
+        if (!entry.workflow.isEmpty())
+            workflows << entry.workflow;
+        const bool isMapping = entry.kind == EntryKind::Mapping;
+        const auto isNamed = [&](const QString& key) {
+            return key == entry.key || (isMapping && entry.row.keyCells.last(2).contains(Cell::ofText(key))) ||
+                   (isMapping && entry.key.split(" → ").contains(key));
+        };
+        if (!wants(entry.kind) ||
+            (m_query.workflow && m_query.workflow != entry.workflow && m_query.workflow != entry.workflowId) ||
+            (!m_query.source.isEmpty() && !isSource(entry.source, m_query.source)) ||
+            (!m_query.keys.isEmpty() && std::ranges::none_of(m_query.keys, isNamed)) ||
+            (m_query.test && !m_query.test(entry, list.now)))
+            return;
+        if (!m_query.search.isEmpty() && !entry.key.contains(m_query.search, Qt::CaseInsensitive)) {
+            if (keyNamesSecret(entry.key) || entry.hasSeen(m_query.search) != true)
+                return;
+            entry.remark = tr("has seen it; %1").arg(entry.remark);
+        }
+        constexpr qsizetype longestKept = 2000;
+        if (entry.table && entry.value.size() > longestKept)
+            entry.value.clear();
+        if (list.entries.size() < m_query.limit)
+            list.entries << std::move(entry);
+        else
+            ++list.leftOut;
+    }
+
+    Result<> readTable(qsizetype index)
+    {
+        const StateTable& table = m_memory.tables[index];
+        const bool wanted = table.kind == Kind::Values
+                                ? m_query.kinds.isEmpty() || std::ranges::min(m_query.kinds) <= EntryKind::Value
+                                : wants(table.kind == Kind::Locks ? EntryKind::Lock : EntryKind::Mapping);
+        if (!wanted)
+            return {};
+        const std::unique_ptr<Store> store = makeStore(table.ledger, m_stop);
+        list.now = TRY(store->now());
+        const EntryMaker maker(m_memory, index, list.now);
+        if (table.kind == Kind::Mappings)
+            return readMappings(*store, maker);
+        return store->each({.keys = m_query.keys}, {}, [&](const Run& run) {
+            // A Redis holds whatever else its users keep there, which is no workflow's memory.
+            if (Entry entry = maker.of(run); !table.ledger.table.schemaless || entry.kind != EntryKind::Value ||
+                                             !m_query.keys.isEmpty() ||
+                                             suggests(entry.key.section(':', 0, 0), Sense::StateTable))
+                offer(std::move(entry));
+            return Result<>();
+        });
+    }
+
+    EntryList list{.now = localNow()};
+    QSet<QString> workflows;
+
+private:
+    Result<> readMappings(Store& store, const EntryMaker& maker)
+    {
+        constexpr qint64 mostListed = 200;
+        std::array<QSet<QString>, 2> twice;
+        QSet<Row> offered;
+        const auto take = [&](const Run& run) {
+            Entry entry = maker.of(run);
+            entry.alarming =
+                twice[0].contains(keyOnSide(run.keyCells, 0)) || twice[1].contains(keyOnSide(run.keyCells, 1));
+            if (entry.alarming)
+                entry.remark = entry.remark.isEmpty() ? tr("mapped twice") : tr("mapped twice; %1").arg(entry.remark);
+            if (!offered.contains(run.identity))
+                offer(entry);
+            offered << run.identity;
+            return Result<>();
+        };
+        std::array<std::unique_ptr<Store>, 2> sides;
+        for (const qsizetype side : {0, 1}) {
+            sides.at(side) = makeStore(sideOf(store.ledger(), side), m_stop);
+            for (const Frequent& id :
+                 TRY(sides.at(side)->frequent({.topic = Topic::RepeatedWork, .limit = mostListed})))
+                twice.at(side) << id.text;
+        }
+        if (m_query.everyMapping || !m_query.search.isEmpty())
+            return store.each({.search = m_query.search}, {}, take);
+        for (const qsizetype side : {0, 1}) {
+            const QStringList keys = m_query.keys.isEmpty() ? twice.at(side).values() : m_query.keys;
+            QList<RunRef> rows;
+            for (const Run& run : keys.isEmpty() ? Runs()
+                                                 : TRY(sides.at(side)->page({.filter = {.keys = keys},
+                                                                             .limit = mostListed * 10,
+                                                                             .detail = Detail::Whole,
+                                                                             .withDuplicates = false}))) {
+                Run whole = run;
+                RunMaker(store.ledger()).complete(whole);
+                TRY(take(whole));
+            }
+        }
+        if (!m_query.keys.isEmpty())
+            return {};
+        const Runs newest =
+            TRY(store.page({.limit = mostListed + 1, .detail = Detail::Whole, .withDuplicates = false}));
+        for (const Run& run : newest.mid(0, mostListed))
+            TRY(take(run));
+        if (newest.size() > mostListed)
+            list.troubles << tr("Of %1, only the newest %2 rows and those mapped twice are listed. Search for an id to "
+                                "find any other.")
+                                 .arg(store.ledger().title(), formatCount(mostListed));
+        return {};
+    }
+
+    const Memory& m_memory;
+    const EntryQuery& m_query;
+    std::stop_token m_stop;
+};
+
+} // namespace
+
+Result<EntryList> readEntries(const Memory& memory, const EntryQuery& query, const std::stop_token& stop)
+{
+    Lister lister(memory, query, stop);
+    lister.list.troubles = memory.troubles;
+    // Locks first, so that no limit can hide one.
+    for (const Kind kind : {Kind::Locks, Kind::Values, Kind::Mappings}) {
+        for (qsizetype index = 0; index < memory.tables.size(); ++index) {
+            if (memory.tables[index].kind == kind)
+                TRY(lister.readTable(index));
+        }
+    }
+    if (memory.definition.around.n8n) {
+        const Result<Entries> entries = readN8nEntries(memory.definition.around, lister.list.now, stop);
+        if (!entries && (memory.tables.isEmpty() || entries.error().kind == Error::Kind::Cancelled))
+            return fail(entries.error());
+        if (!entries)
+            lister.list.troubles << tr("n8n cannot be read. %1").arg(entries.error().message);
+        for (const Entry& entry : entries.value_or(Entries()))
+            lister.offer(entry);
+    }
+    lister.list.workflows = lister.workflows.values();
+    lister.list.workflows.sort(Qt::CaseInsensitive);
+    std::ranges::stable_sort(lister.list.entries, [](const Entry& a, const Entry& b) {
+        const auto place = [](const Entry& entry) {
+            return std::tuple<bool, const QString&, const QString&, const QString&>(
+                entry.kind == EntryKind::Mapping, entry.workflow, entry.source, entry.key);
+        };
+        return place(a) < place(b);
+    });
+    return std::move(lister.list);
+}
+
+Result<std::optional<Entry>> readAgain(const Memory& memory, const Entry& entry, const std::stop_token& stop)
+{
+    if (!entry.table)
+        return entry;
+    const std::unique_ptr<Store> store = makeStore(memory.tables[*entry.table].ledger, stop);
+    const Instant now = TRY(store->now());
+    const Runs found = TRY(store->standings({entry.row}, Detail::Whole)).first().matches;
+    if (found.isEmpty())
+        return std::nullopt;
+    Entry fresh = EntryMaker(memory, *entry.table, now).of(found.first());
+    if (entry.kind == EntryKind::Mapping) { // Which only the whole table can tell.
+        fresh.remark = entry.remark;
+        fresh.alarming = entry.alarming;
+    }
+    return fresh;
+}
+
+Result<QList<Frequent>> mappedTwice(const Ledger& mappings, const std::stop_token& stop)
+{
+    QList<Frequent> found;
+    for (const qsizetype side : {0, 1})
+        found << TRY(makeStore(sideOf(mappings, side), stop)->frequent({.topic = Topic::RepeatedWork, .limit = 1000}));
+    return found;
+}
+
+} // namespace ledgerdesk

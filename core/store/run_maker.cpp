@@ -1,0 +1,79 @@
+#include "core/store/run_maker.h"
+
+#include <optional>
+
+namespace ledgerdesk {
+
+RunMaker::RunMaker(const Ledger& ledger) : m_ledger(ledger)
+{
+    const Table& table = ledger.table;
+    const Mapping& mapping = ledger.mapping;
+    const bool counted = mapping.duplicates.source == DuplicateSource::Counter;
+    m_firstSeen = mapping.firstSeen() ? table.indexOf(mapping.firstSeen()->column) : -1;
+    m_range = table.indexOf(table.rangeColumn());
+    m_word = table.indexOf(mapping.wordColumn());
+    m_counter = counted ? table.indexOf(mapping.duplicates.counter) : -1;
+    for (const QString& column : m_ledger.identity())
+        m_identity << table.indexOf(column);
+    for (const QString& column : mapping.key)
+        m_key << table.indexOf(column);
+    for (const Field field : valuesOf<Field>())
+        m_fields.at(static_cast<size_t>(field)) = table.indexOf(mapping.fields.value(field));
+    for (const TimeColumn& time : mapping.times) {
+        if (time.role != TimeRole::Other && time.role != TimeRole::LastSeen)
+            m_times << Time{table.indexOf(time.column), time.role, time.format};
+    }
+}
+
+void RunMaker::complete(Run& run) const
+{
+    run.identity.clear();
+    run.keyCells.clear();
+    static const Cell absent;
+    const auto cell = [&](qsizetype index) -> const Cell& { return index < 0 ? absent : run.row.at(index); };
+    const auto field = [&](Field which) -> const Cell& { return cell(m_fields.at(static_cast<size_t>(which))); };
+    for (const qsizetype index : m_identity)
+        run.identity << cell(index);
+    for (const qsizetype index : m_key)
+        run.keyCells << cell(index);
+    run.id =
+        m_range < 0 && run.state == State::Pending ? static_cast<qint64>(qHash(run.identity)) : cell(m_range).integer();
+    run.storedState = cell(m_word).text;
+    run.workflow = field(Field::Workflow).text;
+
+    run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 &&
+                         field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();
+    if (m_counter >= 0) {
+        const qint64 count = qRound64(cell(m_counter).text.toDouble());
+        run.duplicates = m_ledger.mapping.duplicates.countsFirst ? std::max<qint64>(count - 1, 0) : count;
+    }
+    readTimes(run);
+}
+
+void RunMaker::readTimes(Run& run) const
+{
+    bool recordsClaims = false;
+    for (const Time& column : m_times) {
+        const Cell& cell = run.row.at(column.index);
+        const std::optional<Instant> time = readTime(cell, column.format, m_ledger.naiveZone);
+        run.signs.unreadable |= !cell.isNull() && !time;
+        if (column.index == m_firstSeen)
+            run.firstSeen = time;
+        if (column.role == TimeRole::Lease) {
+            run.signs.leaseEnd = std::max(run.signs.leaseEnd, time);
+            continue;
+        }
+        run.signs.lastSign = std::max(run.signs.lastSign, time);
+        if (column.role == TimeRole::Claimed) {
+            recordsClaims = true;
+            run.claimed = std::max(run.claimed, time);
+        }
+        if (column.role == TimeRole::Finished)
+            run.finished = std::max(run.finished, time);
+    }
+    // The row's own age says nothing about a claim that was taken later.
+    if (recordsClaims && !run.claimed && !run.signs.leaseEnd)
+        run.signs.lastSign.reset();
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/ledger/ledger.h"
+
+#include <array>
+
+namespace ledgerdesk {
+
+/// Reads what a mapping says out of a row, whichever store it came from.
+class RunMaker {
+public:
+    explicit RunMaker(const Ledger& ledger);
+
+    /// Fills in the rest of a run whose row and state are set.
+    void complete(Run& run) const;
+
+private:
+    struct Time {
+        qsizetype index;
+        TimeRole role;
+        TimeFormat format;
+    };
+
+    void readTimes(Run& run) const;
+
+    const Ledger& m_ledger;
+    // Indexes into the table's columns.
+    QList<qsizetype> m_identity;
+    QList<qsizetype> m_key;
+    QList<Time> m_times;
+    std::array<qsizetype, names(Field{}).size()> m_fields{};
+    qsizetype m_firstSeen;
+    qsizetype m_range;
+    qsizetype m_word;
+    qsizetype m_counter;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,227 @@
+#include "core/base/text.h"
+#include "core/config/ledger_file.h"
+#include "core/health/health.h"
+#include "core/setup/init.h"
+#include "core/state/read_entries.h"
+#include "core/state/state_plans.h"
+#include "tests/support/n8n_fixture.h"
+#include "tests/support/program.h"
+#include "tests/support/property.h"
+
+#include <QUrl>
+#include <QUrlQuery>
+
+namespace ledgerdesk {
+
+namespace {
+
+using testing::Contains;
+using testing::ElementsAre;
+using testing::IsEmpty;
+using testing::UnorderedElementsAre;
+
+class N8n : public testing::TestWithParam<Engine> {
+protected:
+    void SetUp() override
+    {
+        db.createLedger();
+        db.run("ALTER TABLE ledger ADD workflow_id text");
+    }
+
+    void claim(const QString& key, int execution, Duration age = 3h)
+    {
+        db.add({{key, "pending", age}});
+        db.run(QString("UPDATE ledger SET execution_id = '%1', workflow_id = 'wf1' WHERE idempotency_key = %2")
+                   .arg(QString::number(execution), db.text(key)));
+    }
+
+    Definition definition() const { return n8n.linked(db.definition()); }
+    Memory memory() const { return must(discoverMemory(definition())); }
+    Step stepFor(const QString& key, Action action = Action::Release) const
+    {
+        return must(planRepair(*storeFor(definition()), action, Filter{.keys = {key}})).steps.first();
+    }
+    QStringList problems() const
+    {
+        return textsOf(must(checkHealth(memory(), {})).findings,
+                       [](const Finding& finding) { return nameOf(finding.problem); });
+    }
+
+    Database db{Engine::Sqlite};
+    N8nFixture n8n{GetParam()};
+};
+
+TEST_P(N8n, ALiveHolderIsNeverStuckAndASuccessNeedsForce)
+{
+    n8n.add({{1, "new"},
+             {2, "running"},
+             {3, "waiting"},
+             {4, "error"},
+             {5, "crashed"},
+             {6, "success"},
+             {7, "success", "other"},
+             {8, "running", "other"},
+             {9, "running", "wf1", 0, true},
+             {20, "error", "wf1", 4},
+             {21, "waiting", "wf1", 20}});
+    const QList<std::pair<QString, Reason>> cases{
+        {"queued", Reason::HolderAlive},   {"running", Reason::HolderAlive},
+        {"waiting", Reason::HolderAlive},  {"retried", Reason::HolderAlive},
+        {"crashed", Reason::None},         {"succeeded", Reason::HolderSucceeded},
+        {"ended elsewhere", Reason::None}, {"live elsewhere", Reason::HolderAlive},
+        {"unsaved", Reason::None},         {"missing", Reason::None}};
+    for (int index = 0; index < cases.size(); ++index)
+        claim(cases[index].first, index + 1);
+    claim("young", 5, 1min);
+
+    for (const auto& [key, reason] : cases)
+        EXPECT_EQ(stepFor(key).verdict.reason, reason) << key.toStdString();
+    EXPECT_EQ(stepFor("succeeded").verdict.permission, Permission::ForcedOnly);
+    EXPECT_EQ(stepFor("succeeded", Action::MarkDone).verdict.permission, Permission::Allowed);
+    EXPECT_THAT(stepFor("missing").clues.first().text, Mentions("proves nothing"));
+    EXPECT_THAT(stepFor("ended elsewhere").clues.first().text, Mentions("another workflow"));
+
+    const QStringList stuck = keysOf(must(storeFor(definition())->page({.filter = {.stuck = true}})));
+    EXPECT_THAT(stuck, testing::IsSupersetOf({"crashed", "succeeded", "ended elsewhere", "unsaved", "missing"}));
+    for (const char* alive : {"queued", "running", "waiting", "retried", "live elsewhere"})
+        EXPECT_FALSE(stuck.contains(alive)) << alive;
+    EXPECT_EQ(
+        runProgram({"summary", db.address.text(), "--n8n", n8n.db.address.text(), "--json"}).json()["stuck"].toInt(),
+        stuck.size());
+}
+
+TEST_P(N8n, IsAskedAgainAtApplyTime)
+{
+    n8n.add({{1, "error"}, {2, "error"}});
+    claim("a", 1);
+    claim("b", 2);
+    const auto store = storeFor(definition());
+    const Plan plan = must(planRepair(*store, Action::Release, Filter{.stuck = true}));
+    ASSERT_EQ(plan.changeCount(), 2);
+    EXPECT_THAT(plan.notes, Contains(Mentions("never both")));
+
+    n8n.add({{3, "running", "wf1", 1}});
+    EXPECT_EQ(must(applyPlan(*store, plan, "why")).count(Outcome::Kind::Changed), 1);
+    EXPECT_EQ(db.status("a"), "pending");
+}
+
+TEST_P(N8n, ThatCannotBeReadLeavesOnlyForce)
+{
+    n8n.add({{1, "error"}});
+    claim("a", 1);
+    const auto store = storeFor(definition());
+    const Plan earlier = must(planRepair(*store, Action::Release, Filter{.stuck = true}));
+    n8n.db.run("DROP TABLE " + n8n.table("execution_entity"));
+
+    EXPECT_EQ(must(applyPlan(*store, earlier, "why")).outcomes.first().reason, Reason::HolderUnreadable);
+    EXPECT_THAT(problems(), ElementsAre("n8n-unreadable"));
+    Plan plan = must(planRepair(*store, Action::Release, Filter{.keys = {"a"}}));
+    ASSERT_TRUE(plan.needsForce() && plan.force("a"));
+    EXPECT_EQ(must(applyPlan(*store, plan, "why")).count(Outcome::Kind::Changed), 1);
+}
+
+TEST_P(N8n, EvidenceNamesTheWorkflowTheLastNodeAndTheEffect)
+{
+    n8n.add({{1, "error"}, {2, "error", "wf1", 1}});
+    n8n.db.run(
+        "INSERT INTO " + n8n.table("execution_data") +
+        R"( VALUES (1, '[{"resultData":"1"},{"lastNodeExecuted":"2","error":"3"},"Charge card",{"message":"4"},"401 for Bearer abcdef123456"]'))");
+    claim("a/b&c d", 1);
+    db.run("CREATE TABLE charges (order_id text, amount integer, api_key text);\nINSERT INTO charges VALUES ('a/b&c "
+           "d', 42, 'hunter2')");
+    Definition file = definition();
+    file.around.related = {{"Charge", "charges", "order_id"}};
+    file.around.links = {{"Shop", "https://shop.example/orders/{key}?run={execution_id}"}};
+    const QString path = scratchPath("evidence" + engineName(GetParam()) + ".toml");
+    must(writeLedgerFile(file, path));
+
+    const Clues clues = must(planRepair(*storeFor(must(readLedgerFile(path))), Action::Release, Filter{.stuck = true}))
+                            .steps.first()
+                            .clues;
+    ASSERT_EQ(clues.size(), 3);
+    EXPECT_THAT(clues[0].text, testing::AllOf(Mentions("failed, in Charge orders"), Mentions("Charge card. 401"),
+                                              Mentions("Retries: 2 failed"), testing::Not(Mentions("abcdef"))));
+    EXPECT_EQ(clues[0].link, "https://n8n.example/workflow/wf1/executions/1");
+    EXPECT_THAT(clues[1].text, testing::AllOf(Mentions("amount 42"), testing::Not(Mentions("hunter2"))));
+    EXPECT_TRUE(clues[1].suggestsEffect);
+    EXPECT_EQ(clues[2].link, "https://shop.example/orders/a%2Fb%26c%20d?run=1");
+}
+
+TEST(Links, GoOnlyToTheWebAndToTheirOwnHost)
+{
+    for (const char* url :
+         {"javascript:alert({key})", "file:///{key}", "https://{key}/x", "https://shop.example{key}", "{key}"})
+        EXPECT_FALSE(checkLinkTemplate(url)) << url;
+    checkProperty(200, [] {
+        const QString key = 'k' + awkward();
+        const QUrl url(fillLink("https://shop.example/find?q={key}", [&](const QString&) { return QString(key); }),
+                       QUrl::StrictMode);
+        RC_ASSERT(url.host() == "shop.example" &&
+                  QUrlQuery(url).queryItems(QUrl::FullyDecoded) == (QList<std::pair<QString, QString>>{{"q", key}}));
+    });
+}
+
+TEST_P(N8n, ItsMemoryIsListedAndNeverChanged)
+{
+    n8n.addWorkflow(
+        "wf2", "Sync",
+        R"j([{"id": "d1", "name": "Dedupe", "type": "n8n-nodes-base.removeDuplicates", "parameters": {"options": {"historySize": 2}}},
+                                      {"name": "Seen?", "type": "n8n-nodes-base.code", "parameters": {"jsCode": "data.seenIds.push(id)"}}])j",
+        R"({"global": {"seenIds": ["A-1", "A-2"]}, "node:Old name": {"lastId": 7}})");
+    // The MD5 of "a", and of "b".
+    n8n.addHistory("wf2", "n:d1",
+                   R"({"mode":"entries","data":["DMF1ucDxtqgxw5niaXcmYQ==","kutf/uauL+w61xx3dTFXjw=="]})");
+    const Entries entries = must(readEntries(memory(), {})).entries;
+    const auto named = [&](const char* key) { return *std::ranges::find(entries, QString(key), &Entry::key); };
+    ASSERT_EQ(entries.size(), 3);
+    EXPECT_THAT(named("lastId").remark, Mentions("orphaned"));
+    EXPECT_THAT(named("Dedupe").remark, Mentions("full: 2 of 2"));
+    EXPECT_EQ(named("Dedupe").hasSeen("a"), true);
+    EXPECT_EQ(named("Dedupe").hasSeen("c"), false);
+    EXPECT_THAT(errorOf(tableOf(memory(), {named("seenIds")})), Mentions("only reads"));
+    EXPECT_THAT(problems(), UnorderedElementsAre("seen-list", "history-full"));
+}
+
+TEST_P(N8n, ADataTableOpensByItsNameAndNoOtherTableIsChanged)
+{
+    n8n.addDataTable();
+    n8n.add({{900, "waiting"}});
+    const auto store = storeFor(n8n.db.definition(ReleaseBy::Delete, "Claims"));
+    EXPECT_EQ(store->ledger().title(), "Claims");
+    EXPECT_EQ(must(planRepair(*store, Action::Release, Filter{.keys = {"held"}})).steps.first().verdict.reason,
+              Reason::HolderAlive);
+    n8n.db.run("UPDATE " + n8n.table("execution_entity") + " SET status = 'crashed'");
+    EXPECT_EQ(repairNow(*store, Action::Release, {.stuck = true}).count(Outcome::Kind::Changed), 1);
+
+    Definition own = n8n.db.definition(ReleaseBy::Delete, n8n.table("execution_entity"));
+    own.mapping = Mapping{.key = {"id"}, .states = {{State::Pending, ledgerdesk::Test::Always}}};
+    EXPECT_THAT(errorOf(planRepair(*storeFor(own), Action::Release, Filter{.keys = {"900"}})), Mentions("n8n"));
+}
+
+TEST_P(N8n, WorkflowsAreFaultedOnlyForWhatLetsDuplicatesThrough)
+{
+    const QString claim = R"j({"name": "Claim", "type": "n8n-nodes-base.postgres", "typeVersion": 2.6, "parameters": {
+        "query": "INSERT INTO ledger (idempotency_key) VALUES ($1) ON CONFLICT DO NOTHING RETURNING id", "options": {"queryReplacement": "%1"}}})j";
+    const QString work = R"({"name": "Work", "type": "n8n-nodes-base.httpRequest"})";
+    const QString rows =
+        R"({"name": "%1", "type": "n8n-nodes-base.dataTable", "parameters": {"operation": "%1", "dataTableId": {"value": "xyz"}}})";
+    n8n.addWorkflow("good", "Guarded",
+                    '[' + claim.arg("={{ [$json.id, $execution.id] }}") +
+                        R"(, {"name": "If", "type": "n8n-nodes-base.if"}, )" + work + ']');
+    n8n.addWorkflow("log", "Logs", '[' + rows.arg("insert") + ']');
+    for (const QString& name : n8nWorkflowNames())
+        n8n.addWorkflow(
+            name, name,
+            QJsonDocument(QJsonDocument::fromJson(n8nWorkflow(name, {}).toUtf8())["nodes"].toArray()).toJson());
+    EXPECT_THAT(problems(), IsEmpty());
+
+    n8n.addWorkflow("bad", "Unguarded", '[' + claim.arg("={{ $json.id }},{{ $execution.id }}") + ", " + work + ']');
+    n8n.addWorkflow("lock", "Locks", '[' + rows.arg("rowNotExists") + ", " + rows.arg("insert") + ']');
+    EXPECT_THAT(problems(), UnorderedElementsAre("unguarded-claim", "comma-parameters", "data-table-lock"));
+}
+
+INSTANTIATE_ON(N8n, Engine::Sqlite, Engine::Postgres);
+
+} // namespace
+
+} // namespace ledgerdesk

@@ -1,0 +1,36 @@
+#include "ui/kit/form_dialog.h"
+
+#include "core/base/text.h"
+#include "ui/kit/kit.h"
+
+#include <QFormLayout>
+
+namespace ledgerdesk {
+
+FormDialog::FormDialog(const char* name, const QString& title, const QString& about, const QString& action,
+                       QWidget* parent)
+    : QDialog(parent), m_form(new QFormLayout), m_message(new Banner("message")),
+      m_confirm(newButton(action, "confirm", Look::Primary)), m_buttons(row({Stretch{}}))
+{
+    setObjectName(name);
+    setWindowTitle(title);
+    QPushButton* close = newButton(tr("Close"), "close");
+    m_buttons->addWidget(close);
+    m_buttons->addWidget(m_confirm);
+    m_confirm->setDefault(true);
+    setContent(this,
+               column({newParagraph(title, Look::Title, "title"), newParagraph(about, Look::Muted),
+                       Grow{widgetOf(m_form)}, m_message, m_buttons},
+                      10),
+               {20, 16, 20, 16});
+    setMinimumWidth(620);
+    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_confirm, &QPushButton::clicked, this, &FormDialog::confirmed);
+}
+
+void FormDialog::addButton(QPushButton* button)
+{
+    m_buttons->insertWidget(0, button);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,15 @@
+#pragma once
+
+class QPlainTextEdit;
+
+namespace ledgerdesk {
+
+/// Longer values are cut for display, since laying them out would hold the window.
+inline constexpr qsizetype longestShown = 30'000;
+
+/// Colours indented JSON, and greys lines that start with "# ".
+QPlainTextEdit* newJsonView(const char* name);
+/// Indented, and after its steps if it is a trace.
+QString readable(const QString& text);
+
+} // namespace ledgerdesk

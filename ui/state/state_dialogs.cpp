@@ -1,0 +1,116 @@
+#include "ui/state/state_dialogs.h"
+
+#include "core/base/text.h"
+#include "core/state/state_plans.h"
+#include "core/state/values.h"
+#include "ui/kit/form_dialog.h"
+#include "ui/kit/kit.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+void offer(FormDialog* dialog, const std::function<Result<RepairIntent>()>& intent, const TakeIntent& take)
+{
+    QObject::connect(dialog, &FormDialog::confirmed, dialog, [=] {
+        const Result<RepairIntent> asked = intent();
+        if (!asked)
+            return dialog->message().say(Banner::Tone::Error, asked.error().message);
+        dialog->accept();
+        take(*asked);
+    });
+    present(dialog);
+}
+
+} // namespace
+
+void askForValue(const Ledger& table, const Entry& entry, Secrets secrets, QWidget* parent, const TakeIntent& take)
+{
+    const bool isCursor = entry.kind == EntryKind::Cursor;
+    auto* dialog =
+        new FormDialog("valueDialog", (isCursor ? tr("Move %1") : tr("Edit %1")).arg(printable(elided(entry.key, 60))),
+                       isCursor ? tr("The preview says whether items will be done again or skipped.")
+                                : tr("It applies only if the value is still the one that you see."),
+                       tr("Preview…"), parent);
+    QPlainTextEdit* editor = newCodeView("newValue");
+    editor->setReadOnly(false);
+    editor->setTabChangesFocus(true);
+    editor->setPlainText(isCursor ? positionIn(entry.shownValue(secrets)) : entry.shownValue(secrets));
+    editor->setFixedHeight(isCursor ? 48 : 260);
+    dialog->form().addRow(isCursor ? tr("Position") : tr("Value"), editor);
+    editor->setFocus();
+    if (isCursor)
+        editor->selectAll();
+    offer(
+        dialog,
+        [=]() -> Result<RepairIntent> {
+            // toPlainText() would turn a no-break space in the value into a plain one.
+            const QString typed = editor->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
+            TRY(withTyped(entry.kind, entry.value, typed, false));
+            return RepairIntent{.action = Action::Set, .table = table, .plan = [=](Store& store) {
+                                    return planSet(store, entry, typed);
+                                }};
+        },
+        take);
+}
+
+void askForImport(const Ledger& ledger, const Entry& list, QWidget* parent, const TakeIntent& take)
+{
+    auto* dialog =
+        new FormDialog("importDialog", tr("Import into %1").arg(printable(elided(ledger.title(), 60))),
+                       tr("Each id becomes a done run. Its key must be exactly what the workflow will claim."),
+                       tr("Preview…"), parent);
+    QLineEdit* prefix = newField(tr("Only if keys have one, such as order:"), "prefix");
+    dialog->form().addRow(tr("Before each id"), prefix);
+    offer(
+        dialog,
+        [=] {
+            return RepairIntent{.action = Action::Import, .plan = [list, before = prefix->text()](Store& store) {
+                                    return planImportList(store, list, before);
+                                }};
+        },
+        take);
+}
+
+void askForPurge(const Memory& memory, const std::optional<QString>& workflow, QWidget* parent, const TakeIntent& take)
+{
+    auto* dialog = new FormDialog("purgeDialog",
+                                  workflow ? tr("Clean up %1").arg(printable(elided(*workflow, 60))) : tr("Clean up"),
+                                  tr("Losing a cursor, buffer, mapping or list of ids repeats or drops work, so those "
+                                     "go only if you pick them. A clean-up can be undone."),
+                                  tr("Preview…"), parent);
+    QComboBox* tables = newChoice(tr("Table"), "purgeTable");
+    for (qsizetype index = 0; index < memory.tables.size(); ++index) {
+        if (memory.tables[index].kind != StateTableShape::Kind::Locks)
+            tables->insertItem(memory.tables[index].kind == StateTableShape::Kind::Values ? 0 : tables->count(),
+                               printable(memory.tables[index].ledger.title()), index);
+    }
+    tables->setCurrentIndex(0);
+    QComboBox* kinds = newChoice(tr("What"), "purgeKind");
+    kinds->addItem(tr("Expired cache entries, and traces"));
+    for (const EntryKind kind : valuesOf<EntryKind>()) {
+        if (kind <= EntryKind::Value || kind == EntryKind::Mapping)
+            addChoice(kinds, tr("Every %1").arg(labelOf(kind).toLower()), kind);
+    }
+    QLineEdit* age = newField({}, "olderThan");
+    age->setText("30d");
+    dialog->form().addRow(tr("In"), tables);
+    dialog->form().addRow(tr("Remove"), kinds);
+    dialog->form().addRow(tr("Older than"), age);
+    offer(
+        dialog,
+        [=]() -> Result<RepairIntent> {
+            const std::optional<Duration> olderThan = parseDuration(age->text().trimmed());
+            if (!olderThan)
+                return fail(tr("Give an age such as 30d or 12h."));
+            const Purge purge{.olderThan = *olderThan,
+                              .kinds = kinds->currentIndex() > 0 ? QList{chosen<EntryKind>(kinds)} : QList<EntryKind>(),
+                              .workflow = workflow};
+            return RepairIntent{.action = Action::Remove,
+                                .table = memory.tables[tables->currentData().toInt()].ledger,
+                                .plan = [=](Store& store) { return planPurge(store, memory, purge); }};
+        },
+        take);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "core/state/entry.h"
+#include "core/state/memory.h"
+#include "ui/repairs/repair_intent.h"
+
+namespace ledgerdesk {
+
+// Each asks what a repair needs to know, and hands it on to be previewed.
+
+using TakeIntent = std::function<void(const RepairIntent&)>;
+
+void askForValue(const Ledger& table, const Entry& entry, Secrets secrets, QWidget* parent, const TakeIntent& take);
+void askForImport(const Ledger& ledger, const Entry& list, QWidget* parent, const TakeIntent& take);
+void askForPurge(const Memory& memory, const std::optional<QString>& workflow, QWidget* parent, const TakeIntent& take);
+
+} // namespace ledgerdesk
