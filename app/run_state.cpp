@@ -115,7 +115,7 @@ private:
                                     entry.source,
                                     entry.remark};
         }
-        TextTable({tr("KIND"), tr("WORKFLOW"), tr("KEY"), tr(">AGE"), tr(">SIZE"), tr("WHERE"), tr("STANDS")})
+        TextTable({tr("KIND"), tr("WORKFLOW"), tr("KEY"), tr(">AGE"), tr(">SIZE"), tr("WHERE"), tr("STATUS")})
             .print(rows);
         if (m_arguments.json)
             json.finish();
@@ -238,7 +238,8 @@ Result<> checkStateUsage(const Arguments& arguments)
     if ((!isOneOf({List}) && (!arguments.filter.search.isEmpty() || arguments.limit != Arguments().limit)) ||
         (!isOneOf({Seen, RemoveId}) && !state.id.isEmpty()) ||
         (!isOneOf({Set}) && (state.expect || !state.value.isEmpty())) ||
-        (!isOneOf({Purge}) && state.olderThan != StateArguments().olderThan) || (!isOneOf({Break}) && arguments.force))
+        (!isOneOf({Purge}) && state.olderThan != StateArguments().olderThan) ||
+        (!isOneOf({Break, Remove}) && arguments.force))
         return fail(Kind::Usage,
                     tr("One of these options is not for state %1. See state --help.").arg(nameOf(state.action)));
     return {};

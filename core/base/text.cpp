@@ -51,7 +51,7 @@ QString formatPercent(double share)
 
 QString formatBytes(qint64 bytes)
 {
-    return numberLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+    return bytes == 1 ? tr("1 byte") : numberLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
 }
 
 QString printable(const QString& text)

@@ -208,6 +208,8 @@ Result<std::unique_ptr<Store>> openTable(Definition definition, const OpenOption
     Ledger ledger{.encrypted = link.encrypted, .readersOverlap = link.readersOverlap};
     ledger.table = TRY(findTable(*connection, definition.table));
     TRY(adoptStoredDefinition(*connection, ledger.table, definition));
+    if (definition.name.isEmpty())
+        definition.name = ledger.table.dataTable;
     ledger.definition = definition;
     if (definition.mapping)
         ledger.mapping = *definition.mapping;

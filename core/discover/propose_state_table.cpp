@@ -46,12 +46,15 @@ std::optional<StateTableShape> asLocks(const Sample& sample, Mapping mapping)
         }
     }
     for (TimeColumn& time : mapping.times) { // However far off it is, a lock's expiry is its lease.
-        if (suggests(time.column, Sense::ExpiryTime) || time.column.endsWith("until", Qt::CaseInsensitive))
+        if (suggests(time.column, Sense::LockEnd))
             time.role = TimeRole::Lease;
         if (mapping.rewrites.contains(Rewrite::Unlock) && sample.table.find(time.column)->nullable &&
             (time.role == TimeRole::Lease || time.role == TimeRole::Claimed))
             mapping.rewrites[Rewrite::Unlock] << Assignment{time.column, Assignment::Kind::Null};
     }
+    // A lock that runs for a span is not read as a lease, and so must not be judged by its age either.
+    if (mapping.timeColumns(TimeRole::Lease).isEmpty() && !columnFor(sample, Sense::Lifetime).isEmpty())
+        mapping.times.clear();
     return StateTableShape{Kind::Locks, mapping};
 }
 
@@ -82,7 +85,7 @@ std::optional<StateTableShape> proposeStateTable(const Sample& sample, Instant n
     const QString value = columnFor(sample, Sense::EntryValue);
     const QString workflow = columnFor(sample, Sense::Workflow).isEmpty() ? columnFor(sample, Sense::WorkflowId)
                                                                           : columnFor(sample, Sense::Workflow);
-    const bool holdsValues = !key.isEmpty() && !value.isEmpty() &&
+    const bool holdsValues = !suggests(name, Sense::LockTable) && !key.isEmpty() && !value.isEmpty() &&
                              (suggests(name, Sense::StateTable) || wordsOf(key).first() == "state" ||
                               (!workflow.isEmpty() && columnFor(sample, Sense::StateColumn).isEmpty()));
     if (!holdsValues && !suggests(name, Sense::LockTable) && !suggests(name, Sense::MappingTable))

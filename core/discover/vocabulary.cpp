@@ -34,8 +34,11 @@ const std::map<Sense, const char*>& patterns()
          "cursor|last|latest|watermark|checkpoint|offset|since|bookmark|position|(page|sync|delta|continuation) token"},
         {CacheName, "cached?\\b|(access|auth|api|bearer|session) token"},
         {BufferName, "buffer|batch|queue|pending|accumul|outbox"},
-        {IdListName, "seen|processed|handled|sent|known|done|dedup|ids$"},
-        {LockKey, "(lock|locks|mutex)\\b"},
+        {IdListName, "seen|processed|handled|sent|known|done|dedup|ids$|ids? cache"},
+        {LockKey, "((red)?lock(s|ed)?|mutex|leases?)\\b"},
+        {LockEnd, "expir|until$|valid (to|thru|through)|^(release|ends?)( at| time)?$"},
+        {Lifetime, "ttl|duration|timeout|lease|seconds|secs|minutes|millis|ms$"},
+        {ItemsName, "^(items|data|list|values|entries|records|keys)$"},
         {DedupKey, "idem|dedup|unique key|uniqueness"},
         {AnyKey, "(?<!api |secret |access |private |public |partition |routing |state |cache )key$|fingerprint|nonce"},
         {EventId, "(event|evt|message|msg|request|delivery|webhook|external|transaction|txn?|operation|order|invoice|"

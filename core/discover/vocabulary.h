@@ -28,6 +28,9 @@ enum class Sense {
     BufferName,
     IdListName,
     LockKey,
+    LockEnd,
+    Lifetime,
+    ItemsName,
     // Columns that could be the key, best first.
     DedupKey,
     AnyKey,

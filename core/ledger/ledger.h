@@ -47,8 +47,8 @@ struct Definition {
 
     // For a table of state beside a ledger.
     Holds holds = Holds::Runs;
-    QString valueColumn; ///< Which goes by the name of its row's key.
-    QString exceptKeys;  ///< On Redis, the ledger's own pattern.
+    QString valueColumn;    ///< Which goes by the name of its row's key.
+    QStringList exceptKeys; ///< On Redis, the patterns of ledgers.
 
     bool operator==(const Definition&) const = default;
 };

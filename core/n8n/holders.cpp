@@ -19,8 +19,8 @@ Holder holderOf(const Execution& execution, const QString& workflowId)
         return Holder::Alive;
     if (execution.status == Execution::Status::Gone)
         return Holder::Missing;
-    // Ids start at 1 in every instance.
-    if (!workflowId.isEmpty() && workflowId != execution.workflowId)
+    // Ids start at 1 in every instance. A ledger that keeps the workflow's name in place of its id keeps its guard.
+    if (!workflowId.isEmpty() && workflowId != execution.workflowId && workflowId != execution.workflowName)
         return Holder::Foreign;
     return execution.status == Execution::Status::Succeeded ? Holder::Succeeded : Holder::Ended;
 }

@@ -65,7 +65,8 @@ std::shared_ptr<SharedIndex> SharedIndex::of(const Ledger& ledger)
     static QHash<QString, std::weak_ptr<SharedIndex>> all;
     Definition same = ledger.definition;
     same.mapping = ledger.mapping;
-    const QString name = ledgerFileText(same) + same.exceptKeys + QString::number(static_cast<int>(same.holds)) +
+    const QString name = ledgerFileText(same) + same.exceptKeys.join('\n') +
+                         QString::number(static_cast<int>(same.holds)) +
                          textsOf(ledger.table.columns, [](const Column& column) { return column.name; }).join('\n');
     const std::scoped_lock lock(mutex);
     std::shared_ptr<SharedIndex> shared = all.value(name).lock();

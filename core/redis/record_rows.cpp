@@ -70,8 +70,8 @@ bool isObject(const Cell& value)
 bool isLockKey(const QByteArray& key)
 {
     const QByteArray lower = key.toLower();
-    return (lower.contains("lock") || lower.contains("mutex")) && !key.startsWith("cache:") &&
-           suggests(QString::fromUtf8(key), Sense::LockKey);
+    return (lower.contains("lock") || lower.contains("mutex") || lower.contains("lease")) &&
+           !key.startsWith("cache:") && suggests(QString::fromUtf8(key), Sense::LockKey);
 }
 
 } // namespace
@@ -220,18 +220,21 @@ State StateReader::of(const Row& row, Instant now) const
 
 std::function<bool(const QByteArray&)> ownKeysOf(const Definition& definition)
 {
-    const bool namesLocks = definition.table.name.contains("lock");
-    return [namesLocks, holds = definition.holds,
-            ofLedger = definition.exceptKeys.isEmpty()
-                           ? std::nullopt
-                           : std::optional(globExpression(definition.exceptKeys))](const QByteArray& key) {
+    QList<QRegularExpression> ledgers;
+    for (const QString& pattern : definition.exceptKeys)
+        ledgers << globExpression(pattern);
+    return [ledgers, namesLocks = suggests(definition.table.name, Sense::LockKey),
+            holds = definition.holds](const QByteArray& key) {
         const bool isHelper = key.endsWith(":lock");
         if (key.startsWith("ledgerdesk:"))
             return false;
         if (holds == Holds::Runs)
             return namesLocks || !isHelper;
-        return (isHelper || !ofLedger || !ofLedger->match(QString::fromUtf8(key)).hasMatch()) &&
-               isLockKey(key) == (holds == Holds::Locks);
+        const auto has = [name = QString::fromUtf8(key)](const QRegularExpression& ledger) {
+            return ledger.match(name).hasMatch();
+        };
+        return (isHelper || std::ranges::none_of(ledgers, has)) &&
+               (isHelper || isLockKey(key)) == (holds == Holds::Locks);
     };
 }
 

@@ -92,8 +92,11 @@ QString Entry::shownValue(Secrets secrets) const
 
 std::optional<bool> Entry::hasSeen(const QString& id) const
 {
-    if (kind == EntryKind::IdList)
-        return itemsIn(value).contains(id);
+    if (kind == EntryKind::IdList) {
+        const QStringList items = itemsIn(value);
+        return items.contains(id) || std::ranges::none_of(items, looksLikeJson) ? std::optional(items.contains(id))
+                                                                                : std::nullopt;
+    }
     if (kind != EntryKind::History)
         return std::nullopt;
     const QString mode = plainJson(jsonMember(value, "mode"));
@@ -121,7 +124,8 @@ QString labelOf(EntryKind kind)
 void interpret(Entry& entry, const Surroundings& around, Instant now)
 {
     const EntryRule rule = ruleFor(entry, around);
-    entry.kind = rule.kind ? *rule.kind : kindOfValue(entry.key, entry.value);
+    const bool expiresAsCache = entry.expires && entry.key.startsWith("cache:");
+    entry.kind = rule.kind ? *rule.kind : expiresAsCache ? EntryKind::Cache : kindOfValue(entry.key, entry.value);
     entry.bytes = entry.value.toUtf8().size();
     // The table's own expiry is what the workflow goes by.
     if (const std::optional<Duration> ttl = rule.ttl ? rule.ttl : around.cacheTtl;
@@ -136,9 +140,11 @@ void interpret(Entry& entry, const Surroundings& around, Instant now)
         (entry.kind == EntryKind::Trace &&
          std::ranges::any_of(traceIn(entry.value).value_or(QList<TraceStep>()), &TraceStep::failed));
     // A page token is masked for its name, but opens nothing.
-    entry.holdsSecret =
-        entry.kind != EntryKind::Cursor && entry.kind != EntryKind::Counter &&
-        (keyNamesSecret(entry.key) ? !looksProtected(entry.value) : maskSecrets(entry.value) != entry.value);
+    static const QRegularExpression pageToken("(page|sync|delta|continuation|next)[_ -]?token",
+                                              QRegularExpression::CaseInsensitiveOption);
+    const QString value = QString(entry.value).replace(pageToken, "position");
+    const bool isPosition = entry.kind == EntryKind::Cursor || entry.kind == EntryKind::Counter;
+    entry.holdsSecret = keyNamesSecret(entry.key) && !isPosition ? !looksProtected(value) : maskSecrets(value) != value;
 }
 
 } // namespace ledgerdesk

@@ -36,6 +36,12 @@ Definition definitionOf(const Definition& beside, const Table& table, const Stat
 Result<Memory> discoverKeys(const Definition& definition, const std::stop_token& stop)
 {
     Memory memory{definition};
+    // Or a claim of another ledger could be removed as mere state, with no rule to stop it.
+    QStringList ledgers{definition.table.name};
+    for (const Candidate& candidate : TRY(listTables(definition.address, stop))) {
+        if (candidate.score > 0)
+            ledgers << candidate.table.name.name;
+    }
     for (const Kind kind : {Kind::Values, Kind::Locks}) {
         StateTableShape shape{kind,
                               {.key = {redisKeyColumn.toString()},
@@ -48,7 +54,7 @@ Result<Memory> discoverKeys(const Definition& definition, const std::stop_token&
         }
         Definition keys = definitionOf(definition, {.name = {{}, "*"}}, shape);
         keys.name = kind == Kind::Locks ? tr("Redis locks") : tr("Redis keys");
-        keys.exceptKeys = definition.table.name;
+        keys.exceptKeys = ledgers;
         memory.tables << StateTable{kind, TRY(openLedger(keys, {.stop = stop}))};
     }
     return memory;

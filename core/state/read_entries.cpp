@@ -22,7 +22,7 @@ QString remarkOnLock(const Ledger& ledger, const Run& run, Instant now)
     const std::optional<Instant> taken = run.claimed ? run.claimed : run.firstSeen;
     QStringList parts{(holder.isEmpty() ? tr("held") : tr("held by %1").arg(holder)) +
                           (taken ? tr(" for %1").arg(formatAge(now - *taken)) : QString()),
-                      holderLabel(run)};
+                      run.execution ? holderLabel(run) : QString()};
     const std::optional<Instant> end = run.signs.leaseEnd;
     parts << (!end ? tr("never expires")
                    : (*end > now ? tr("expires in %1") : tr("expired %1 ago"))

@@ -2,6 +2,7 @@
 
 #include "core/base/json_text.h"
 #include "core/base/text.h"
+#include "core/discover/vocabulary.h"
 #include "core/repair/import.h"
 #include "core/state/read_entries.h"
 #include "core/state/values.h"
@@ -105,6 +106,9 @@ Result<Plan> planRemove(Store& store, const Entries& entries)
         if (entry.kind == EntryKind::Lock)
             return fail(Kind::Refused, tr("A lock is not removed but broken, under the rules for claims."));
         plan.steps << stepFor(entry);
+        if (suggests(entry.key, Sense::LockKey) && !entry.hasExpired(plan.madeAt)) // A lock that is kept among values.
+            plan.steps.last().verdict = {Permission::ForcedOnly,
+                                         entry.expires ? Reason::LeaseRunning : Reason::AgeUnknown};
         if (!plan.notes.contains(lossOf(entry.kind)))
             plan.notes << lossOf(entry.kind);
     }
@@ -133,7 +137,8 @@ Result<Entries> findPurgeable(const Memory& memory, const Purge& purge, const st
                            .everyMapping = purge.kinds.contains(EntryKind::Mapping),
                            .test = [&](const Entry& entry, Instant now) {
                                return entry.table && entry.written && now - *entry.written > purge.olderThan &&
-                                      (named || entry.kind == EntryKind::Trace || entry.hasExpired(now));
+                                      (named || entry.hasExpired(now) ||
+                                       (entry.kind == EntryKind::Trace && !entry.expires));
                            }};
     Memory own = memory;
     own.definition.around.n8n.reset();
@@ -169,8 +174,14 @@ Result<Plan> planImportList(Store& store, const Entry& list, const QString& pref
                     list.kind == EntryKind::History
                         ? tr("A Remove Duplicates history holds only hashes, from which no key can be recovered.")
                         : tr("%1 is not a list of ids.").arg(list.key));
-    return planImport(store, textsOf(itemsIn(list.value), [&](const QString& id) { return prefix + id; }),
-                      list.workflow, list.workflowId);
+    QStringList ids = itemsIn(list.value);
+    if (std::ranges::any_of(ids, looksLikeJson))
+        return fail(Kind::Refused,
+                    tr("The items of %1 are not plain ids, so there is no telling which part of each is its key.")
+                        .arg(list.key));
+    ids.removeIf([](const QString& id) { return id.isEmpty() || id == "null"; });
+    return planImport(store, textsOf(ids, [&](const QString& id) { return prefix + id; }), list.workflow,
+                      list.workflowId);
 }
 
 QString versionOf(const Entry& entry)

@@ -20,9 +20,18 @@ std::optional<JsonPart> arrayIn(const QString& value)
 {
     if (!isObject(value))
         return looksLikeJson(value) ? std::optional(JsonPart{.end = value.size()}) : std::nullopt;
-    QList<JsonPart> arrays = jsonParts(value);
-    arrays.removeIf([&](const JsonPart& part) { return QStringView(value).mid(part.start, 1) != u"["; });
-    return arrays.size() == 1 ? std::optional(arrays.first()) : std::nullopt;
+    const QList<JsonPart> members = jsonParts(value);
+    const auto startsWith = [&](QChar bracket) {
+        return
+            [&value, bracket](const JsonPart& part) { return QStringView(value).mid(part.start).startsWith(bracket); };
+    };
+    if (std::ranges::count_if(members, startsWith('[')) != 1)
+        return std::nullopt;
+    const JsonPart array = *std::ranges::find_if(members, startsWith('['));
+    // Among objects and under no list's name, it is only what one id of a map holds.
+    const bool isNamed = std::ranges::any_of(std::array{Sense::ItemsName, Sense::IdListName, Sense::BufferName},
+                                             [&](Sense sense) { return suggests(array.name, sense); });
+    return isNamed || std::ranges::none_of(members, startsWith('{')) ? std::optional(array) : std::nullopt;
 }
 
 /// Where the position is: all of the value, or the first plain member of it that is named like one.
@@ -70,11 +79,10 @@ QString stepText(const QString& item)
 
 EntryKind kindOfValue(const QString& key, const QString& value)
 {
-    if (traceIn(value))
+    // A purge takes traces and caches unasked, so any other reading comes first.
+    const bool hasTrace = traceIn(value).has_value();
+    if (hasTrace && (jsonParts(value).size() == 1 || (jsonMember(value, "_state").isEmpty() && !cursorIn(value))))
         return EntryKind::Trace;
-    if (key.startsWith("cache:"))
-        return EntryKind::Cache;
-    // A purge takes caches unasked, so any other reading comes first.
     const std::optional<JsonPart> array = arrayIn(value);
     if (array && suggests(key, Sense::BufferName))
         return EntryKind::Buffer;
@@ -82,6 +90,8 @@ EntryKind kindOfValue(const QString& key, const QString& value)
         return EntryKind::IdList;
     if (suggests(key, Sense::CursorName) && (!array || cursorIn(value)))
         return EntryKind::Cursor;
+    if (hasTrace)
+        return EntryKind::Trace;
     if (suggests(key, Sense::CacheName) || (isObject(value) && !jsonMember(value, "cached_at").isEmpty()))
         return value.contains("refresh_token") || value.contains("refreshToken") ? EntryKind::Value : EntryKind::Cache;
     if (array && array->name.isEmpty())

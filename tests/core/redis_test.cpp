@@ -269,6 +269,19 @@ TEST_F(Redis, CachesCountersAndLocksAreState)
     EXPECT_GT(call({"TTL", "cache:orders:rates"}).integer, 500);
 }
 
+TEST_F(Redis, AnotherLedgersClaimsAndLocksOfAnyNameAreNotMereState)
+{
+    call(putting(Layout::Json, {"a"}));
+    call({"MSET", "pay#live", R"({"status": "INPROGRESS", "expiration": 1})", "dedup:order:1", "1", "redlock:sync", "w",
+          "lease:sync", "w", "cache:sync:lock", "w"});
+    const Entries entries =
+        must(readEntries(must(discoverMemory(definition())),
+                         {.keys = {"pay#live", "dedup:order:1", "redlock:sync", "lease:sync", "cache:sync:lock"}}))
+            .entries;
+    EXPECT_THAT(textsOf(entries, [](const Entry& entry) { return nameOf(entry.kind); }),
+                ElementsAre("lock", "lock", "lock"));
+}
+
 TEST_F(Redis, AUserWhoCannotAuditChangesNothing)
 {
     call(putting(Layout::Json, {"a"}));

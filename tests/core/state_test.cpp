@@ -148,6 +148,58 @@ TEST_P(States, HealthFindsSecretsLargeValuesAndDoubleMappingsUntilTheyAreGone)
     EXPECT_THAT(problems(), testing::IsEmpty());
 }
 
+TEST_P(States, WhatOnlyLooksLikeACacheOrATraceIsNotPurged)
+{
+    db.run(QString(R"(DELETE FROM workflow_state;
+INSERT INTO workflow_state (wf_name, state_key, state_value, updated_at) VALUES
+ ('w', 'last_sync', '{"last_id": 9, %1}', {ago:90d}), ('w', 'pending_batch', '{"items": [1], %1}', {ago:90d}),
+ ('w', 'processed_ids', '{"ids": [1], %1}', {ago:90d}), ('w', 'cache:sync:last_id', '9', {ago:90d}), ('w', 'id_cache', '["a"]', {ago:90d}),
+ ('w', 'last_run', '{%1}', {ago:90d}), ('w', 'order_7', '{"order": 7, %1}', {ago:90d}))")
+               .arg(R"("_state": {"steps_completed": ["a"]})"));
+    EXPECT_THAT(keysOf(must(findPurgeable(memory, {}))), ElementsAre("last_run", "order_7"));
+}
+
+TEST_P(States, ALockNeedsForceWhereverItsEndIsUnknownOrAhead)
+{
+    db.run("CREATE TABLE a_locks (name {key} PRIMARY KEY, value text, workflow {key}, created_at {time}, expires_at "
+           "{time});\n"
+           "INSERT INTO a_locks VALUES ('a', 'x', 'w', {ago:2h}, {ago:-9h});\n"
+           "CREATE TABLE b_locks (name {key} PRIMARY KEY, acquired_at {time}, ttl_seconds integer);\nINSERT INTO "
+           "b_locks VALUES ('b', {ago:2h}, 86400);\n"
+           "CREATE TABLE c_locks (name {key} PRIMARY KEY, acquired_at {time}, valid_to {time});\nINSERT INTO c_locks "
+           "VALUES ('c', {ago:2h}, {ago:-9h});\n"
+           "INSERT INTO workflow_state (wf_name, state_key, state_value) VALUES ('w', 'sync_lock', 'w1')");
+    memory = must(discoverMemory(db.definition()));
+    for (const char* name : {"a", "b", "c"})
+        EXPECT_TRUE(must(planBreak(*storeOf(name), {entry(name)})).needsForce()) << name;
+    EXPECT_TRUE(must(planRemove(*storeOf("sync_lock"), {entry("sync_lock")})).needsForce());
+}
+
+TEST_P(States, OnlyPlainIdsAreImported)
+{
+    const auto list = [](const QString& value) { return Entry{.kind = EntryKind::IdList, .value = value}; };
+    const auto imported = [&](const QString& value) {
+        return textsOf(must(planImportList(*db.open(), list(value), {})).steps,
+                       [](const Step& step) { return step.key(); });
+    };
+    EXPECT_THAT(imported(R"(["o1", null, ""])"), ElementsAre("o1"));
+    EXPECT_THAT(imported(R"({"o1": {"at": 1}, "o2": ["a"]})"), ElementsAre("o1", "o2"));
+    EXPECT_THAT(errorOf(planImportList(*db.open(), list(R"([{"id": "o1"}])"), {})), Mentions("not plain ids"));
+    EXPECT_EQ(list(R"([{"id": "o1"}])").hasSeen("o1"), std::nullopt);
+}
+
+TEST(StateValues, ACursorMayHoldASecretButAPageTokenIsNone)
+{
+    const auto holdsSecret = [](const QString& key, const QString& value) {
+        Entry entry{.key = key, .value = value};
+        interpret(entry, {}, {});
+        return entry.holdsSecret;
+    };
+    EXPECT_TRUE(holdsSecret("last_sync", R"({"cursor": 5, "access_token": "abc"})"));
+    EXPECT_FALSE(holdsSecret("last_sync", R"({"nextPageToken": "abc"})"));
+    EXPECT_FALSE(holdsSecret("page_token", "abc"));
+}
+
 TEST(StateValues, RemovingAnIdLeavesValidJsonWithEveryOtherId)
 {
     checkProperty(200, [] {

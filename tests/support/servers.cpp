@@ -83,7 +83,7 @@ public:
     Mariadb() : Certified("mysql", SIGKILL)
     {
         runToEnd({program("mariadb-install-db"), "--no-defaults", "--datadir=" + path("data"),
-                  "--auth-root-authentication-method=normal", "--skip-test-db"});
+                  "--auth-root-authentication-method=normal", "--tmpdir=" + path("."), "--skip-test-db"});
     }
 
     Address address() const override { return {Engine::Mysql, "mysql", "127.0.0.1", QString::number(m_port), "root"}; }
@@ -95,6 +95,7 @@ protected:
                 "--no-defaults",
                 "--datadir=" + path("data"),
                 "--socket=" + path("socket"),
+                "--tmpdir=" + path("."), // A server that starts deletes the temporary tables that it finds.
                 "--bind-address=127.0.0.1",
                 "--port=" + QString::number(m_port),
                 "--default-time-zone=-07:00",
