@@ -92,6 +92,9 @@ void addFilterOptions(CLI::App& app, Arguments& arguments)
     addChoice<State>(app, "--state", "May be repeated", [&](State state) { filter.states << state; })->take_all();
     app.add_flag("--stuck", filter.stuck, "Pending, and silent for longer than the threshold");
     addText(app, "--workflow", filter.workflow, "NAME", "Exactly this workflow");
+    app.add_flag_callback(
+           "--no-workflow", [&] { filter.workflow = QString(); }, "Runs that name none")
+        ->excludes("--workflow");
     addText(app, "--since", arguments.since, "TIME", "First seen at or after: ISO 8601, or a span such as 24h or 7d");
     addText(app, "--until", arguments.until, "TIME", "First seen before");
     addChoice<AgeBand>(app, "--age", "Pending, and silent for that long", [&](AgeBand band) { filter.age = band; });
@@ -140,7 +143,7 @@ void addStateOptions(CLI::App& app, Arguments& arguments)
     addText(app, "--prefix", state.prefix, "TEXT", "import: put before each id");
     addText(app, "--older-than", state.olderThan, "SPAN", "purge: 30d by default");
     addChangeOptions(app, arguments)->required(false);
-    app.add_flag("--force", arguments.force, "break: one lock, named by one --key, that may still be held");
+    app.add_flag("--force", arguments.force, "break, remove: one lock, named by one --key, that may still be held");
     addReveal(app, arguments);
 }
 

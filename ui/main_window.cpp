@@ -9,6 +9,7 @@
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/notify.h"
+#include "ui/kit/shortcut_sheet.h"
 #include "ui/kit/theme.h"
 #include "ui/ledger/ledger_view.h"
 #include "ui/sidebar.h"
@@ -23,6 +24,7 @@
 #include <QKeySequence>
 #include <QMenu>
 #include <QMenuBar>
+#include <QMessageBox>
 #include <QMimeData>
 #include <QStackedWidget>
 #include <QUrl>
@@ -47,7 +49,8 @@ QString droppedFile(const QDropEvent* event)
 MainWindow::MainWindow()
     : m_preferences(Preferences::load()), m_zone(Zone::named(m_preferences.zone).value_or(Zone::local()))
 {
-    applyTheme(appearanceIn(m_preferences));
+    restyle();
+    connect(&m_desktop, &DesktopColours::changed, this, &MainWindow::restyle);
     m_sidebar = new Sidebar;
     m_notice = new Banner("notice");
     m_pages = new QStackedWidget;
@@ -91,6 +94,9 @@ void MainWindow::addMenus()
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
     addForLedger(view, tr("&Search"), QKeySequence::Find, [this] { m_view->focusSearch(); });
+    addForLedger(view, tr("Show what is s&tuck"), tr("Ctrl+Shift+T"), [this] { m_view->showRuns({.stuck = true}); });
+    addForLedger(view, tr("&Clear the filters"), tr("Ctrl+0"), [this] { m_view->showRuns({}); });
+    addForLedger(view, tr("Copy as co&mmand"), tr("Ctrl+Shift+C"), [this] { m_view->copyAsCommand(); });
     addForLedger(view, tr("&Recount everything"), Qt::Key_F5, [this] { m_view->session().recount(); });
     m_live = view->addAction(tr("&Live refresh"), this, &MainWindow::setPace);
     m_live->setCheckable(true);
@@ -102,11 +108,28 @@ void MainWindow::addMenus()
             std::array{tr("System colours"), tr("Light"), tr("Dark")}.at(static_cast<size_t>(appearance));
         QAction* action = appearances->addAction(view->addAction(text, this, [this, appearance] {
             m_preferences.appearance = nameOf(appearance);
-            applyTheme(appearance);
+            restyle();
         }));
         action->setCheckable(true);
         action->setChecked(appearance == appearanceIn(m_preferences));
     }
+
+    QMenu* help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Keyboard shortcuts"), QKeySequence::HelpContents, this, [this] { showShortcuts(this); });
+    help->addAction(tr("&About"), this, [this] {
+        auto* about = new QMessageBox(
+            QMessageBox::NoIcon, tr("About ledgerdesk"),
+            tr("ledgerdesk %1\nInspects and repairs run ledgers.\nFree software under the GPL, version 3.")
+                .arg(LEDGERDESK_VERSION),
+            QMessageBox::Close, this);
+        about->setIconPixmap(windowIcon().pixmap(64));
+        present(about);
+    });
+}
+
+void MainWindow::restyle()
+{
+    applyTheme(appearanceIn(m_preferences), m_desktop.areDark());
 }
 
 void MainWindow::openLast()

@@ -2,6 +2,7 @@
 
 #include "core/config/preferences.h"
 #include "core/ledger/ledger.h"
+#include "ui/kit/desktop_colours.h"
 
 #include <QAction>
 #include <QCloseEvent>
@@ -46,8 +47,10 @@ private:
     void showLedger(const Ledger& ledger, bool byHand);
     void saveCopy();
     void setPace();
+    void restyle();
 
     Preferences m_preferences;
+    DesktopColours m_desktop;
     Zone m_zone;
     Sidebar* m_sidebar;
     Banner* m_notice;

@@ -51,6 +51,18 @@ void RunWindow::searchInsideKeys()
     restart();
 }
 
+void RunWindow::setOrder(const RunOrder& order)
+{
+    if (std::exchange(m_order, order) != order)
+        restart();
+}
+
+void RunWindow::setColumns(const QStringList& columns)
+{
+    if (std::exchange(m_columns, columns) != columns)
+        reload(m_runs.size());
+}
+
 void RunWindow::onSummary()
 {
     if (m_loading && !isBusy() && !m_error)
@@ -78,19 +90,19 @@ void RunWindow::reload(qsizetype limit)
         !m_filter.looksForKeys())
         return;
     m_pace.begin();
-    load(m_starts.isEmpty() ? std::nullopt : std::optional(m_starts.last()), std::max(limit, pageSize),
-         [this](const Runs& runs) {
+    load(m_starts.isEmpty() ? std::nullopt : std::optional(m_starts.last()),
+         m_order == RunOrder() ? std::max(limit, pageSize) : capacity + 1, [this](const Runs& runs) {
              const std::optional<Position> held =
                  m_heldFirst < m_runs.size() ? std::optional(m_runs[m_heldFirst].position) : std::nullopt;
              m_runs = runs;
              const auto found = std::ranges::find(m_runs, held, &Run::position);
-             trim(found == m_runs.end() || m_heldLast == 0 ? 0 : found - m_runs.begin());
+             trim(found == m_runs.end() || m_heldLast == 0 || m_order != RunOrder() ? 0 : found - m_runs.begin());
          });
 }
 
 void RunWindow::fetchMore()
 {
-    if (!m_hasMore || m_loading || isBusy())
+    if (!m_hasMore || m_loading || isBusy() || isCutShort())
         return;
     // With no ids to bound it each read is a scan, so it had better bring several pages.
     const qsizetype limit = m_session.ledger().table.rangeColumn().isEmpty() ? pageSize * 5 : pageSize;
@@ -137,11 +149,16 @@ void RunWindow::load(const std::optional<Position>& after, qsizetype limit,
     const Summary summary = live.summary().isComplete() || live.counting() ? live.summary() : Summary();
     const bool partial = summary.bounded && !summary.isComplete() && !m_filter.looksForKeys();
     const bool tryExact = m_exact == Exact::Untried && !m_filter.search.isEmpty();
-    PageQuery query{.filter = filter(), .after = after, .limit = limit};
+    PageQuery query{
+        .filter = filter(), .after = after, .limit = limit, .alsoColumns = m_columns + QStringList(m_order.column)};
     if (tryExact)
         query.filter.keys = {std::exchange(query.filter.search, {})};
     m_lane.replace(
-        this, [summary, query](Job& job) { return readPage(job.store(), summary, query); },
+        this,
+        [summary, query, order = m_order](Job& job) {
+            return order == RunOrder() ? readPage(job.store(), summary, query)
+                                       : readSorted(job.store(), summary, query, order);
+        },
         [this, after, limit, take, partial, tryExact](const Result<Runs>& runs) {
             if (tryExact && runs)
                 m_exact = runs->isEmpty() ? Exact::No : Exact::Found;

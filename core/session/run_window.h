@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/session/session.h"
+#include "core/summary/run_order.h"
 
 namespace ledgerdesk {
 
@@ -26,6 +27,14 @@ public:
     bool showsExactKey() const { return m_exact == Exact::Found; }
     void searchInsideKeys();
 
+    const RunOrder& order() const { return m_order; }
+    /// In any order but the usual, it holds the first runs and does not slide.
+    void setOrder(const RunOrder& order);
+    /// Whether runs beyond those that it holds are out of reach, in this order.
+    bool isCutShort() const { return m_hasMore && m_order != RunOrder(); }
+    /// Columns of the table to read beside those that every list has.
+    void setColumns(const QStringList& columns);
+
     void fetchMore();
     void fetchEarlier();
     /// The first and last run that the reader is looking at or has selected, which a refresh tries to keep.
@@ -48,6 +57,8 @@ private:
     Lane m_lane;
     Pace m_pace{0.012, 2s};
     Filter m_filter;
+    RunOrder m_order;
+    QStringList m_columns;
     Exact m_exact = Exact::Untried;
     Runs m_runs;
     QList<Position> m_starts; ///< Where each page that has slid out at the top ended.

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/discover/open.h"
 
+#include <QScopedValueRollback>
+
 namespace ledgerdesk {
 
 namespace {
@@ -37,6 +39,10 @@ Session::Session(const Ledger& ledger, Zone zone) : m_ledger(ledger), m_zone(std
 {
     m_whole = startSummary({});
     QTimer::singleShot(150ms, this, &Session::findMemory); // The first rows come first.
+    connect(this, &Session::summaryChanged, this, [this] {
+        if (m_span)
+            setSpan(m_span);
+    });
 }
 
 std::unique_ptr<LiveSummary> Session::startSummary(const Filter& scope)
@@ -63,8 +69,22 @@ void Session::setZone(const Zone& zone)
     computeView();
 }
 
+void Session::setSpan(std::optional<Duration> span)
+{
+    const bool isNew = std::exchange(m_span, span) != span;
+    const Filter before = m_filter;
+    {
+        const QScopedValueRollback sliding(m_sliding, true);
+        setRange(span ? std::optional(now() - *span) : std::nullopt, {});
+    }
+    if (isNew && m_filter == before)
+        emit filterChanged();
+}
+
 void Session::setFilter(Filter filter)
 {
+    if (!m_sliding && (filter.since != m_filter.since || filter.until != m_filter.until))
+        m_span.reset();
     filter = m_whole->summary().widened(std::move(filter));
     if (filter == m_filter)
         return;

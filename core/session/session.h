@@ -39,6 +39,10 @@ public:
 
     void setRange(std::optional<Instant> since, std::optional<Instant> until);
 
+    /// While the range is "the last so long", which moves on by itself.
+    std::optional<Duration> span() const { return m_span; }
+    void setSpan(std::optional<Duration> span);
+
     /// The summary of the whole ledger.
     const Summary& whole() const { return m_whole->summary(); }
     /// The summary that can answer the filter.
@@ -85,6 +89,8 @@ private:
     Ledger m_ledger;
     Zone m_zone;
     Filter m_filter;
+    std::optional<Duration> m_span;
+    bool m_sliding = false;
     int m_slowdown = 1;
     Duration m_clockOffset{};
     Instant m_clockRead;

@@ -4,14 +4,15 @@
 
 namespace ledgerdesk {
 
-RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order)
+RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order,
+                     const QStringList& alsoColumns)
     : m_sql(sql), m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_maker(m_ledger), m_order(std::move(order))
 {
     const Table& table = m_ledger.table;
     const Mapping& mapping = m_ledger.mapping;
     const QStringList exact =
         m_ledger.identity() + mapping.key + QStringList{table.rangeColumn(), mapping.fields.value(Field::Workflow)};
-    const QStringList brief = exact + mapping.versionColumns() + mapping.tickingColumns() +
+    const QStringList brief = exact + alsoColumns + mapping.versionColumns() + mapping.tickingColumns() +
                               QStringList{mapping.fields.value(Field::MaxAttempts), mapping.fields.value(Field::Error),
                                           m_ledger.executionColumn, m_ledger.workflowIdColumn};
     QStringList expressions;

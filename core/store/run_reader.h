@@ -11,7 +11,8 @@ namespace ledgerdesk {
 class RunReader {
 public:
     /// Each run's position holds its values of `order`.
-    RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order = {});
+    RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order = {},
+              const QStringList& alsoColumns = {});
 
     /// Has claims' holders looked up, which they otherwise are not.
     RunReader& withHolders(Holders::Freshness freshness = Holders::Freshness::Recent);

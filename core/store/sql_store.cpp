@@ -43,7 +43,7 @@ public:
     {
         const Instant time = TRY(recentClock());
         const QList<Term> order = m_sql.order();
-        const RunReader reader = RunReader(m_sql, query.detail, time, order)
+        const RunReader reader = RunReader(m_sql, query.detail, time, order, query.alsoColumns)
                                      .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
         const QString where =
             allOf({query.within ? m_sql.within(*query.within) : QString(),

@@ -25,7 +25,8 @@ struct PageQuery {
     /// Hints from the summary, which turn a scan into a range read. No run outside them is returned.
     std::optional<QList<IdSpan>> within;
     std::optional<Instant> notBefore;
-    bool afresh = false; ///< From nothing that a store may have kept.
+    bool afresh = false;     ///< From nothing that a store may have kept.
+    QStringList alsoColumns; ///< Whose starts a brief read has too.
 };
 
 struct CountQuery {

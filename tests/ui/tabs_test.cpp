@@ -1,6 +1,7 @@
 #include "tests/driver/window_driver.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
+#include "ui/kit/theme.h"
 #include "ui/runs/run_model.h"
 
 #include <QApplication>
@@ -9,6 +10,7 @@
 #include <QDBusConnection>
 #include <QDBusConnectionInterface>
 #include <QDBusMessage>
+#include <QDBusVariant>
 #include <QDBusVirtualObject>
 #include <QMenu>
 #include <QMimeData>
@@ -140,16 +142,51 @@ private:
     QStringList m_shown;
 };
 
+/// Runs the current test again on a session bus of its own, unless this is that run.
+bool ranOnItsOwnBus()
+{
+    if (qEnvironmentVariableIsSet("LEDGERDESK_TEST_BUS"))
+        return false;
+    EXPECT_THAT(
+        outputOf("dbus-run-session",
+                 {"--", "sh", "-c", R"(LEDGERDESK_TEST_BUS=$DBUS_SESSION_BUS_ADDRESS "$0" --gtest_filter="*.$1")",
+                  QCoreApplication::applicationFilePath(),
+                  testing::UnitTest::GetInstance()->current_test_info()->name()}),
+        Mentions("1 passed, 0 failed"));
+    return true;
+}
+
+class DarkPortal : public QDBusVirtualObject {
+public:
+    QString introspect(const QString& /*path*/) const override { return {}; }
+
+    bool handleMessage(const QDBusMessage& message, const QDBusConnection& connection) override
+    {
+        return connection.send(
+            message.createReply(QVariant::fromValue(QDBusVariant(QVariant::fromValue(QDBusVariant(1U))))));
+    }
+};
+
+TEST(Colours, FollowTheDesktopAsItChanges)
+{
+    if (ranOnItsOwnBus())
+        return;
+    DarkPortal portal;
+    const QString path = "/org/freedesktop/portal/desktop";
+    QDBusConnection bus = QDBusConnection::connectToBus(QDBusConnection::SessionBus, "desktop");
+    ASSERT_TRUE(bus.registerVirtualObject(path, &portal) && bus.registerService("org.freedesktop.portal.Desktop"));
+    const WindowDriver driver;
+    WindowDriver::until([] { return theme().window.lightness() < 128; }, "dark colours");
+    QDBusMessage change = QDBusMessage::createSignal(path, "org.freedesktop.portal.Settings", "SettingChanged");
+    bus.send(change << "org.freedesktop.appearance" << "color-scheme" << QVariant::fromValue(QDBusVariant(2U)));
+    WindowDriver::until([] { return theme().window.lightness() > 128; }, "light colours");
+    bus.unregisterObject(path);
+}
+
 TEST(Notifications, ComeOnceForABurstOfNewlyStuckClaims)
 {
-    if (!qEnvironmentVariableIsSet("LEDGERDESK_TEST_BUS")) {
-        EXPECT_THAT(outputOf("dbus-run-session",
-                             {"--", "sh", "-c",
-                              R"(LEDGERDESK_TEST_BUS=$DBUS_SESSION_BUS_ADDRESS "$0" --gtest_filter='Notifications.*')",
-                              QCoreApplication::applicationFilePath()}),
-                    Mentions("1 passed, 0 failed"));
+    if (ranOnItsOwnBus())
         return;
-    }
     Desktop desktop;
     QDBusConnection bus = QDBusConnection::connectToBus(QDBusConnection::SessionBus, "desktop");
     ASSERT_TRUE(bus.registerVirtualObject("/org/freedesktop/Notifications", &desktop) &&

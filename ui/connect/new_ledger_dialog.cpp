@@ -16,7 +16,7 @@ NewLedgerDialog::NewLedgerDialog(QWidget* parent)
           tr("Create"), parent),
       m_place(newField(tr("A postgresql:// or mysql:// URL, or the path of a SQLite file"), "place")),
       m_password(newField(tr("If the server needs one"), "password")), m_name(newField({}, "tableName")),
-      m_sql(newCodeView("workerSql")), m_workflows(newButton(tr("Save n8n workflows…"), "saveWorkflows"))
+      m_sql(newCodeView(tr("SQL"), "workerSql")), m_workflows(newButton(tr("Save n8n workflows…"), "saveWorkflows"))
 {
     m_password->setEchoMode(QLineEdit::Password);
     m_name->setText(Setup().ledgerName);

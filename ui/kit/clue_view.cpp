@@ -25,10 +25,12 @@ void ClueView::setClues(const Clues& clues)
             if (!clue.link.isEmpty())
                 title = QString(R"(<a href="%1" style="color:%2">%3</a>)")
                             .arg(clue.link.toHtmlEscaped(), theme().accent.name(), title);
-            const QString text = elided(clue.text, 700).toHtmlEscaped().replace('\n', "<br>");
-            return QString(R"(<p style="margin:3px 0"><b>%1</b>%2<span%3>%4</span></p>)")
-                .arg(title, text.isEmpty() ? "" : ": ",
-                     clue.suggestsEffect ? QString(R"( style="color:%1")").arg(theme().stuck.name()) : QString(), text);
+            QStringList lines = elided(clue.text, 700).toHtmlEscaped().split('\n');
+            if (clue.suggestsEffect)
+                lines.first() =
+                    QString(R"(<span style="color:%1">⚠ %2</span>)").arg(theme().stuck.name(), lines.first());
+            return QString(R"(<p style="margin:4px 0"><b>%1</b>%2%3</p>)")
+                .arg(title, clue.text.isEmpty() ? "" : ": ", lines.join("<br>"));
         }).join(QString());
     if (html != text())
         setText(html);

@@ -28,6 +28,19 @@ FormDialog::FormDialog(const char* name, const QString& title, const QString& ab
     connect(m_confirm, &QPushButton::clicked, this, &FormDialog::confirmed);
 }
 
+// The buttons were made before the fields, and so would come first for the keyboard.
+void FormDialog::showEvent(QShowEvent* event)
+{
+    QList<QWidget*> order = m_form->parentWidget()->findChildren<QWidget*>(Qt::FindDirectChildrenOnly);
+    for (int index = 0; index < m_buttons->count(); ++index)
+        order << m_buttons->itemAt(index)->widget();
+    order.removeIf([](const QWidget* widget) { return !widget || (widget->focusPolicy() & Qt::TabFocus) == 0; });
+    for (qsizetype index = 1; index < order.size(); ++index)
+        setTabOrder(order[index - 1], order[index]);
+    order.first()->setFocus();
+    QDialog::showEvent(event);
+}
+
 void FormDialog::addButton(QPushButton* button)
 {
     m_buttons->insertWidget(0, button);

@@ -3,6 +3,7 @@
 #include "ui/kit/banner.h"
 
 #include <QDialog>
+#include <QShowEvent>
 
 class QFormLayout;
 class QLabel;
@@ -25,6 +26,9 @@ public:
 
 signals:
     void confirmed();
+
+protected:
+    void showEvent(QShowEvent* event) override;
 
 private:
     QFormLayout* m_form;

@@ -35,7 +35,7 @@ protected:
 
 QPlainTextEdit* newJsonView(const char* name)
 {
-    QPlainTextEdit* view = newCodeView(name);
+    QPlainTextEdit* view = newCodeView(tr("Value"), name);
     new JsonHighlighter(view->document());
     return view;
 }

@@ -105,9 +105,10 @@ QComboBox* newChoice(const QString& accessibleName, const char* name)
     return box;
 }
 
-QPlainTextEdit* newCodeView(const char* name)
+QPlainTextEdit* newCodeView(const QString& accessibleName, const char* name)
 {
     auto* view = new QPlainTextEdit;
+    view->setAccessibleName(accessibleName);
     view->setObjectName(name);
     view->setReadOnly(true);
     view->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
@@ -120,7 +121,7 @@ QPlainTextEdit* newCodeView(const char* name)
 
 QWidget* newCopyableCode(const QString& code, const char* name)
 {
-    QPlainTextEdit* view = newCodeView(name);
+    QPlainTextEdit* view = newCodeView(tr("SQL"), name);
     setLook(view, Look::Quiet);
     view->setPlainText(code);
     const qsizetype lines = std::min<qsizetype>(code.count('\n') + (code.size() > 90 ? 2 : 1), 18);
@@ -135,6 +136,7 @@ QTreeWidget* newList(const QStringList& headings, const char* name)
     auto* list = new QTreeWidget;
     list->setObjectName(name);
     list->setHeaderLabels(headings);
+    list->setAccessibleName(headings.join(", "));
     list->setRootIsDecorated(false);
     list->setUniformRowHeights(true);
     list->header()->setSectionsMovable(false);
@@ -191,6 +193,11 @@ void copyTable(const QList<QStringList>& rows)
     content->setText(tabSeparated(rows));
     content->setHtml(html + "</table>");
     QApplication::clipboard()->setMimeData(content);
+}
+
+QString asMenuText(const QString& text)
+{
+    return printable(elided(text, 80)).replace('&', "&&");
 }
 
 QString asToolTip(const QString& text)

@@ -34,7 +34,7 @@ QPushButton* newButton(const QString& text, const char* name, Look look = Look::
 QLineEdit* newField(const QString& placeholder, const char* name);
 /// Does not change when the wheel passes over it.
 QComboBox* newChoice(const QString& accessibleName, const char* name);
-QPlainTextEdit* newCodeView(const char* name);
+QPlainTextEdit* newCodeView(const QString& accessibleName, const char* name);
 /// As tall as its text, up to a point, with a button that copies it.
 QWidget* newCopyableCode(const QString& code, const char* name);
 QTreeWidget* newList(const QStringList& headings, const char* name);
@@ -54,6 +54,8 @@ void copyTable(const QList<QStringList>& rows);
 
 /// A tooltip is read as markup if it looks like any.
 QString asToolTip(const QString& text);
+/// In a menu, "&" marks the next letter.
+QString asMenuText(const QString& text);
 
 struct Stretch {};
 struct Grow {

@@ -12,6 +12,7 @@
 #include <QItemSelectionRange>
 #include <QKeyEvent>
 #include <QKeySequence>
+#include <QMenu>
 #include <QPaintEvent>
 #include <QPainter>
 #include <QScrollBar>
@@ -117,12 +118,26 @@ void ListView::paintEvent(QPaintEvent* event)
 
 void ListView::keyPressEvent(QKeyEvent* event)
 {
-    if (!event->matches(QKeySequence::Copy))
-        return QTableView::keyPressEvent(event);
+    event->matches(QKeySequence::Copy) ? copySelection() : QTableView::keyPressEvent(event);
+}
+
+void ListView::contextMenuEvent(QContextMenuEvent* event)
+{
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addAction(tr("&Copy"), this, &ListView::copySelection)->setEnabled(selectionModel()->hasSelection());
+    menu->addSeparator();
+    menu->addActions(actions());
+    menu->popup(event->globalPos());
+}
+
+void ListView::copySelection() const
+{
     QList<QStringList> table(1);
     const QList<int> rows = selectedRows();
     table.resize(rows.size() + 1);
-    for (int section = 0; section < model()->columnCount(); ++section) {
+    for (int visual = 0; visual < model()->columnCount(); ++visual) {
+        const int section = horizontalHeader()->logicalIndex(visual);
         if (isColumnHidden(section))
             continue;
         table.first() << model()->headerData(section, Qt::Horizontal).toString();

@@ -1,5 +1,9 @@
 #pragma once
 
+#include <QAbstractItemModel>
+#include <QContextMenuEvent>
+#include <QKeyEvent>
+#include <QPaintEvent>
 #include <QTableView>
 
 namespace ledgerdesk {
@@ -22,8 +26,11 @@ signals:
 protected:
     void paintEvent(QPaintEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
+    /// Offers to copy, and then the view's own actions.
+    void contextMenuEvent(QContextMenuEvent* event) override;
 
 private:
+    void copySelection() const;
     void keepPlace(int first, int shift);
 
     QString m_emptyText;

@@ -176,10 +176,8 @@ const Theme& theme()
     return current();
 }
 
-void applyTheme(Appearance appearance)
+void applyTheme(Appearance appearance, bool desktopIsDark)
 {
-    // Read before any palette of ours replaces the desktop's.
-    static const bool desktopIsDark = QApplication::palette().window().color().lightness() < 128;
     current() = appearance == Appearance::Dark || (appearance == Appearance::System && desktopIsDark) ? darkTheme()
                                                                                                       : lightTheme();
     if (qApp->styleSheet().isEmpty()) {

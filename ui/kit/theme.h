@@ -32,7 +32,7 @@ QString styleSheetOf(const QString& resource, const Theme& colours);
 /// For text that is drawn to scale, whatever the screen's settings.
 QFont paperFont(int pixels, QFont::Weight weight = QFont::Normal);
 /// Restyles the whole application.
-void applyTheme(Appearance appearance);
+void applyTheme(Appearance appearance, bool desktopIsDark);
 
 /// Each state has a shape of its own, so that colour is never the only sign.
 enum class Glyph { Stuck, Pending, Done, Failed, Queued, Other, Duplicate, Locked, Unlocked, Search };

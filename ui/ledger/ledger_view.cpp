@@ -1,6 +1,7 @@
 #include "ui/ledger/ledger_view.h"
 
 #include "core/base/text.h"
+#include "core/config/command_text.h"
 #include "core/summary/count_ledger.h"
 #include "ui/connect/n8n_dialog.h"
 #include "ui/health/health_page.h"
@@ -12,6 +13,7 @@
 #include "ui/ledger/range_box.h"
 #include "ui/ledger/savings.h"
 #include "ui/ledger/status_line.h"
+#include "ui/ledger/views_button.h"
 #include "ui/overview/overview_page.h"
 #include "ui/repairs/repair_dialog.h"
 #include "ui/repairs/repairs_page.h"
@@ -82,13 +84,8 @@ Page* LedgerView::adopt(Page* page)
     connect(page, &Page::ledgerRequested, this, &LedgerView::ledgerRequested);
     connect(page, &Page::saveRequested, this,
             [this](const Saving& saving) { present(new SaveDialog(m_session.ledger(), saving, this)); });
-    connect(
-        page, &Page::runsRequested, this,
-        [this](const Filter& filter) {
-            m_session.setFilter(filter);
-            m_tabs->setCurrentWidget(m_runs);
-        },
-        Qt::QueuedConnection); // The page may be in the middle of using what a new filter replaces.
+    // The page may be in the middle of using what a new filter replaces.
+    connect(page, &Page::runsRequested, this, &LedgerView::showRuns, Qt::QueuedConnection);
     return page;
 }
 
@@ -103,19 +100,23 @@ QLayout* LedgerView::newHeading()
     QPushButton* mapping = newButton(ledger.proposedFrom ? tr("Review mapping…") : tr("Mapping…"), "mapping");
     auto* zone = new ZoneBox(tr("The zone in which times are shown"), "zone");
     zone->setZone(m_session.zone());
+    auto* views = new ViewsButton(m_session, *m_runs);
+    connect(views, &ViewsButton::shown, this, [this] { m_tabs->setCurrentWidget(m_runs); });
     m_lock->setCheckable(true);
     m_lock->setEnabled(ledger.definition.allowRepairs);
     connect(m_lock, &QPushButton::clicked, this, &LedgerView::toggleLock);
     connect(mapping, &QPushButton::clicked, this, [this] { editMapping(); });
     connect(zone, &ZoneBox::picked, this, [this, zone] { m_session.setZone(*zone->zone()); });
     return row({newLabel(printable(elided(ledger.title(), 32)), Look::Title, "ledgerTitle"),
-                newEnvironmentBadge(ledger.definition.environment), Grow{place}, new RangeBox(m_session), zone, mapping,
-                m_lock});
+                newEnvironmentBadge(ledger.definition.environment), Grow{place}, views, new RangeBox(m_session), zone,
+                mapping, m_lock});
 }
 
 void LedgerView::carryOn(const LedgerView& earlier)
 {
     m_session.setFilter(earlier.m_session.filter());
+    if (earlier.m_session.span())
+        m_session.setSpan(earlier.m_session.span());
     const Ledger& old = earlier.m_session.ledger();
     const Ledger& ledger = m_session.ledger();
     if (earlier.m_waitingRepair && old.mapping.key == ledger.mapping.key && old.identity() == ledger.identity())
@@ -125,6 +126,9 @@ void LedgerView::carryOn(const LedgerView& earlier)
 void LedgerView::editMapping(MappingDialog::Page page)
 {
     auto* dialog = new MappingDialog(m_session.ledger().definition, m_session.zone(), page, this);
+    if (const std::optional<Memory>& memory = m_session.memory();
+        memory && std::ranges::any_of(memory->repairable(), &Ledger::zoneIsGuessed))
+        dialog->askForZone();
     connect(dialog, &MappingDialog::saved, this, &LedgerView::definitionChanged);
     connect(dialog, &QDialog::rejected, this, [this] { m_waitingRepair.reset(); });
     connect(dialog, &MappingDialog::triggerRequested, this, [this, dialog](Action action) {
@@ -163,6 +167,17 @@ void LedgerView::exportRuns()
 void LedgerView::saveReport()
 {
     present(new SaveDialog(m_session.ledger(), report(m_session), this));
+}
+
+void LedgerView::showRuns(const Filter& filter)
+{
+    m_session.setFilter(filter);
+    m_tabs->setCurrentWidget(m_runs);
+}
+
+void LedgerView::copyAsCommand()
+{
+    QApplication::clipboard()->setText(listCommandFor(m_session.ledger(), m_runs->window().filter(), m_session.zone()));
 }
 
 void LedgerView::focusSearch()

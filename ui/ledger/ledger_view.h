@@ -30,6 +30,8 @@ public:
     void linkN8n();
     void exportRuns();
     void saveReport();
+    void showRuns(const Filter& filter);
+    void copyAsCommand();
     void focusSearch();
     void toggleLock();
 

@@ -27,46 +27,31 @@ RangeBox::RangeBox(Session& session) : m_session(session)
     connect(this, &QComboBox::activated, this, &RangeBox::pick);
     connect(&session, &Session::filterChanged, this, &RangeBox::showFilter);
     connect(&session, &Session::zoneChanged, this, &RangeBox::showFilter);
-    connect(&session, &Session::summaryChanged, this, [this] {
-        if (m_span)
-            setRange(m_session.now() - *m_span, {});
-    });
     showFilter();
 }
 
 void RangeBox::pick(int index)
 {
-    if (index == otherRange) {
+    if (index == otherRange)
         askForRange();
-    } else if (index < otherRange) {
-        m_span = index == allTime ? std::nullopt : std::optional(spans.at(index - 1));
-        setRange(m_span ? std::optional(m_session.now() - *m_span) : std::nullopt, {});
-    }
+    else if (index < otherRange)
+        m_session.setSpan(index == allTime ? std::nullopt : std::optional(spans.at(index - 1)));
     showFilter();
-}
-
-void RangeBox::setRange(std::optional<Instant> since, std::optional<Instant> until)
-{
-    m_setting = true;
-    m_session.setRange(since, until);
-    m_setting = false;
-    m_since = m_session.filter().since;
 }
 
 void RangeBox::showFilter()
 {
     const Filter& filter = m_session.filter();
-    if (!m_setting && (filter.since != m_since || filter.until))
-        m_span.reset();
+    const std::optional<Duration> span = m_session.span();
     const auto text = [&](std::optional<Instant> time, const QString& otherwise) {
         return time ? m_session.zone().format(*time, "d MMM HH:mm") : otherwise;
     };
     const QString range = tr("%1 to %2").arg(text(filter.since, tr("The start")), text(filter.until, tr("now")));
     setToolTip(tr("First seen: %1").arg(range));
     removeItem(otherRange + 1);
-    if (!m_span && filter.hasTimeRange())
+    if (!span && filter.hasTimeRange())
         addItem(range);
-    setCurrentIndex(m_span                  ? static_cast<int>(std::ranges::find(spans, *m_span) - spans.begin()) + 1
+    setCurrentIndex(span                    ? static_cast<int>(std::ranges::find(spans, *span) - spans.begin()) + 1
                     : filter.hasTimeRange() ? otherRange + 1
                                             : allTime);
 }
@@ -106,8 +91,7 @@ void RangeBox::askForRange()
         }
         if (times[1] && times[0] >= times[1])
             return error->say(Banner::Tone::Error, tr("The range must begin before it ends."));
-        m_span.reset();
-        setRange(times[0], times[1]);
+        m_session.setRange(times[0], times[1]);
         dialog->accept();
     });
     present(dialog);

@@ -14,14 +14,11 @@ public:
 
 private:
     void pick(int index);
-    void setRange(std::optional<Instant> since, std::optional<Instant> until);
+
     void askForRange();
     void showFilter();
 
     Session& m_session;
-    std::optional<Duration> m_span;
-    bool m_setting = false;
-    std::optional<Instant> m_since; ///< As the span last set it.
 };
 
 } // namespace ledgerdesk

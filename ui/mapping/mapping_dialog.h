@@ -25,6 +25,8 @@ public:
     MappingDialog(const Definition& definition, Zone zone, Page page, QWidget* parent);
 
     void refresh();
+    /// For a table of state whose times have none.
+    void askForZone() { m_draft.asksZone = true; }
 
 signals:
     void saved(const ledgerdesk::Definition& definition);

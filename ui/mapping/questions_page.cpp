@@ -5,6 +5,7 @@
 
 #include <QCheckBox>
 #include <QFormLayout>
+#include <QGridLayout>
 #include <QRadioButton>
 
 namespace ledgerdesk {
@@ -12,7 +13,7 @@ namespace ledgerdesk {
 QLayout* QuestionsPage::build()
 {
     QBoxLayout* questions = column({buildRelease()});
-    if (m_draft.mapping().hasNaiveTimes()) {
+    if (m_draft.mapping().hasNaiveTimes() || m_draft.asksZone) {
         auto* zone = new ZoneBox(tr("The zone of the stored times"), "storedZone");
         zone->setZone(m_draft.definition.answers.storedZone);
         connect(zone, &ZoneBox::picked, this, [this, zone] {

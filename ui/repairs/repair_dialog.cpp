@@ -48,8 +48,9 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
       m_lane(m_table), m_model(new StepModel(this)), m_title(newLabel(labelOf(intent.action), Look::Title, "title")),
       m_headline(newParagraph(tr("Reading the rows as they are now…"), Look::Muted, "headline")),
       m_message(new Banner("message")), m_locked(new Banner("locked")), m_steps(new QTreeView),
-      m_clues(new ClueView("stepClues")), m_notes(newParagraph({}, Look::Plain, "notes")), m_sql(newCodeView("sql")),
-      m_forceHint(newParagraph()), m_forceKey(newField(tr("The key, typed out"), "forceKey")),
+      m_clues(new ClueView("stepClues")), m_notes(newParagraph({}, Look::Plain, "notes")),
+      m_sql(newCodeView(tr("SQL"), "sql")), m_forceHint(newParagraph()),
+      m_forceKey(newField(tr("The key, typed out"), "forceKey")),
       m_reason(newField(tr("Reason, for the audit (required)"), "reason")), m_progress(new QProgressBar),
       m_copy(newButton(tr("Copy list"), "copy", Look::Quiet)), m_close(newButton(tr("Cancel"), "close")),
       m_confirm(newButton(labelOf(intent.action), "confirm", Look::Danger))

@@ -111,7 +111,7 @@ QVariant StepModel::data(const QModelIndex& index, int role) const
         return printable(elided(index.column() == KeySection ? step.key() : step.workflow, 300));
     QStringList parts{step.describe(m_plan.madeAt)};
     for (const Clue& clue : step.clues) {
-        if (!clue.text.isEmpty())
+        if (!clue.text.isEmpty() && m_plan.steps.size() > 1) // A single run's are shown whole.
             parts << clue.gist();
     }
     return printable(parts.join(" · "));

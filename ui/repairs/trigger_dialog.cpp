@@ -1,5 +1,6 @@
 #include "ui/repairs/trigger_dialog.h"
 
+#include "core/base/text.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 
@@ -12,7 +13,7 @@ TriggerDialog::TriggerDialog(Session& session, Action action, QWidget* parent)
     setWindowTitle(labelOf(action));
     const Instant cutoff = session.now() - std::chrono::days(30);
     QLabel* advice = newParagraph({}, Look::Muted);
-    QPlainTextEdit* sql = newCodeView("sql");
+    QPlainTextEdit* sql = newCodeView(tr("SQL"), "sql");
     auto* error = new Banner("message");
     auto* locked = new Banner("locked");
     QLineEdit* reason = newField(tr("Reason, for the audit (required)"), "reason");

@@ -8,6 +8,8 @@
 
 #include <QCheckBox>
 #include <QHeaderView>
+#include <QPalette>
+#include <QScrollArea>
 #include <QTabWidget>
 #include <QTreeWidgetItem>
 
@@ -17,8 +19,8 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
     : QFrame(parent), m_session(session), m_lane(session.ledger()),
       m_title(newParagraph({}, Look::Title, "detailTitle")), m_status(newParagraph({}, Look::Muted, "detailStatus")),
       m_clues(new ClueView("clues")), m_tabs(new QTabWidget(this)), m_filler(new QWidget),
-      m_columns(newList({{}, {}}, "columns")), m_result(newJsonView("result")), m_history(newCodeView("history")),
-      m_reveal(new QCheckBox(tr("Reveal secrets")))
+      m_columns(newList({{}, {}}, "columns")), m_result(newJsonView("result")),
+      m_history(newCodeView(tr("History"), "history")), m_reveal(new QCheckBox(tr("Reveal secrets")))
 {
     setLook(this, Look::Card);
     m_columns->setHeaderHidden(true);
@@ -26,7 +28,16 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
     m_columns->setAccessibleName(tr("All columns"));
     m_history->setFont(font());
     m_reveal->setObjectName("reveal");
-    m_tabs->addTab(m_columns, tr("All columns"));
+    auto* evidence = new QScrollArea;
+    evidence->setWidgetResizable(true);
+    evidence->setWidget(widgetOf(column({m_clues, Stretch{}}), {2, 6, 2, 0}));
+    evidence->widget()->setBackgroundRole(QPalette::Base);
+    m_tabs->addTab(evidence, tr("Evidence"));
+    m_tabs->addTab(m_columns, tr("Columns"));
+    m_tabs->setTabVisible(0, session.ledger().definition.around.n8n ||
+                                 session.ledger().definition.around.needsWholeRows());
+    m_tabs->setCurrentIndex(m_tabs->isTabVisible(0) ? 0 : 1);
+    m_tabs->setObjectName("details");
     m_tabs->addTab(m_result, tr("Result"));
     m_tabs->addTab(m_history, tr("History"));
 
@@ -37,8 +48,7 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
         connect(button, &QPushButton::clicked, this, [this, action] { emit repairRequested(action); });
         buttons->addWidget(button);
     }
-    setContent(this, column({m_title, m_status, m_clues, Grow{m_tabs}, Grow{m_filler}, m_reveal, buttons}, 6),
-               {12, 10, 12, 12});
+    setContent(this, column({m_title, m_status, Grow{m_tabs}, Grow{m_filler}, m_reveal, buttons}, 6), {12, 10, 12, 12});
     connect(m_reveal, &QCheckBox::clicked, this, &DetailPane::showDetails);
     connect(&session, &Session::rowsChanged, this, &DetailPane::load);
 }
@@ -137,7 +147,10 @@ void DetailPane::showDetails()
     const Ledger& ledger = m_session.ledger();
     const Secrets secrets = m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked;
     const Row stored = m_details ? m_details->standing.matches.value(0).row : Row();
-    m_clues->setClues(m_details ? m_details->clues : Clues());
+    m_clues->setClues(!m_details ? Clues()
+                      : m_details->clues.isEmpty()
+                          ? Clues{{tr("Holder"), tr("n8n is asked only about pending and failed runs.")}}
+                          : m_details->clues);
     m_columns->clear();
     QStringList payloads;
     bool hidesSomething = false;

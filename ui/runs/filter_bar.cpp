@@ -68,6 +68,8 @@ bool FilterBar::eventFilter(QObject* /*watched*/, QEvent* event)
     if (event->type() != QEvent::KeyPress)
         return false;
     const auto* key = static_cast<QKeyEvent*>(event);
+    if (key->key() == Qt::Key_Down)
+        emit left();
     if (key->key() == Qt::Key_Escape) {
         Filter filter = m_session.filter();
         filter.keys.clear();

@@ -20,6 +20,8 @@ public:
 
 signals:
     void failed(const QString& message);
+    /// By the arrow key, for what is below.
+    void left();
 
 protected:
     bool eventFilter(QObject* watched, QEvent* event) override;

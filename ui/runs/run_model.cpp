@@ -7,10 +7,11 @@
 
 namespace ledgerdesk {
 
-RunModel::RunModel(QObject* parent)
-    : ListModel(
-          {tr("State"), tr("Key"), tr("Workflow"), tr("First seen"), tr("Age"), tr("In n8n"), tr("Dups"), tr("Error")},
-          {AgeSection, DuplicatesSection}, parent)
+RunModel::RunModel(QObject* parent, const Table& table)
+    : ListModel(QStringList{tr("State"), tr("Key"), tr("Workflow"), tr("First seen"), tr("Age"), tr("In n8n"),
+                            tr("Dups"), tr("Error")} +
+                    textsOf(table.columns, [](const Column& column) { return printable(elided(column.name, 60)); }),
+                {AgeSection, DuplicatesSection}, parent)
 {
 }
 
@@ -29,18 +30,37 @@ void RunModel::setNow(Instant now)
 
 ListView* RunModel::newView(const char* name)
 {
-    auto* view = new ListView(this, {100, 150, 136, 156, 98, 104, 54, 80}, name);
+    auto* view = new ListView(this, {96, 150, 136, 156, 92, 90, 54, 60}, name);
     view->setAccessibleName(tr("Runs"));
     return view;
 }
 
 void RunModel::hideEmptyColumns(ListView* view) const
 {
+    for (int section = 0; section < columnCount(); ++section)
+        view->setColumnHidden(section, section >= FirstOwnSection || !applies(section));
+}
+
+bool RunModel::applies(int section) const
+{
     const Mapping& mapping = m_ledger.mapping;
-    view->setColumnHidden(WorkflowSection, !mapping.fields.contains(Field::Workflow));
-    view->setColumnHidden(HolderSection, !m_ledger.definition.around.n8n);
-    view->setColumnHidden(DuplicatesSection, mapping.duplicates.source == DuplicateSource::None ||
-                                                 mapping.duplicates.source == DuplicateSource::IdGaps);
+    switch (section) {
+    case WorkflowSection: return mapping.fields.contains(Field::Workflow);
+    case HolderSection: return m_ledger.definition.around.n8n.has_value();
+    case DuplicatesSection:
+        return mapping.duplicates.source != DuplicateSource::None &&
+               mapping.duplicates.source != DuplicateSource::IdGaps;
+    default: return section < FirstOwnSection || !m_ledger.table.columns[section - FirstOwnSection].hidden;
+    }
+}
+
+RunOrder RunModel::orderAt(int section) const
+{
+    static_assert(static_cast<int>(RunOrder::By::Column) == FirstOwnSection);
+    if (section >= FirstOwnSection)
+        return {RunOrder::By::Column, false, m_ledger.table.columns[section - FirstOwnSection].name};
+    return {static_cast<RunOrder::By>(section),
+            section == FirstSeenSection || section == AgeSection || section == DuplicatesSection};
 }
 
 Row RunModel::keyOf(const Run& run) const
@@ -58,7 +78,8 @@ QString RunModel::text(const Run& run, int column) const
     case AgeSection: return run.ageFrom() ? formatAge(m_now - *run.ageFrom()) : QString();
     case HolderSection: return holderLabel(run);
     case DuplicatesSection: return run.duplicates ? formatCount(*run.duplicates) : QString();
-    default: return m_ledger.shown(run, Field::Error, Secrets::Masked);
+    case ErrorSection: return m_ledger.shown(run, Field::Error, Secrets::Masked);
+    default: return m_ledger.shown(orderAt(column).column, run.row.value(column - FirstOwnSection), Secrets::Masked);
     }
 }
 
@@ -67,7 +88,7 @@ QVariant RunModel::cell(const Run& run, int column, int role) const
     const bool stuck = m_ledger.isStuck(run, m_now);
     if (role == Qt::DisplayRole)
         return printable(elided(text(run, column), 2000));
-    if (role == Qt::ToolTipRole && (column == KeySection || column == WorkflowSection || column == ErrorSection))
+    if (role == Qt::ToolTipRole && (column == KeySection || column == WorkflowSection || column >= ErrorSection))
         return asToolTip(text(run, column));
     if (role == Qt::DecorationRole && column == StateSection)
         return iconOf(glyphOf(run.state, stuck));

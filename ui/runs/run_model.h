@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/ledger/ledger.h"
+#include "core/summary/run_order.h"
 #include "ui/kit/list_model.h"
 #include "ui/kit/list_view.h"
 
@@ -16,10 +17,11 @@ public:
         AgeSection,
         HolderSection,
         DuplicatesSection,
-        ErrorSection
+        ErrorSection,
+        FirstOwnSection ///< The table's own columns follow, hidden until they are asked for.
     };
 
-    explicit RunModel(QObject* parent = nullptr);
+    explicit RunModel(QObject* parent = nullptr, const Table& table = {});
 
     /// What the runs are read against. Set it before the runs.
     void setContext(const Ledger& ledger, const Zone& zone);
@@ -28,6 +30,10 @@ public:
     /// A view of this model, without the columns that the ledger has nothing for.
     ListView* newView(const char* name);
     void hideEmptyColumns(ListView* view) const;
+    /// Whether the ledger has anything for that column.
+    bool applies(int section) const;
+    /// As a first click on that heading sorts.
+    RunOrder orderAt(int section) const;
 
 protected:
     Row keyOf(const Run& run) const override;

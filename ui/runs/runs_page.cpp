@@ -1,6 +1,7 @@
 #include "ui/runs/runs_page.h"
 
 #include "core/base/text.h"
+#include "core/export/csv.h"
 #include "ui/charts/chart_labels.h"
 #include "ui/charts/time_chart.h"
 #include "ui/kit/banner.h"
@@ -11,7 +12,9 @@
 #include "ui/runs/run_model.h"
 #include "ui/runs/tile_bar.h"
 
+#include <QApplication>
 #include <QItemSelectionModel>
+#include <QKeySequence>
 #include <QMenu>
 #include <QScopedValueRollback>
 #include <QScrollBar>
@@ -20,8 +23,9 @@
 namespace ledgerdesk {
 
 RunsPage::RunsPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_window(session), m_auditLane(session.ledger()), m_model(new RunModel(this)),
-      m_table(m_model->newView("runs")), m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
+    : Page(parent), m_session(session), m_window(session), m_auditLane(session.ledger()),
+      m_model(new RunModel(this, session.ledger().table)), m_table(m_model->newView("runs")),
+      m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
       m_rateChart(new TimeChart(ChartData::Kind::DuplicateRate, "rateChart")), m_filters(new FilterBar(session)),
       m_notice(new Banner("runsNotice"))
 {
@@ -46,6 +50,18 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     body->setCollapsible(0, true);
     setContent(this, column({tiles, Grow{body}}, 10), {0, 10, 0, 0});
 
+    m_columns = new RunColumns(*m_model, *m_table);
+    m_layout.emplace(session.ledger(), *m_columns, QList{body, lower});
+    m_window.setColumns(m_columns->added());
+    addTableActions();
+
+    connect(m_columns, &RunColumns::orderPicked, this, &RunsPage::setOrder);
+    connect(m_columns, &RunColumns::changed, &m_window, [this] { m_window.setColumns(m_columns->added()); });
+    connect(m_filters, &FilterBar::left, this, [this] {
+        m_table->setFocus();
+        if (!m_table->selectionModel()->hasSelection())
+            m_table->selectRow(0);
+    });
     connect(exporting, &QPushButton::clicked, this, &RunsPage::requestExport);
     connect(tiles, &TileBar::duplicatesClicked, this, &RunsPage::duplicatesRequested);
     connect(m_filters, &FilterBar::failed, this, [this](const QString& message) {
@@ -74,6 +90,48 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     connect(&session, &Session::filterChanged, this, &RunsPage::lookInAudit);
     connect(&session, &Session::rowsChanged, this, &RunsPage::lookInAudit);
     showRuns(true);
+}
+
+void RunsPage::addTableActions()
+{
+    for (const auto& [action, keys] : {std::pair{Action::Release, tr("Ctrl+R")},
+                                       {Action::MarkDone, tr("Ctrl+D")},
+                                       {Action::MarkFailed, tr("Ctrl+Shift+F")}}) {
+        m_table
+            ->addAction(labelOf(action) + QChar(0x2026), QKeySequence(keys), this,
+                        [this, action = action] {
+                            if (m_table->selectionModel()->hasSelection())
+                                requestRepair(action);
+                        })
+            ->setVisible(m_session.ledger().definition.allowRepairs);
+    }
+    m_table->addAction(tr("Copy the &keys"), QKeySequence(tr("Ctrl+Shift+K")), this, [this] {
+        QList<QStringList> keys;
+        for (const int row : m_table->selectedRows())
+            keys << QStringList(printable(m_model->items()[row].key()));
+        QApplication::clipboard()->setText(tabSeparated(keys).trimmed());
+    });
+    m_table
+        ->addAction(tr("Only this &workflow"), this,
+                    [this] {
+                        Filter filter = m_session.filter();
+                        for (const int row : m_table->selectedRows().mid(0, 1))
+                            filter.workflow = m_model->items()[row].workflow;
+                        m_session.setFilter(filter);
+                    })
+        ->setVisible(m_model->applies(RunModel::WorkflowSection));
+    auto* orders = new QMenu(tr("&Sort by"), m_table);
+    auto* columns = new QMenu(tr("C&olumns"), m_table);
+    columns->setObjectName("columnsMenu");
+    m_columns->offerOrders(orders);
+    m_columns->offerColumns(columns);
+    m_table->addActions({orders->menuAction(), columns->menuAction()});
+}
+
+void RunsPage::setOrder(const RunOrder& order)
+{
+    m_columns->showOrder(order);
+    m_window.setOrder(order);
 }
 
 bool RunsPage::focusSearch()
@@ -156,7 +214,7 @@ void RunsPage::showRuns(bool restarted)
     }
     m_table->setEmptyText(whyEmpty());
     showSelection();
-    if (restarted || m_window.error() || m_notice->tone() == Banner::Tone::Error)
+    if (restarted || m_window.error() || m_window.order() != RunOrder() || m_notice->tone() == Banner::Tone::Error)
         showNotice();
     if (!m_window.error())
         QTimer::singleShot(0, this, &RunsPage::onScroll);
@@ -208,7 +266,7 @@ QString RunsPage::whyEmpty() const
 {
     const Filter filter = m_window.filter();
     if (m_window.error())
-        return tr("The runs could not be read.");
+        return m_window.error()->kind == Error::Kind::Refused ? QString() : tr("The runs could not be read.");
     if (m_window.isLoading())
         return filter.looksForKeys() ? tr("Searching…") : tr("Loading…");
     if (filter == Filter())
@@ -224,7 +282,14 @@ QString RunsPage::whyEmpty() const
 
 void RunsPage::showNotice()
 {
-    if (m_window.error())
+    const auto unsort = [this] { setOrder({}); };
+    if (m_window.error() && m_window.error()->kind == Error::Kind::Refused)
+        m_notice->say(Banner::Tone::Warning, m_window.error()->message, tr("Newest first"), unsort);
+    else if (m_window.isCutShort())
+        m_notice->say(Banner::Tone::Note,
+                      tr("These are the first %1 in this order.").arg(countedRuns(RunWindow::capacity)),
+                      tr("Newest first"), unsort);
+    else if (m_window.error())
         m_notice->say(Banner::Tone::Error, tr("These rows may be out of date. %1").arg(m_window.error()->message));
     else if (m_deletedKey)
         m_notice->say(Banner::Tone::Note,

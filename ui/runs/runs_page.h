@@ -3,6 +3,8 @@
 #include "core/session/run_window.h"
 #include "ui/ledger/page.h"
 #include "ui/repairs/repair_intent.h"
+#include "ui/runs/layout_keeper.h"
+#include "ui/runs/run_columns.h"
 
 #include <QWidget>
 
@@ -23,6 +25,7 @@ class RunsPage : public Page {
 public:
     RunsPage(Session& session, QWidget* parent);
 
+    void setOrder(const RunOrder& order);
     const RunWindow& window() const { return m_window; }
     bool focusSearch() override;
     void requestExport();
@@ -33,6 +36,8 @@ signals:
 
 private:
     QPushButton* newRepairAllButton();
+    void addTableActions();
+
     void requestRepair(Action action);
     void showCharts();
     void showRuns(bool restarted);
@@ -47,6 +52,8 @@ private:
     Lane m_auditLane;
     RunModel* m_model;
     ListView* m_table;
+    RunColumns* m_columns = nullptr;
+    std::optional<LayoutKeeper> m_layout;
     TimeChart* m_runsChart;
     TimeChart* m_rateChart;
     FilterBar* m_filters;

@@ -7,7 +7,7 @@
 namespace ledgerdesk {
 
 EntryModel::EntryModel(QObject* parent)
-    : ListModel({tr("Kind"), tr("Workflow"), tr("Key"), tr("Age"), tr("Size"), tr("Stands")}, {AgeSection, SizeSection},
+    : ListModel({tr("Kind"), tr("Workflow"), tr("Key"), tr("Age"), tr("Size"), tr("Status")}, {AgeSection, SizeSection},
                 parent)
 {
 }

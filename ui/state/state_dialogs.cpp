@@ -32,13 +32,13 @@ void askForValue(const Ledger& table, const Entry& entry, Secrets secrets, QWidg
                        isCursor ? tr("The preview says whether items will be done again or skipped.")
                                 : tr("It applies only if the value is still the one that you see."),
                        tr("Preview…"), parent);
-    QPlainTextEdit* editor = newCodeView("newValue");
+    QPlainTextEdit* editor = newCodeView(tr("New value"), "newValue");
     editor->setReadOnly(false);
     editor->setTabChangesFocus(true);
     editor->setPlainText(isCursor ? positionIn(entry.shownValue(secrets)) : entry.shownValue(secrets));
     editor->setFixedHeight(isCursor ? 48 : 260);
     dialog->form().addRow(isCursor ? tr("Position") : tr("Value"), editor);
-    editor->setFocus();
+
     if (isCursor)
         editor->selectAll();
     offer(

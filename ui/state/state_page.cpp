@@ -19,7 +19,7 @@ StatePage::StatePage(Session& session, QWidget* parent)
     : Page(parent), m_session(session), m_model(new EntryModel(this)),
       m_search(newField(tr("Search by key, or for an id in a list or a mapping"), "stateSearch")),
       m_workflow(newChoice(tr("Workflow"), "stateWorkflow")), m_kind(newChoice(tr("Kind"), "stateKind")),
-      m_notice(new Banner("stateNotice")), m_table(new ListView(m_model, {84, 120, 190, 86, 72, 120}, "entries"))
+      m_notice(new Banner("stateNotice")), m_table(new ListView(m_model, {92, 160, 160, 92, 84, 120}, "entries"))
 {
     m_table->setAccessibleName(tr("State entries"));
     m_table->setEmptyText(tr("Loading…"));

@@ -1,0 +1,91 @@
+#include "core/base/text.h"
+#include "core/config/command_text.h"
+#include "core/config/layouts.h"
+#include "tests/support/database.h"
+#include "tests/support/program.h"
+#include "tests/support/property.h"
+
+#include <QJsonValue>
+
+namespace ledgerdesk {
+
+namespace {
+
+using testing::ElementsAre;
+using By = RunOrder::By;
+
+class Orders : public OnEachEngine {};
+
+TEST_P(Orders, SortEveryMatchingRunAndNotOnlyAPage)
+{
+    db.createLedger();
+    db.add({{"b", "failed", 900h, "mail", 10}, {"A", "failed", 800h, "", 9}, {"c", "done", 700h, "Zoo", 100}});
+    db.addStuck(21'000);
+    db.run("UPDATE ledger SET result = CASE idempotency_key WHEN 'b' THEN '10' WHEN 'A' THEN '9.5' WHEN 'c' THEN "
+           "'text' END");
+    const auto store = db.open();
+    const auto first = [&](const RunOrder& order, const Filter& filter = {}) {
+        return keysOf(must(readSorted(*store, {}, {.filter = filter, .limit = 3, .alsoColumns = {"result"}}, order)));
+    };
+    EXPECT_THAT(first({By::FirstSeen, false}), ElementsAre("b", "A", "c"));
+    EXPECT_THAT(first({By::Duplicates, true}), ElementsAre("c", "b", "A"));
+    EXPECT_THAT(first({By::Key, false}), ElementsAre("A", "b", "c"));
+    EXPECT_THAT(first({By::Column, false, "result"}), ElementsAre("A", "b", "c"));
+    for (const bool descending : {false, true})
+        EXPECT_THAT(first({By::Workflow, descending}, {.states = {State::Failed}}), ElementsAre("b", "A"));
+}
+
+INSTANTIATE_ON_EACH_ENGINE(Orders);
+
+TEST(CopiedCommands, ListTheSameRunsThroughAShell)
+{
+    const Database db(Engine::Sqlite);
+    db.createLedger();
+    db.add({{"other", "failed", 3h, "else"}, {"nobody's", "failed", 3h, ""}});
+    const Ledger ledger = db.open()->ledger();
+    const auto listed = [&](const Filter& filter) {
+        const QString command = listCommandFor(ledger, filter, {});
+        EXPECT_EQ(printable(command), command);
+        const QString json =
+            outputOf("bash", {"-c", "ledgerdesk() { \"$0\" \"$@\" --json; }; " + command, LEDGERDESK_PROGRAM});
+        return textsOf(QJsonDocument::fromJson(json.toUtf8()).array(),
+                       [](const QJsonValue& run) { return run["key"].toString(); });
+    };
+    EXPECT_THAT(listed({.workflow = ""}), ElementsAre("nobody's"));
+    int number = 0;
+    checkProperty(25, [&] {
+        const QString text = *rc::gen::element<QString>("", "-", "--yes", "\x1b[2J\n", "$(false)") + awkward() +
+                             QString::number(++number);
+        must(db.connection->exec(QString("INSERT INTO ledger (idempotency_key, workflow_name, status, created_at) "
+                                         "VALUES (%1, %1, 'failed', '2020-01-01T00:00:00Z')")
+                                     .arg(db.text(text))));
+        RC_ASSERT(listed({.states = {State::Failed}, .workflow = text, .until = localNow(), .keys = {text, "other"}}) ==
+                  QStringList{text});
+    });
+}
+
+TEST(SavedViews, ComeBackAsTheyWereSaved)
+{
+    const Ledger ledger{.table = {.name = {{}, "views"}}};
+    checkProperty(30, [&] {
+        const SavedView view{'v' + awkward(),
+                             {{State::Failed, State::Done},
+                              true,
+                              awkward(),
+                              instantAt(1000),
+                              std::nullopt,
+                              {'k' + awkward(), "@x, y"},
+                              awkward(),
+                              AgeBand::Days,
+                              awkward()},
+                             24h,
+                             {By::Column, false, awkward()}};
+        must(saveViews(ledger, {view, {"all"}}));
+        RC_ASSERT(viewsOf(ledger) == (QList<SavedView>{{"all"}, view}));
+    });
+    EXPECT_THAT(viewsOf({}), testing::IsEmpty());
+}
+
+} // namespace
+
+} // namespace ledgerdesk

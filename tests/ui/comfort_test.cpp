@@ -1,0 +1,168 @@
+#include "core/base/text.h"
+#include "core/demo/demo.h"
+#include "tests/driver/window_driver.h"
+#include "tests/support/state_fixture.h"
+#include "ui/runs/runs_page.h"
+
+#include <QAccessible>
+#include <QApplication>
+#include <QClipboard>
+#include <QComboBox>
+#include <QKeySequence>
+#include <QLabel>
+#include <QMenu>
+#include <QPushButton>
+#include <QTest>
+
+namespace ledgerdesk {
+
+namespace {
+
+using testing::ElementsAre;
+
+class Comfort : public testing::Test, public WindowDriver {
+protected:
+    void SetUp() override
+    {
+        db.createLedger();
+        db.add({{"b", "failed", 2h, "orders", 1}, {"a", "pending", 3h, "orders", 7}, {"c", "failed", 50h, "mail", 3}});
+        db.run(R"(UPDATE ledger SET result = '{"n": ' || id || ', "password": "hunter2"}')");
+        reopen();
+    }
+
+    void reopen()
+    {
+        window.open(db.definition());
+        settle();
+    }
+
+    static void choose(QMenu* menu, const QString& text)
+    {
+        emit menu->aboutToShow();
+        const QList<QAction*> actions = menu->actions();
+        const auto found = std::ranges::find(actions, text, &QAction::iconText);
+        ASSERT_NE(found, actions.end()) << text.toStdString();
+        (*found)->trigger();
+    }
+
+    void clickHeading(int section)
+    {
+        const QHeaderView* header = find<QTableView>("runs")->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(section) + 20, 8});
+        settle();
+    }
+
+    void press(const QKeySequence& keys)
+    {
+        window.activateWindow();
+        until([&] { return window.isActiveWindow(); }, "the focus");
+        QTest::keySequence(window.focusWidget(), keys);
+    }
+
+    QStringList keys() { return cells("runs", RunModel::KeySection); }
+
+    Database db{Engine::Sqlite};
+};
+
+TEST_F(Comfort, SortsByAHeadingAndRemembersColumnsAndViews)
+{
+    clickHeading(RunModel::KeySection);
+    EXPECT_THAT(keys(), ElementsAre("a", "b", "c"));
+    EXPECT_THAT(find<ListView>("runs")->selectedRows(), testing::IsEmpty());
+    clickHeading(RunModel::KeySection);
+    EXPECT_THAT(keys(), ElementsAre("c", "b", "a"));
+
+    const int result = RunModel::FirstOwnSection + static_cast<int>(session().ledger().table.indexOf("result"));
+    choose(window.findChild<QMenu*>("columnsMenu"), "result");
+    choose(window.findChild<QMenu*>("columnsMenu"), "Workflow");
+    find<QTableView>("runs")->horizontalHeader()->moveSection(result, 0);
+    until([&] { return cells("runs", result).first().contains("\"n\": 3"); }, "the added column");
+    EXPECT_THAT(cells("runs", result).join(' '), testing::Not(Mentions("hunter2")));
+    session().setFilter({.states = {State::Failed}});
+    pick("range", "Last 7 days");
+    choose(find<QPushButton>("views")->menu(), "Save this view…");
+    click("confirm");
+
+    reopen();
+    const QHeaderView* header = find<QTableView>("runs")->horizontalHeader();
+    EXPECT_EQ(header->logicalIndex(0), result);
+    EXPECT_TRUE(header->isSectionHidden(RunModel::WorkflowSection));
+    EXPECT_THAT(keys(), ElementsAre("b", "a", "c"));
+    choose(find<QPushButton>("views")->menu(), "failed");
+    settle();
+    EXPECT_THAT(keys(), ElementsAre("c", "b"));
+    EXPECT_EQ(find<QComboBox>("range")->currentText(), "Last 7 days");
+}
+
+TEST_F(Comfort, AClaimIsReleasedByKeyboardAlone)
+{
+    press(QKeySequence("Ctrl+Shift+T"));
+    settle();
+    press(QKeySequence("Ctrl+Shift+C"));
+    EXPECT_THAT(QApplication::clipboard()->text(), testing::AllOf(Mentions("ledgerdesk list"), Mentions("--stuck")));
+    press(QKeySequence::Find);
+    press(Qt::Key_Down);
+    press(QKeySequence("Ctrl+L"));
+    press(QKeySequence("Ctrl+R"));
+    type("reason", "why");
+    QTest::keyClick(find("reason"), Qt::Key_Return);
+    EXPECT_EQ(db.status("a"), "pending");
+    QTest::keyClick(find("confirm"), Qt::Key_Space);
+    untilText("title", "Changed 1 run");
+    click("close");
+
+    press(QKeySequence::HelpContents);
+    EXPECT_THAT(
+        textsOf(find("close")->window()->findChildren<QLabel*>(), [](const QLabel* label) { return label->text(); }),
+        testing::IsSupersetOf({"Ctrl+R", "Release"}));
+}
+
+TEST_F(Comfort, EveryControlHasANameForAScreenReader)
+{
+    addStateTables(db);
+    reopen();
+    until([&] { return session().memory().has_value(); }, "the state");
+    const auto check = [](const QWidget* root) {
+        for (QWidget* widget : root->findChildren<QWidget*>()) {
+            if (!widget->isVisible() || (widget->focusPolicy() & Qt::TabFocus) == 0 ||
+                widget->inherits("QScrollArea") || widget->inherits("QTabWidget") || widget->inherits("QTabBar") ||
+                widget->inherits("QLabel") || widget->focusProxy())
+                continue;
+            EXPECT_NE(widget->accessibleName() + QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name),
+                      QString())
+                << widget->metaObject()->className() << ' ' << widget->objectName().toStdString();
+        }
+    };
+    clickRow("runs", 0);
+    for (const char* tab : {"Runs", "Overview", "Repairs", "State", "Health"}) {
+        showTab("tabs", tab);
+        QTest::qWait(50);
+        check(&window);
+    }
+    for (const char* keys : {"Ctrl+O", "Ctrl+N", "Ctrl+K", "Ctrl+E", "Ctrl+M"}) {
+        press(QKeySequence(keys));
+        check(find("close")->window());
+        EXPECT_NE(find("close")->window()->focusWidget(), find("close")) << keys;
+        click("close");
+    }
+}
+
+TEST_F(Comfort, SwitchingLedgerInMidRepairLeavesEveryChangeAudited)
+{
+    db.addStuck(30'000);
+    reopen();
+    click("lock");
+    emit window.findChild<RunsPage*>()->repairRequested({.filter = Filter{.stuck = true}});
+    type("reason", "why");
+    click("confirm");
+    untilText("headline", "Applying");
+    window.open(builtInDemo());
+    settle();
+    // In one statement, since the last batch may still be ending.
+    EXPECT_EQ(db.value("SELECT (SELECT count(*) FROM ledger) + (SELECT count(*) FROM ledgerdesk_audit_ledger)"),
+              "30003");
+}
+
+} // namespace
+
+} // namespace ledgerdesk

@@ -1,0 +1,36 @@
+#include "ui/runs/layout_keeper.h"
+
+#include <QSplitter>
+
+namespace ledgerdesk {
+
+LayoutKeeper::LayoutKeeper(const Ledger& ledger, RunColumns& columns, const QList<QSplitter*>& splitters)
+    : m_ledger(ledger), m_columns(columns), m_splitters(splitters)
+{
+    const Layout layout = layoutOf(ledger);
+    columns.restore(layout.columns);
+    m_changed.setSingleShot(true);
+    m_changed.setInterval(1s);
+    for (qsizetype index = 0; index < splitters.size(); ++index) {
+        splitters[index]->restoreState(layout.splitters.value(index));
+        QObject::connect(splitters[index], &QSplitter::splitterMoved, &m_changed, qOverload<>(&QTimer::start));
+    }
+    QObject::connect(&columns, &RunColumns::changed, &m_changed, qOverload<>(&QTimer::start));
+    QObject::connect(&m_changed, &QTimer::timeout, &m_changed, [this] { save(); });
+}
+
+LayoutKeeper::~LayoutKeeper()
+{
+    if (m_changed.isActive())
+        save();
+}
+
+void LayoutKeeper::save() const
+{
+    Layout layout{m_columns.places()};
+    for (const QSplitter* splitter : m_splitters)
+        layout.splitters << splitter->saveState();
+    saveLayout(m_ledger, layout);
+}
+
+} // namespace ledgerdesk
