@@ -30,3 +30,7 @@ add_test(NAME ui COMMAND ui_tests)
 ledgerdesk_test_program(ledgerdesk_bench SOURCES bench/*.cpp LIBRARIES window_driver)
 
 ledgerdesk_test_program(n8n_tests SOURCES n8n/*.cpp core/main.cpp LIBRARIES Qt6::Test Qt6::Network)
+
+# Links only with clang, under the preset "fuzz".
+add_executable(ledgerdesk_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp)
+target_link_libraries(ledgerdesk_fuzz PRIVATE ledgerdesk_core -fsanitize=fuzzer)

@@ -1,0 +1,98 @@
+#include "core/base/json_text.h"
+#include "core/config/ledger_file.h"
+#include "core/ledger/key_list.h"
+#include "core/state/values.h"
+
+#include <QUrl>
+
+namespace ledgerdesk {
+
+namespace {
+
+void require(bool holds)
+{
+    if (!holds)
+        std::abort();
+}
+
+void json(const QString& text, const QString& other)
+{
+    const QString indented = indentedJson(text);
+    const QString masked = maskSecrets(text);
+    const QString without = withoutItem(text, other);
+    const Result<QString> moved = withTyped(kindOfValue(other, text), text, other, true);
+    describeTrace(traceIn(text).value_or(QList<TraceStep>()));
+    effectOfMove(positionIn(text), other, true);
+    require(unquotedJson(quotedJson(other)) == other);
+    if (!isJson(text) || !looksLikeJson(text))
+        return;
+    require(compactJson(indented) == compactJson(text));
+    require(isJson(without) && !itemsIn(without).contains(other));
+    require(!moved || isJson(*moved));
+}
+
+void address(const QString& text, const QString& /*other*/)
+{
+    Result<Address> parsed = parseAddress(text, "/");
+    if (!parsed || parsed->isFile())
+        return;
+    parsed->password.clear();
+    require(parseAddress(parsed->text()) == parsed);
+}
+
+void keys(const QString& text, const QString& /*other*/)
+{
+    require(!parseKeyList(text).value_or(QStringList()).contains(QString()));
+}
+
+void time(const QString& text, const QString& /*other*/)
+{
+    static const Zone zone = *Zone::named("America/Mexico_City");
+    for (const TimeFormat format : valuesOf<TimeFormat>()) {
+        if (const std::optional<Instant> instant = readTime(Cell::ofText(text), format, zone))
+            formatAge(localNow() - *instant);
+    }
+    if (const Result<Instant> typed = parseTypedTime(text, zone, localNow()))
+        zone.iso(*typed);
+    if (const std::optional<Duration> span = parseDuration(text))
+        require(parseDuration(durationText(*span)) == span);
+}
+
+void ledgerFile(const QString& text, const QString& /*other*/)
+{
+    if (const Result<Definition> read = parseLedgerFile(text, "/a.toml"))
+        require(ledgerFileText(parseLedgerFile(ledgerFileText(*read), "/a.toml").value()) == ledgerFileText(*read));
+}
+
+void patterns(const QString& text, const QString& other)
+{
+    require(globExpression(text).isValid());
+    const auto filled = [&](const QString& value) {
+        return QUrl(fillLink(text, [&](const QString&) { return value; }));
+    };
+    if (checkLinkTemplate(text) && filled(other).isValid() && filled("x").isValid())
+        require(filled(other).host() == filled("x").host() && filled(other).scheme().startsWith("http"));
+}
+
+/// The input is one text, and after a zero byte a second.
+void parse(QByteArrayView bytes)
+{
+    static const auto parser =
+        QHash<QString, void (*)(const QString&, const QString&)>{
+            {"json", json}, {"address", address},        {"keys", keys},
+            {"time", time}, {"ledger-file", ledgerFile}, {"patterns", patterns}}
+            .value(qEnvironmentVariable("LEDGERDESK_PARSER"), json);
+    const QStringList texts = QString::fromUtf8(bytes).split(QChar(0));
+    parser(texts.value(0), texts.value(1));
+}
+
+} // namespace
+
+} // namespace ledgerdesk
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name for it
+extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size)
+{
+    ledgerdesk::parse({data, static_cast<qsizetype>(size)});
+    return 0;
+}
