@@ -34,7 +34,7 @@ void appendField(QByteArray& out, QStringView text, char separator)
     // Semicolons too: where they are the separator, what follows one would begin a cell.
     const bool quoted = std::ranges::any_of(text, [&](QChar c) {
         const char16_t code = c.unicode();
-        return code == separator || code == '"' || code == ';' ||
+        return c == QLatin1Char(separator) || code == '"' || code == ';' ||
                (code < ' ' && (code == '\n' || code == '\r' || code == '\t'));
     });
     const qsizetype start = out.size();

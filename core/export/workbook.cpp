@@ -162,7 +162,7 @@ private:
         m_sheets << sheet;
         m_row = 0;
         worksheet_freeze_panes(sheet, 1, 0);
-        for (lxw_col_t column = 0; column < m_layout.headings.size(); ++column) {
+        for (lxw_col_t column = 0; column < static_cast<lxw_col_t>(m_layout.headings.size()); ++column) {
             QString heading = m_layout.headings[column];
             qsizetype width = 0;
             bool holdsTimes = false;

@@ -37,8 +37,11 @@ QWidget* newCard(const Finding& finding, const std::function<void(const Filter&)
     form->setVerticalSpacing(4);
     for (const auto& [label, text] : {std::pair{tr("Evidence"), finding.shownEvidence(6).join('\n')},
                                       {tr("Why it matters"), printable(finding.why)},
-                                      {tr("Fix"), printable(finding.fix)}})
-        form->addRow(newLabel(label, Look::Muted), newParagraph(text));
+                                      {tr("Fix"), printable(finding.fix)}}) {
+        QLabel* name = newLabel(label, Look::Muted);
+        name->setAlignment(Qt::AlignTop);
+        form->addRow(name, newParagraph(text));
+    }
     if (!finding.sql.isEmpty())
         form->addRow(QString(), newCopyableCode(finding.sql, "sql"));
     setContent(card, column({heading, form}, 6), {14, 10, 12, 12});

@@ -17,6 +17,8 @@
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyleOptionHeader>
+#include <QStyleOptionViewItem>
+#include <QStyledItemDelegate>
 
 namespace ledgerdesk {
 
@@ -42,6 +44,12 @@ protected:
 
 } // namespace
 
+void ShapingDelegate::initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const
+{
+    QStyledItemDelegate::initStyleOption(option, index);
+    option->font = shapedFor(option->text, option->font);
+}
+
 ListView::ListView(QAbstractItemModel* model, const QList<int>& columnWidths, const char* name)
 {
     setObjectName(name);
@@ -51,8 +59,8 @@ ListView::ListView(QAbstractItemModel* model, const QList<int>& columnWidths, co
     setVerticalScrollMode(ScrollPerItem);
     setHorizontalScrollMode(ScrollPerPixel);
     QFont plain = font();
-    plain.setStyleStrategy(
-        QFont::PreferNoShaping); // Kerning is a third of the painting. Scripts that need shaping keep it.
+    plain.setStyleStrategy(QFont::PreferNoShaping); // Kerning is a third of the painting.
+    setItemDelegate(new ShapingDelegate(this));
     setFont(plain);
     setShowGrid(false);
     setWordWrap(false);

@@ -4,9 +4,20 @@
 #include <QContextMenuEvent>
 #include <QKeyEvent>
 #include <QPaintEvent>
+#include <QStyleOptionViewItem>
+#include <QStyledItemDelegate>
 #include <QTableView>
 
 namespace ledgerdesk {
+
+/// Shapes the texts that need it, in a view whose font does not.
+class ShapingDelegate : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+protected:
+    void initStyleOption(QStyleOptionViewItem* option, const QModelIndex& index) const override;
+};
 
 /// A table of whole rows that says why it is empty, and keeps its place while rows come and go above it.
 class ListView : public QTableView {

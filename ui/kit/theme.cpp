@@ -19,7 +19,7 @@ Theme darkTheme()
 {
     return {"#15181d", "#101216", "#1d2128", "#272c35", "#252a32", "#2f3540", "#414957",
             "#e6e9ee", "#9aa4b3", "#646e7d", "#72a7ff", "#22344f", "#3f3113", "#45201f",
-            "#f2a93b", "#62a0f5", "#3db593", "#f4736a", "#8d97a6", "#ab8ff2"};
+            "#f5b942", "#6b8fff", "#52cfa8", "#ee5f72", "#8d97a6", "#ab8ff2"};
 }
 
 Theme& current()
@@ -142,7 +142,7 @@ Theme lightTheme()
 {
     return {"#f6f7f9", "#eceff3", "#ffffff", "#f0f3f7", "#eef0f3", "#dce0e6", "#c5cbd4",
             "#1a1f27", "#5a6473", "#98a1ae", "#1f5fd1", "#e2ecfd", "#fdf0d5", "#fde4e1",
-            "#b86200", "#2f74d9", "#2a9477", "#c93a30", "#7b8594", "#7c56d6"};
+            "#ad6400", "#2456cf", "#35a27f", "#9f1b3c", "#7b8594", "#7c56d6"};
 }
 
 QString styleSheetOf(const QString& resource, const Theme& colours)
@@ -166,8 +166,19 @@ QFont paperFont(int pixels, QFont::Weight weight)
     font.setPixelSize(pixels);
     font.setWeight(weight);
     font.setHintingPreference(QFont::PreferNoHinting);
-    // Shaping swaps in hyphens and colons that a PDF cannot be searched for. Scripts that need it keep it.
+    // Shaping swaps in hyphens and colons that a PDF cannot be searched for.
     font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
+}
+
+QFont shapedFor(const QString& text, QFont font)
+{
+    constexpr char16_t firstCombiningMark = 0x300;
+    const auto needsShaping = [](QChar c) {
+        return c.unicode() >= firstCombiningMark && (c.isMark() || c.joiningType() != QChar::Joining_None);
+    };
+    if (std::ranges::any_of(text, needsShaping))
+        font.setStyleStrategy(QFont::PreferDefault);
     return font;
 }
 

@@ -31,6 +31,8 @@ Theme lightTheme();
 QString styleSheetOf(const QString& resource, const Theme& colours);
 /// For text that is drawn to scale, whatever the screen's settings.
 QFont paperFont(int pixels, QFont::Weight weight = QFont::Normal);
+/// Shaping is turned off for speed and for searchable PDFs. Qt keeps it for Indic scripts, but not for Arabic.
+QFont shapedFor(const QString& text, QFont font);
 /// Restyles the whole application.
 void applyTheme(Appearance appearance, bool desktopIsDark);
 

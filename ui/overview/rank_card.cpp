@@ -8,7 +8,6 @@
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyleOptionViewItem>
-#include <QStyledItemDelegate>
 
 namespace ledgerdesk {
 
@@ -71,16 +70,16 @@ private:
 
 namespace {
 
-class BarDelegate : public QStyledItemDelegate {
+class BarDelegate : public ShapingDelegate {
 public:
-    using QStyledItemDelegate::QStyledItemDelegate;
+    using ShapingDelegate::ShapingDelegate;
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option, const QModelIndex& index) const override
     {
         QRectF bar = option.rect.adjusted(2, 3, 0, -4);
         bar.setWidth(bar.width() * index.data(RankModel::ShareRole).toDouble());
         painter->fillRect(bar, theme().hover);
-        QStyledItemDelegate::paint(painter, option, index);
+        ShapingDelegate::paint(painter, option, index);
     }
 };
 

@@ -45,7 +45,7 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     QSplitter* body = newSplitter(Qt::Vertical, this);
     body->addWidget(m_table);
     body->addWidget(m_pane);
-    body->setSizes({400, 600});
+    body->setSizes({520, 480});
     QPushButton* exporting = newButton(tr("Export…"), "exportAudit");
     setContent(this, column({row({Grow{m_search}, m_source, exporting}), m_error, Grow{body}}), {0, 10, 0, 0});
 
@@ -74,6 +74,8 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     connect(m_undoAll, &QPushButton::clicked, this, [this] {
         emit repairRequested({.action = Action::Undo, .undoes = undoable().value(0).repair.id, .table = table()});
     });
+    m_table->addAction(tr("&Undo the selected…"), m_undoSelected, &QPushButton::click);
+    m_table->addAction(tr("Undo the &whole repair…"), m_undoAll, &QPushButton::click);
     connect(&session, &Session::zoneChanged, this, [this] { m_model->setZone(m_session.zone()); });
     connect(&session, &Session::rowsChanged, this, [this] { load({}); });
     connect(&session, &Session::summaryChanged, this, [this] {

@@ -59,7 +59,8 @@ private:
     /// Returns its height, and draws it if given a place.
     double flow(const Text& text, double width, std::optional<QPointF> at = {})
     {
-        QTextLayout layout(QString(text.words).replace('\n', QChar::LineSeparator), text.font, &m_pdf);
+        QTextLayout layout(QString(text.words).replace('\n', QChar::LineSeparator), shapedFor(text.words, text.font),
+                           &m_pdf);
         QTextOption option(text.alignment);
         option.setWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
         option.setTextDirection(Qt::LeftToRight);

@@ -56,6 +56,8 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
 void DetailPane::showHeading(const QString& title, const QString& status, bool repairable)
 {
     m_title->setText(printable(elided(title, 120)));
+    if (const bool isLong = title.size() > 40; std::exchange(m_titleIsLong, isLong) != isLong)
+        setLook(m_title, isLong ? Look::Heading : Look::Title);
     m_status->setText(status);
     m_tabs->setVisible(m_run.has_value());
     m_filler->setVisible(!m_run);

@@ -44,6 +44,7 @@ private:
     Lane m_lane;
     std::optional<Run> m_run;
     std::optional<Details> m_details;
+    bool m_titleIsLong = false;
     QLabel* m_title;
     QLabel* m_status;
     ClueView* m_clues;
