@@ -26,7 +26,7 @@ QString nameIn(const Setup& setup, Recommended table)
     return table == Recommended::Ledger ? setup.ledgerName : schema + usualName(table);
 }
 
-QString withNames(QString text, const Setup& setup)
+QString withNames(const QString& text, const Setup& setup)
 {
     static const QRegularExpression usual("\\b(" + textsOf(valuesOf<Recommended>(), usualName).join('|') + ")\\b");
     QString named;
@@ -149,7 +149,7 @@ Result<QStringList> saveN8nWorkflows(const Setup& setup, const QString& folder)
     if (!QDir().mkpath(folder))
         return fail(tr("Cannot create %1.").arg(folder));
     const auto pathOf = [&](const QString& name) { return QDir(folder).filePath(name + ".json"); };
-    const QStringList paths = textsOf(n8nWorkflowNames(), pathOf);
+    QStringList paths = textsOf(n8nWorkflowNames(), pathOf);
     if (const auto taken = std::ranges::find_if(paths, [](const QString& path) { return QFileInfo::exists(path); });
         taken != paths.end())
         return fail(tr("%1 exists already, and is left as it is.").arg(*taken));

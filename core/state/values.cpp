@@ -86,7 +86,7 @@ EntryKind kindOfValue(const QString& key, const QString& value)
     const std::optional<JsonPart> array = arrayIn(value);
     if (array && suggests(key, Sense::BufferName))
         return EntryKind::Buffer;
-    if (looksLikeJson(value) && suggests(key, Sense::IdListName) && !(suggests(key, Sense::CursorName) && !array))
+    if (looksLikeJson(value) && suggests(key, Sense::IdListName) && (array || !suggests(key, Sense::CursorName)))
         return EntryKind::IdList;
     if (suggests(key, Sense::CursorName) && (!array || cursorIn(value)))
         return EntryKind::Cursor;

@@ -138,7 +138,7 @@ TEST(Workbooks, GoOnInFurtherSheetsAndKeepAnyText)
     EXPECT_EQ(must(workbook->commit({})), 1);
 
     QStringList read;
-    for (const QJsonValue& sheet : readWorkbook(path)) {
+    for (const QJsonValue sheet : readWorkbook(path)) {
         EXPECT_THAT(cellsOf(sheet[1]), testing::ElementsAre("s:text", "s:number"));
         EXPECT_EQ(cellsOf(sheet[2]).last(), "s:9007199254740993");
         for (qsizetype row = 2; row < sheet.toArray().size(); ++row)

@@ -1,6 +1,9 @@
 #include "tests/support/program.h"
 #include "tests/support/state_fixture.h"
 
+#include <QJsonArray>
+#include <QJsonObject>
+
 namespace ledgerdesk {
 
 namespace {

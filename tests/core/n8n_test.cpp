@@ -8,6 +8,8 @@
 #include "tests/support/program.h"
 #include "tests/support/property.h"
 
+#include <QJsonArray>
+#include <QJsonObject>
 #include <QUrl>
 #include <QUrlQuery>
 

@@ -5,6 +5,8 @@
 #include "tests/support/program.h"
 #include "tests/support/property.h"
 
+#include <QJsonArray>
+#include <QJsonObject>
 #include <QJsonValue>
 
 namespace ledgerdesk {

@@ -4,7 +4,9 @@
 #include "core/state/read_entries.h"
 #include "tests/support/database.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
+#include <QJsonObject>
 #include <QJsonValue>
 #include <QSet>
 

@@ -10,7 +10,9 @@
 #include <QComboBox>
 #include <QKeySequence>
 #include <QLabel>
+#include <QLineEdit>
 #include <QMenu>
+#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QTest>
 
@@ -92,6 +94,29 @@ TEST_F(Comfort, SortsByAHeadingAndRemembersColumnsAndViews)
     settle();
     EXPECT_THAT(keys(), ElementsAre("c", "b"));
     EXPECT_EQ(find<QComboBox>("range")->currentText(), "Last 7 days");
+}
+
+TEST_F(Comfort, ATypedRangeIsCheckedAndTheTriggerIsShownBeforeItIsInstalled)
+{
+    pick("range", "Other range…");
+    type("since", "yesterday");
+    click("confirm");
+    untilText("message", "is not a time");
+    find<QLineEdit>("since")->setText("36h");
+    click("confirm");
+    settle();
+    EXPECT_THAT(keys(), ElementsAre("b", "a"));
+
+    click("lock");
+    click("mapping");
+    showTab("pages", "Duplicates");
+    click("source-trigger");
+    click("install-trigger");
+    type("reason", "why");
+    EXPECT_THAT(find<QPlainTextEdit>("sql")->toPlainText(), Mentions("CREATE TRIGGER"));
+    click("confirm");
+    find("remove-trigger");
+    EXPECT_EQ(db.count("sqlite_master WHERE type = 'trigger'"), 1);
 }
 
 TEST_F(Comfort, AClaimIsReleasedByKeyboardAlone)

@@ -54,9 +54,12 @@ TEST_F(StateTab, IsHiddenWhereThereIsNoState)
     window.open(db.definition());
     settle();
     until([&] { return session().memory().has_value(); }, "the state");
-    const auto* tabs = find<QTabWidget>("tabs");
-    for (int index = 0; index < tabs->count(); ++index)
+    auto* tabs = find<QTabWidget>("tabs");
+    for (int index = 0; index < tabs->count(); ++index) {
         EXPECT_EQ(tabs->isTabVisible(index), tabs->tabText(index) != "State");
+        QTest::keyClick(tabs, Qt::Key_Tab, Qt::ControlModifier);
+        EXPECT_NE(tabs->tabText(tabs->currentIndex()), "State");
+    }
 }
 
 TEST_F(StateTab, RewindsACursorPurgesAndUndoesThroughTheRepairDialog)
@@ -159,6 +162,12 @@ TEST_F(StateTab, ARedisLedgerIsCountedAndRepaired)
     confirm("Changed 1 run");
     until([&] { return session().view()->stuck == 0; }, "the tile");
     EXPECT_EQ(must(redis.call({"EXISTS", "run:a"})).integer, 0);
+
+    click("mapping");
+    untilText("counts", "Done 1");
+    showTab("pages", "Duplicates");
+    find("source-counter");
+    EXPECT_EQ(look("source-trigger"), nullptr);
 }
 
 } // namespace

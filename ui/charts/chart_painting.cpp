@@ -36,10 +36,11 @@ void paintLegend(QPainter& painter, const QRectF& line, const ChartData& chart, 
     }
     layers.removeIf([](const Layer& layer) { return layer.count == 0; });
     double right = line.right();
-    for (auto layer = layers.crbegin(); layer != layers.crend(); ++layer) {
-        const double width = QFontMetricsF(painter.font(), painter.device()).horizontalAdvance(layer->label);
-        painter.drawText(QRectF(right - width, line.top(), width + 2, line.height()), Qt::AlignVCenter, layer->label);
-        painter.fillRect(QRectF(right - width - 12, line.center().y() - 4, 8, 8), layer->colour);
+    std::ranges::reverse(layers);
+    for (const Layer& layer : std::as_const(layers)) {
+        const double width = QFontMetricsF(painter.font(), painter.device()).horizontalAdvance(layer.label);
+        painter.drawText(QRectF(right - width, line.top(), width + 2, line.height()), Qt::AlignVCenter, layer.label);
+        painter.fillRect(QRectF(right - width - 12, line.center().y() - 4, 8, 8), layer.colour);
         right -= width + 26;
     }
 }

@@ -4,6 +4,7 @@
 #include "core/session/session.h"
 #include "ui/ledger/page.h"
 
+#include <QBoxLayout>
 #include <QShowEvent>
 
 class QLabel;

@@ -2,6 +2,8 @@
 
 #include "core/repair/clues.h"
 
+#include <QLabel>
+
 namespace ledgerdesk {
 
 /// What is known of a run beyond its ledger, with links that open in the browser. Hidden while there is nothing.

@@ -2,11 +2,11 @@
 
 #include "ui/kit/banner.h"
 
+#include <QBoxLayout>
 #include <QDialog>
+#include <QFormLayout>
 #include <QShowEvent>
 
-class QFormLayout;
-class QLabel;
 class QPushButton;
 
 namespace ledgerdesk {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <QString>
+
 class QPlainTextEdit;
 
 namespace ledgerdesk {

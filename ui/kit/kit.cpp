@@ -164,6 +164,12 @@ QLabel* newEnvironmentBadge(Environment environment)
     return badge;
 }
 
+void offerTab(QTabWidget* tabs, int index, bool offered)
+{
+    tabs->setTabEnabled(index, offered);
+    tabs->setTabVisible(index, offered);
+}
+
 void present(QDialog* dialog)
 {
     dialog->setAttribute(Qt::WA_DeleteOnClose);

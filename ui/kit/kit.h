@@ -1,7 +1,5 @@
 #pragma once
 
-#include "core/report/document.h"
-
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QDialog>
@@ -10,6 +8,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
+#include <QTabWidget>
 #include <QTreeWidget>
 
 #include <functional>
@@ -43,6 +42,8 @@ QSplitter* newSplitter(Qt::Orientation orientation, QWidget* parent);
 /// Names the environment in its colour; empty if it is unspecified.
 QLabel* newEnvironmentBadge(Environment environment);
 
+/// Hides a tab from the keyboard too.
+void offerTab(QTabWidget* tabs, int index, bool offered);
 /// Shows a dialog over its window without waiting for it, and deletes it once it is closed.
 void present(QDialog* dialog);
 

@@ -38,10 +38,10 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     addPage<OverviewPage>(tr("Overview"));
     m_repairsTab = addPage<RepairsPage>(tr("Repairs"));
     const int stateTab = m_tabs->indexOf(addPage<StatePage>(tr("State")));
-    m_tabs->setTabVisible(stateTab, false);
+    offerTab(m_tabs, stateTab, false);
     addPage<HealthPage>(tr("Health"));
     connect(&m_session, &Session::memoryFound, this,
-            [this, stateTab] { m_tabs->setTabVisible(stateTab, !m_session.memory()->isEmpty()); });
+            [this, stateTab] { offerTab(m_tabs, stateTab, !m_session.memory()->isEmpty()); });
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });

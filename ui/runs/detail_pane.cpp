@@ -34,8 +34,7 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
     evidence->widget()->setBackgroundRole(QPalette::Base);
     m_tabs->addTab(evidence, tr("Evidence"));
     m_tabs->addTab(m_columns, tr("Columns"));
-    m_tabs->setTabVisible(0, session.ledger().definition.around.n8n ||
-                                 session.ledger().definition.around.needsWholeRows());
+    offerTab(m_tabs, 0, session.ledger().definition.around.n8n || session.ledger().definition.around.needsWholeRows());
     m_tabs->setCurrentIndex(m_tabs->isTabVisible(0) ? 0 : 1);
     m_tabs->setObjectName("details");
     m_tabs->addTab(m_result, tr("Result"));

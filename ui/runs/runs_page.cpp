@@ -13,6 +13,7 @@
 #include "ui/runs/tile_bar.h"
 
 #include <QApplication>
+#include <QClipboard>
 #include <QItemSelectionModel>
 #include <QKeySequence>
 #include <QMenu>

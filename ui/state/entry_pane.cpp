@@ -122,7 +122,7 @@ void EntryPane::showButtons()
     m_edit->setVisible(changeable && m_whole && kind <= EntryKind::Value);
     m_remove->setText(kind == EntryKind::Lock ? tr("Break…") : allCache ? tr("Evict…") : tr("Remove…"));
     m_remove->setVisible(changeable);
-    m_import->setVisible(allowed && m_whole && kind == EntryKind::IdList);
+    m_import->setVisible(allowed && !m_session.ledger().table.schemaless && m_whole && kind == EntryKind::IdList);
     m_open->setVisible(m_whole && kind == EntryKind::DataTable);
     m_id->setVisible(m_whole && (kind == EntryKind::IdList || kind == EntryKind::History));
 }

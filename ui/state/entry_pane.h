@@ -4,6 +4,8 @@
 #include "core/state/entry.h"
 #include "ui/repairs/repair_intent.h"
 
+#include <QFrame>
+
 class QCheckBox;
 class QLabel;
 class QLineEdit;
