@@ -30,7 +30,7 @@ void RunModel::setNow(Instant now)
 
 ListView* RunModel::newView(const char* name)
 {
-    auto* view = new ListView(this, {88, 140, 116, 152, 84, 86, 54, 56}, name);
+    auto* view = new ListView(this, {98, 140, 116, 152, 84, 86, 54, 56}, name);
     view->setAccessibleName(tr("Runs"));
     return view;
 }
