@@ -282,6 +282,18 @@ TEST_F(Redis, AnotherLedgersClaimsAndLocksOfAnyNameAreNotMereState)
                 ElementsAre("lock", "lock", "lock"));
 }
 
+TEST_F(Redis, PatternsAreReadAsTheServerReadsThem)
+{
+    const QStringList keys{"a", "b", "z", "-", "]", "[", "^", "a:b", "a.b", "*"};
+    for (const QString& key : keys)
+        call({"SET", key.toUtf8(), "1"});
+    for (const char* pattern : {"[z-a]", "[^a]", "[]", "[\\]]", "[[:]", "[a", "a[.:]?", "\\*", "[\", -a]", "a*"}) {
+        const QStringList found = textsOf(call({"SCAN", "0", "MATCH", pattern, "COUNT", "1000"}).items[1].items,
+                                          [](const Reply& key) { return QString(key.text); });
+        EXPECT_THAT(keys.filter(globExpression(pattern)), testing::UnorderedElementsAreArray(found)) << pattern;
+    }
+}
+
 TEST_F(Redis, AUserWhoCannotAuditChangesNothing)
 {
     call(putting(Layout::Json, {"a"}));
