@@ -88,6 +88,7 @@ void WindowDriver::clickRow(const QString& name, int row, Qt::KeyboardModifiers 
 {
     auto* view = find<QAbstractItemView>(name);
     until([&] { return view->model()->rowCount() > row; }, "a row of " + name);
+    view->doItemsLayout(); // Until then, rows that have just come cannot be scrolled to.
     view->scrollTo(view->model()->index(row, 0));
     QTest::mouseClick(view->viewport(), Qt::LeftButton, modifiers,
                       view->visualRect(view->model()->index(row, 0)).center());

@@ -84,6 +84,8 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
         showSelection();
     });
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &RunsPage::onScroll);
+    m_lookAgain.setSingleShot(true);
+    connect(&m_lookAgain, &QTimer::timeout, this, &RunsPage::onScroll);
     connect(&m_window, &RunWindow::changed, this, &RunsPage::showRuns);
     connect(&session, &Session::viewChanged, this, &RunsPage::showCharts);
     connect(&session, &Session::zoneChanged, this,
@@ -229,6 +231,8 @@ void RunsPage::onScroll()
     const QList<int> selected = m_allMatching ? QList<int>() : m_table->selectedRows();
     const int bottom = bar->value() > 0 ? bar->value() + bar->pageStep() : 0;
     m_window.hold(bar->value(), selected.isEmpty() ? bottom : std::max(bottom, selected.last() + 1));
+    if (m_window.isBusy() && !m_window.error()) // It takes no request now, and a bar at its end sends no further one.
+        return m_lookAgain.start(50ms);
     constexpr int margin = 40;
     if (bar->value() < margin)
         m_window.fetchEarlier();

@@ -54,6 +54,7 @@ private:
     ListView* m_table;
     RunColumns* m_columns = nullptr;
     std::optional<LayoutKeeper> m_layout;
+    QTimer m_lookAgain;
     TimeChart* m_runsChart;
     TimeChart* m_rateChart;
     FilterBar* m_filters;
