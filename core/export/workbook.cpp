@@ -1,11 +1,12 @@
 #include "core/export/workbook.h"
 
+#include <QDir>
 #include <QFile>
 #include <QFileInfo>
 #include <QRegularExpression>
-#include <QStorageInfo>
 #include <QTemporaryDir>
 
+#include <filesystem>
 #include <xlsxwriter.h>
 
 namespace ledgerdesk {
@@ -135,10 +136,12 @@ private:
     /// The library does not notice when its scratch files are cut short, and copies each once more as it closes.
     Result<> checkScratch() const
     {
+        // Not QStorageInfo, which knows no free space in a chroot. If it cannot be told, this gives the most.
+        std::error_code unknown;
+        const std::uintmax_t room = std::filesystem::space(QDir(m_scratch.path()).filesystemPath(), unknown).available;
         for (lxw_worksheet* sheet : m_sheets) {
             FILE* rows = sheet->optimize_tmpfile;
-            if (std::fflush(rows) != 0 || std::ferror(rows) != 0 ||
-                QStorageInfo(m_scratch.path()).bytesAvailable() < std::ftell(rows) * 3 / 2)
+            if (std::fflush(rows) != 0 || std::ferror(rows) != 0 || std::cmp_less(room, std::ftell(rows) * 3 / 2))
                 return fail(m_file->cannotWrite(tr("there is not enough room on its disk")));
         }
         return {};
