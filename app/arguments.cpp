@@ -2,7 +2,6 @@
 
 #include "app/terminal.h"
 #include "core/base/text.h"
-#include "core/config/saved_ledgers.h"
 
 #include <CLI/CLI.hpp>
 #include <map>
@@ -99,6 +98,8 @@ void addFilterOptions(CLI::App& app, Arguments& arguments)
     addText(app, "--until", arguments.until, "TIME", "First seen before");
     addChoice<AgeBand>(app, "--age", "Pending, and silent for that long", [&](AgeBand band) { filter.age = band; });
     addText(app, "--error", arguments.error, "TEXT", "The error contains this");
+    addText(app, "--error-like", filter.error, "TEXT", "The whole error, with … in place of any parts of it")
+        ->excludes("--error");
     addText(app, "--search", filter.search, "TEXT", "The key contains this, in any case");
     addKeyOptions(app, arguments);
     app.option_defaults()->group("Options");
@@ -272,32 +273,6 @@ Result<Duration> spanOf(const char* option, const QString& text)
     if (const std::optional<Duration> span = parseDuration(text))
         return *span;
     return fail(Error::Kind::Usage, tr("%1 needs a span such as 90s, 15m, 2h or 30d, not \"%2\".").arg(option, text));
-}
-
-Result<Definition> definitionFrom(const Arguments& arguments)
-{
-    Answers given{arguments.releaseBy};
-    if (!arguments.stuckAfter.isEmpty())
-        given.stuckAfter = TRY(spanOf("--stuck-after", arguments.stuckAfter));
-    if (!arguments.storedZone.isEmpty())
-        given.storedZone = TRY(Zone::named(arguments.storedZone));
-    Definition definition = TRY(resolveLedger(arguments.ledger));
-    if (!arguments.table.isEmpty()) {
-        const TableName& own = definition.table;
-        // A file's mapping and answers are about its own table.
-        if (!own.name.isEmpty() && arguments.table != own.name && arguments.table != own.text())
-            return fail(Error::Kind::Usage,
-                        tr("%1 is about the table %2, not %3.").arg(definition.file, own.text(), arguments.table));
-        definition.table = own.name.isEmpty() ? TableName{{}, arguments.table} : own;
-    }
-    if (const auto own = definition.answers.releaseBy; own && given.releaseBy && own != given.releaseBy)
-        tell(tr("--release-by %1 overrides the answer in %2, which is %3.")
-                 .arg(nameOf(*given.releaseBy), definition.file, nameOf(*own)));
-    definition.answers = given.over(definition.answers);
-    definition.useIdGaps = arguments.idGaps;
-    if (!arguments.cacheTtl.isEmpty())
-        definition.around.cacheTtl = TRY(spanOf("--cache-ttl", arguments.cacheTtl));
-    return withN8n(definition, arguments.n8n);
 }
 
 } // namespace ledgerdesk

@@ -80,7 +80,7 @@ struct Arguments {
     bool yes = false;
     bool force = false;
     Action triggerAction = Action::InstallTrigger;
-    QString keep = "30d";
+    std::optional<QString> keep;
 
     StateArguments state;
     QList<Recommended> with;
@@ -94,5 +94,8 @@ std::variant<Arguments, Exit> parseArguments(int argc, char** argv);
 
 /// The ledger that the arguments name, with their answers in place of its own.
 Result<Definition> definitionFrom(const Arguments& arguments);
+
+/// Refuses options that are missing, or that do not go together.
+Result<> checkUsage(const Arguments& arguments);
 
 } // namespace ledgerdesk

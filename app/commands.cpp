@@ -4,13 +4,10 @@
 #include "core/config/passwords.h"
 #include "core/demo/demo.h"
 #include "core/discover/open.h"
-#include "core/export/export.h"
 #include "core/ledger/key_list.h"
-#include "core/repair/plan.h"
 #include "core/repair/undo.h"
 
 #include <QEventLoop>
-#include <QJsonObject>
 
 namespace ledgerdesk {
 
@@ -40,19 +37,6 @@ auto withPassword(Address& address, Attempt attempt)
         result = attempt();
     }
     return result;
-}
-
-Result<> checkUsage(const Arguments& arguments)
-{
-    const bool repairs = arguments.command == Command::Release || arguments.command == Command::MarkDone ||
-                         arguments.command == Command::MarkFailed;
-    if (repairs && arguments.filter == Filter() && !arguments.since && !arguments.until && !arguments.keysFrom)
-        return fail(Kind::Usage, tr("Say which runs: give a --key, or a filter such as --stuck."));
-    if (arguments.force && (arguments.filter.keys.size() != 1 || arguments.keysFrom))
-        return fail(Kind::Usage, tr("--force is for one run at a time: name it with exactly one --key."));
-    if (!arguments.reason.isEmpty() && arguments.reason.trimmed().isEmpty())
-        return fail(Kind::Usage, tr("A repair needs a reason, for the audit."));
-    return arguments.command == Command::State ? checkStateUsage(arguments) : Result<>();
 }
 
 /// A linked n8n that cannot be read stops no command: the rules take account of it.
@@ -86,7 +70,7 @@ Result<Exit> printTables(const Arguments& arguments, Address address)
     return Exit::Done;
 }
 
-Result<Exit> dispatch(const Context& context)
+Result<Exit> dispatch(const Context& context, const Memory& memory)
 {
     switch (context.arguments.command) {
     case Command::Mapping: print(ledgerFileText(confirmed(context.ledger())).trimmed()); return Exit::Done;
@@ -95,24 +79,20 @@ Result<Exit> dispatch(const Context& context)
 
     case Command::Export: return runExport(context);
     case Command::Report: return runReport(context);
-    case Command::Check: return printHealth(context);
+    case Command::Check: return printHealth(context, memory);
     case Command::Trigger: return runTrigger(context);
     default: return runRepair(context);
     }
 }
 
-Result<Exit> runOnLedger(const Arguments& arguments, const Ledger& ledger, const Zone& zone, Filter filter)
+Result<Exit> runOnLedger(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone, Filter filter)
 {
     const Interruption interruption;
-    const std::unique_ptr<Store> store = makeStore(ledger, interruption.token());
+    const std::unique_ptr<Store> store = makeStore(*opened.ledger, interruption.token());
     const Instant now = TRY(store->now());
-    if (arguments.since)
-        filter.since = TRY(parseTypedTime(*arguments.since, zone, now));
-    if (arguments.until)
-        filter.until = TRY(parseTypedTime(*arguments.until, zone, now));
-    if (filter.since && filter.until && *filter.since >= *filter.until)
-        return fail(Kind::Usage, tr("--since must be earlier than --until."));
-    return dispatch({arguments, *store, zone, filter, now, interruption.token()});
+    filter = TRY(
+        withTypedRange(filter, arguments.since.value_or(QString()), arguments.until.value_or(QString()), zone, now));
+    return dispatch({arguments, *store, zone, filter, now, interruption.token()}, opened.memory);
 }
 
 Result<Exit> runOnMemory(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
@@ -169,7 +149,7 @@ Result<Exit> run(const Arguments& arguments)
     }
     if (!opened.ledger || QList{Command::State, Command::Audit, Command::Undo}.contains(arguments.command))
         return runOnMemory(arguments, opened, zone, filter);
-    return runOnLedger(arguments, *opened.ledger, zone, filter);
+    return runOnLedger(arguments, opened, zone, filter);
 }
 
 } // namespace

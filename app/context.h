@@ -23,7 +23,7 @@ struct Context {
 Result<Exit> printSummary(const Context& context);
 Result<Exit> printList(const Context& context);
 
-Result<Exit> printHealth(const Context& context);
+Result<Exit> printHealth(const Context& context, const Memory& memory);
 Result<Exit> runExport(const Context& context);
 Result<Exit> runReport(const Context& context);
 Result<Exit> runRepair(const Context& context);
@@ -33,15 +33,12 @@ Result<Exit> runTrigger(const Context& context);
 Result<Exit> printAudit(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
                         const Filter& filter, const std::stop_token& stop);
 Exit printFindings(const Arguments& arguments, const Health& health);
-Result<> checkStateUsage(const Arguments& arguments);
 Result<Exit> runState(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
                       const QStringList& keys, const std::stop_token& stop);
 Result<Exit> runInit(const Arguments& arguments, const Address& address);
 
 /// Prints a plan, and with --yes applies it. Every repair ends here.
 Result<Exit> carryOut(const Arguments& arguments, Store& store, Result<Plan> made);
-/// The JSON of a repair that has no plan.
-void printUnplanned(const QString& error);
 
 /// Runs any command but the window, and says what went wrong.
 Exit runCommand(const Arguments& arguments);

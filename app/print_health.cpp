@@ -23,12 +23,11 @@ void printFinding(const Finding& finding)
 
 } // namespace
 
-Result<Exit> printHealth(const Context& context)
+Result<Exit> printHealth(const Context& context, const Memory& memory)
 {
     const Counted whole = TRY(countLedger(context.ledger(), {}, context.zone, context.stop));
-    const std::unique_ptr<Store> store = makeStore(whole.ledger);
-    store->setStop(context.stop);
-    const Result<Health> checked = checkHealth(*store, whole.summary, context.zone, [](const Health& health) {
+    const std::unique_ptr<Store> store = makeStore(whole.ledger, context.stop);
+    const Result<Health> checked = checkHealth(*store, whole.summary, context.zone, memory, [](const Health& health) {
         showProgress(tr("Checking %1").arg(health.checking));
     });
     showProgress({});

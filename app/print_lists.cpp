@@ -65,7 +65,7 @@ QStringList rowOf(const Context& context, const Run& run)
     return {ledger.stateLabel(run, context.now) + (holder.isEmpty() ? QString() : tr(" (n8n: %1)").arg(holder)),
             run.key(),
             run.workflow,
-            run.firstSeen ? context.zone.format(*run.firstSeen) : QString(),
+            run.firstSeen ? context.zone.stamp(*run.firstSeen) : QString(),
             since ? formatAge(context.now - *since) : QString(),
             run.duplicates ? formatCount(*run.duplicates) : QString(),
             elided(ledger.shown(run, Field::Error, context.arguments.secrets), 80)};
@@ -98,7 +98,7 @@ QJsonObject jsonOf(const Context& context, const HistoryEntry& item)
 QStringList rowOf(const Context& context, const HistoryEntry& item)
 {
     const AuditEntry& entry = item.entry;
-    return {context.zone.format(entry.at),
+    return {context.zone.stamp(entry.at),
             entry.repair.id,
             describe(entry.repair) + (context.ledger().definition.holds == Holds::Runs
                                           ? QString()
@@ -152,7 +152,7 @@ Result<Exit> printList(const Context& context)
                     {tr("STATE"), tr("KEY"), tr("WORKFLOW"), tr("FIRST SEEN"), tr(">AGE"), tr(">DUPS"), tr("ERROR")});
     const PageQuery query{.filter = context.filter,
                           .limit = context.arguments.limit,
-                          .detail = context.arguments.json ? Detail::Whole : Detail::Brief};
+                          .detail = context.arguments.json ? Detail::Bounded : Detail::Brief};
     TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(context, runs); }));
     return listing.finish(context.filter.looksForKeys()
                               ? tr("No runs match. A key that a release deleted is still in the audit.")
@@ -164,8 +164,8 @@ Result<Exit> printAudit(const Arguments& arguments, const LedgerAndMemory& opene
 {
     Listing listing(arguments.json,
                     {tr("WHEN"), tr("REPAIR"), tr("ACTION"), tr("KEY"), tr("SINCE THEN"), tr("WHO"), tr("REASON")});
-    TRY(opened.eachAuditPage(auditQueryFor(filter), stop, [&](const Ledger& table, const History& page) -> Result<> {
-        listing.add({arguments, *makeStore(table), zone}, page);
+    TRY(opened.eachAuditPage(auditQueryFor(filter), stop, [&](Store& store, const AuditEntries& entries) -> Result<> {
+        listing.add({arguments, store, zone}, TRY(withFates(store, entries)));
         return {};
     }));
     return listing.finish(tr("No repairs are recorded."));

@@ -79,7 +79,7 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
         print((label.leftJustified(16) + value.rightJustified(12) + "  " + remark).trimmed());
     };
     print(tr("%1, as of %2 (%3)\n")
-              .arg(printable(ledger.title()), context.zone.format(counted.summary.now), context.zone.name()));
+              .arg(printable(ledger.title()), context.zone.stamp(counted.summary.now), context.zone.name()));
     line(tr("Runs"), formatCount(total.runs));
     line(tr("Stuck"), formatCount(total.stuck), tr("pending and silent for over %1").arg(ledger.threshold.describe()));
     for (const State state : {State::Pending, State::Done, State::Failed, State::Queued, State::Other}) {
@@ -100,7 +100,7 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
     tableBy(tr("WORKFLOW")).print(std::exchange(rows, {}));
     for (const Bucket& bucket : figures.buckets)
         rows << rowOf(
-            context.zone.format(bucket.start, figures.unit == BucketUnit::Hour ? "yyyy-MM-dd HH:mm" : "yyyy-MM-dd"),
+            context.zone.stamp(bucket.start, figures.unit == BucketUnit::Hour ? ClockStyle::Minutes : ClockStyle::None),
             bucket.counts);
     if (!rows.isEmpty())
         print({});

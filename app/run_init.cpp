@@ -20,8 +20,8 @@ Result<Exit> runInit(const Arguments& arguments, const Address& address)
 
     QJsonObject statements;
     for (const WorkerSql& part : parts) {
-        statements[part.name == "create" ? "create-" + nameOf(part.table) : part.name] = part.sql;
-        if (!arguments.json && (arguments.printOnly || part.name != "create"))
+        statements[part.createsTable() ? "create-" + nameOf(part.table) : part.name] = part.sql;
+        if (!arguments.json && (arguments.printOnly || !part.createsTable()))
             print(part.withComments() + '\n');
     }
     if (arguments.json)

@@ -1,4 +1,5 @@
 #include "app/context.h"
+#include "app/print_repair.h"
 #include "core/base/json_text.h"
 #include "core/base/text.h"
 #include "core/state/read_entries.h"
@@ -217,33 +218,6 @@ private:
 };
 
 } // namespace
-
-Result<> checkStateUsage(const Arguments& arguments)
-{
-    const StateArguments& state = arguments.state;
-    const auto isOneOf = [&](const QList<StateAction>& actions) { return actions.contains(state.action); };
-    const auto needs = [&](const char* option) {
-        return fail(Kind::Usage, tr("state %1 needs %2.").arg(nameOf(state.action), option));
-    };
-    using enum StateAction;
-    if (!isOneOf({List, Seen, Purge}) && arguments.filter.keys.isEmpty() && !arguments.keysFrom)
-        return needs("--key");
-    if (isOneOf({Seen, RemoveId}) && state.id.isEmpty())
-        return needs("--id");
-    if (isOneOf({Set}) && (state.value.isEmpty() || (arguments.yes && !state.expect)))
-        return needs(state.value.isEmpty() ? "--value" : "--expect, with the value or the version that you saw,");
-    if (!isOneOf({List, Show, Seen}) && arguments.reason.isEmpty())
-        return needs("--reason");
-    // An option that would be ignored may be the one that was meant to narrow a repair.
-    if ((!isOneOf({List}) && (!arguments.filter.search.isEmpty() || arguments.limit != Arguments().limit)) ||
-        (!isOneOf({Seen, RemoveId}) && !state.id.isEmpty()) ||
-        (!isOneOf({Set}) && (state.expect || !state.value.isEmpty())) ||
-        (!isOneOf({Purge}) && state.olderThan != StateArguments().olderThan) ||
-        (!isOneOf({Break, Remove}) && arguments.force))
-        return fail(Kind::Usage,
-                    tr("One of these options is not for state %1. See state --help.").arg(nameOf(state.action)));
-    return {};
-}
 
 Result<Exit> runState(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
                       const QStringList& keys, const std::stop_token& stop)

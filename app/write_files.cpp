@@ -22,7 +22,7 @@ Result<Exit> runExport(const Context& context)
     if (arguments.json)
         printJson({{"output", arguments.output},
                    {arguments.ofAudit ? "entries" : "runs", exported.rows},
-                   {"cut_values", exported.cutValues}});
+                   {"cut_values", std::max(exported.cutValues, exported.unreadValues)}});
     tell(exported.describe(counting(exported.rows), arguments.output));
     return Exit::Done;
 }

@@ -19,7 +19,6 @@
 #include <QCloseEvent>
 #include <QDragEnterEvent>
 #include <QDropEvent>
-#include <QFileDialog>
 #include <QFileInfo>
 #include <QKeySequence>
 #include <QMenu>
@@ -67,10 +66,11 @@ MainWindow::MainWindow()
     connect(m_sidebar, &Sidebar::otherRequested, this, &MainWindow::askForLedger);
     connect(m_opening, &OpeningPage::otherRequested, this, &MainWindow::askForLedger);
     connect(m_opening, &OpeningPage::opened, this, &MainWindow::showLedger);
+    connect(m_sidebar, &Sidebar::failed, this,
+            [this](const QString& message) { notify(Banner::Tone::Error, message); });
     connect(m_opening, &OpeningPage::passwordNotSaved, this, [this] {
-        m_notice->say(Banner::Tone::Note,
-                      tr("No keychain took the password, so it was not saved. You will be asked for it next time."),
-                      tr("Dismiss"), [this] { m_notice->clear(); });
+        notify(Banner::Tone::Note,
+               tr("No keychain took the password, so it was not saved. You will be asked for it next time."));
     });
 }
 
@@ -181,7 +181,7 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
         const Result<Definition> saved = saveLedgerOnce(ledger.definition);
         if (saved)
             return reopen(saved);
-        m_notice->say(Banner::Tone::Error, saved.error().message);
+        notify(Banner::Tone::Error, saved.error().message);
     }
     LedgerView* earlier = std::exchange(m_view, new LedgerView(ledger, m_zone, m_pages));
     m_pages->addWidget(m_view);
@@ -233,11 +233,14 @@ void MainWindow::saveCopy()
     askWhereToSave(this, m_view->session().ledger().title() + ".toml", tr("Ledger files (*.toml)"),
                    [this, definition](const QString& path) {
                        const Result<> written = writeLedgerFile(definition, path);
-                       m_notice->say(written ? Banner::Tone::Note : Banner::Tone::Error,
-                                     written ? tr("Saved %1. It holds no password.").arg(path)
-                                             : written.error().message,
-                                     tr("Dismiss"), [this] { m_notice->clear(); });
+                       notify(written ? Banner::Tone::Note : Banner::Tone::Error,
+                              written ? tr("Saved %1. It holds no password.").arg(path) : written.error().message);
                    });
+}
+
+void MainWindow::notify(Banner::Tone tone, const QString& message)
+{
+    m_notice->say(tone, message, tr("Dismiss"), [this] { m_notice->clear(); });
 }
 
 void MainWindow::setPace()

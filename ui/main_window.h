@@ -2,6 +2,7 @@
 
 #include "core/config/preferences.h"
 #include "core/ledger/ledger.h"
+#include "ui/kit/banner.h"
 #include "ui/kit/desktop_colours.h"
 
 #include <QAction>
@@ -14,7 +15,6 @@ class QStackedWidget;
 
 namespace ledgerdesk {
 
-class Banner;
 class LedgerView;
 class OpeningPage;
 class Sidebar;
@@ -46,6 +46,7 @@ private:
     void reopen(const Result<Definition>& definition);
     void showLedger(const Ledger& ledger, bool byHand);
     void saveCopy();
+    void notify(Banner::Tone tone, const QString& message);
     void setPace();
     void restyle();
 

@@ -8,8 +8,11 @@
 
 #include <QFile>
 #include <QListWidget>
+#include <QListWidgetItem>
 #include <QMenu>
 #include <QPainter>
+#include <QStyle>
+#include <QStyleOptionViewItem>
 #include <QStyledItemDelegate>
 
 namespace ledgerdesk {
@@ -170,7 +173,8 @@ void Sidebar::offerMenu(const QPoint& point)
     menu->setAttribute(Qt::WA_DeleteOnClose);
     menu->addAction(tr("Move its ledger file to the trash"), this,
                     [this, entry] {
-                        QFile::moveToTrash(entry.path);
+                        if (QFile file(entry.path); !file.moveToTrash())
+                            emit failed(tr("Cannot move %1 to the trash: %2.").arg(entry.path, file.errorString()));
                         rebuild();
                     })
         ->setEnabled(entry.path != m_open);

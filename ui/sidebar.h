@@ -22,6 +22,7 @@ public:
 signals:
     void picked(const ledgerdesk::Result<ledgerdesk::Definition>& definition);
     void otherRequested();
+    void failed(const QString& message);
 
 private:
     void rebuild();

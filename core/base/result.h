@@ -24,6 +24,8 @@ struct Error {
     Kind kind = Kind::Failed;
     QString message; ///< Complete sentences for the operator. Never holds a password.
 
+    /// Whether it is no use going on to anything else.
+    bool endsAllWork() const { return kind == Kind::Cancelled || kind == Kind::Unreachable; }
     bool operator==(const Error&) const = default;
 };
 
@@ -44,6 +46,9 @@ inline tl::unexpected<Error> fail(Error error)
 {
     return tl::unexpected(std::move(error));
 }
+
+/// For work that was told to stop.
+tl::unexpected<Error> cancelled();
 
 template <class T>
 T takeValue(Result<T>& result)

@@ -54,8 +54,11 @@ QString maskProse(QString text)
     return masked + text.sliced(done);
 }
 
+/// `depth` is in how many JSON strings the text lies.
+QString maskAtDepth(const QString& text, int depth);
+
 /// Returns nothing if the text turns out not to be JSON. Text that was cut short still counts.
-std::optional<QString> maskJson(const QString& text)
+std::optional<QString> maskJson(const QString& text, int depth)
 {
     const QStringView json(text);
     QString masked;
@@ -92,11 +95,23 @@ std::optional<QString> maskJson(const QString& text)
             pairNamesSecret = namesSecret(token);
         if (mayHoldSecret(token)) {
             const QString inner = unquotedJson(token);
-            if (const QString hidden = maskSecrets(inner); hidden != inner)
+            if (const QString hidden = maskAtDepth(inner, depth + 1); hidden != inner)
                 replace(start, end, quotedJson(hidden));
         }
     }
     return done == 0 ? text : masked + text.sliced(done);
+}
+
+QString maskAtDepth(const QString& text, int depth)
+{
+    constexpr int deepest = 8;
+    if (looksLikeJson(text) || text.startsWith('"')) {
+        if (depth > deepest)
+            return secretMask();
+        if (std::optional<QString> masked = maskJson(text, depth))
+            return *std::move(masked);
+    }
+    return mayHoldSecret(text) ? maskProse(text) : text;
 }
 
 } // namespace
@@ -138,11 +153,7 @@ bool mayHoldSecret(QStringView text)
 
 QString maskSecrets(const QString& text)
 {
-    if (looksLikeJson(text) || text.startsWith('"')) {
-        if (std::optional<QString> masked = maskJson(text))
-            return *std::move(masked);
-    }
-    return mayHoldSecret(text) ? maskProse(text) : text;
+    return maskAtDepth(text, 0);
 }
 
 QString secretMask()

@@ -30,7 +30,7 @@ Result<> WholeFile::write(const QByteArray& bytes)
 Result<> WholeFile::commit(const std::stop_token& stop)
 {
     if (stop.stop_requested())
-        return fail(Error::Kind::Cancelled, tr("Cancelled."));
+        return cancelled();
     // QSaveFile would commit what it failed to flush.
     if (!m_file.flush() || !m_file.commit())
         return fail(cannotWrite(m_file.errorString()));

@@ -5,6 +5,8 @@
 #include <QLocale>
 #include <QTimeZone>
 
+#include <array>
+
 namespace ledgerdesk {
 
 Zone::Zone(const QTimeZone& zone) : m_name(QString::fromUtf8(zone.id()))
@@ -126,9 +128,14 @@ QString Zone::iso(Instant instant) const
     return text;
 }
 
-QString Zone::format(Instant instant, const QString& pattern) const
+QString Zone::format(Instant instant, DateStyle date, ClockStyle clock) const
 {
-    return QLocale().toString(fieldsOf(toWall(instant)), pattern);
+    return QLocale().toString(fieldsOf(toWall(instant)), timePattern(date, clock));
+}
+
+QString Zone::stamp(Instant instant, ClockStyle clock) const
+{
+    return iso(instant).left(std::array{10, 16, 19}.at(static_cast<size_t>(clock))).replace('T', ' ');
 }
 
 } // namespace ledgerdesk

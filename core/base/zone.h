@@ -2,6 +2,7 @@
 
 #include "core/base/result.h"
 #include "core/base/time.h"
+#include "core/base/time_style.h"
 
 namespace ledgerdesk {
 
@@ -28,7 +29,10 @@ public:
 
     /// ISO 8601 with an offset.
     QString iso(Instant instant) const;
-    QString format(Instant instant, const QString& pattern = QStringLiteral("yyyy-MM-dd HH:mm:ss")) const;
+    /// As the user's locale writes it.
+    QString format(Instant instant, DateStyle date = DateStyle::Numbers, ClockStyle clock = ClockStyle::Seconds) const;
+    /// "2027-01-31 14:00:00" in any locale, or as much of it as `clock` says: for terminals, fields and file names.
+    QString stamp(Instant instant, ClockStyle clock = ClockStyle::Seconds) const;
 
     bool operator==(const Zone& other) const { return m_name == other.m_name; }
 

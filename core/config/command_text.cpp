@@ -57,7 +57,7 @@ QString listCommandFor(const Ledger& ledger, const Filter& filter, const Zone& z
     if (filter.age)
         add("--age", nameOf(*filter.age));
     if (!filter.error.isEmpty())
-        add("--error", filter.error);
+        add("--error-like", filter.error);
     if (!filter.search.isEmpty())
         add("--search", filter.search);
     for (const QString& key : filter.keys)

@@ -5,6 +5,7 @@
 #include "core/demo/story.h"
 #include "core/discover/open.h"
 #include "core/store/sampling.h"
+#include "core/store/stored_definitions.h"
 
 #include <QDir>
 #include <QStandardPaths>

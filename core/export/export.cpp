@@ -3,13 +3,11 @@
 #include "core/base/text.h"
 #include "core/export/table_file.h"
 #include "core/repair/history.h"
-#include "core/state/ledger_and_memory.h"
 #include "core/store/ranges.h"
 
 #include <QFileInfo>
-#include <QJsonDocument>
-#include <QStringLiteral>
 
+#include <atomic>
 #include <condition_variable>
 #include <mutex>
 
@@ -19,20 +17,10 @@ namespace {
 
 using Kind = Value::Kind;
 
-Value textOrNull(const QString& text)
-{
-    return text.isEmpty() ? Value() : Value{Kind::Text, text};
-}
-
-Value flag(bool set)
-{
-    return {Kind::Flag, set ? QStringLiteral("true") : QStringLiteral("false")};
-}
-
 /// What ledgerdesk makes of each run, then the row as it is stored.
-class RunColumns {
+class ExportedColumns {
 public:
-    RunColumns(const Ledger& ledger, const ExportRequest& request, Instant now)
+    ExportedColumns(const Ledger& ledger, const ExportRequest& request, Instant now)
         : m_ledger(ledger), m_request(request), m_now(now)
     {
         for (qsizetype index = 0; index < ledger.table.columns.size(); ++index) {
@@ -59,12 +47,13 @@ public:
         Value* next = row.data();
         *next++ = {Kind::Text, run.key()};
         *next++ = {Kind::Text, states[static_cast<int>(run.state)]};
-        *next++ = flag(m_ledger.isStuck(run, m_now));
-        *next++ = textOrNull(run.workflow);
+        *next++ = Value::ofFlag(m_ledger.isStuck(run, m_now));
+        *next++ = Value::textOrNull(run.workflow);
         *next++ = run.firstSeen ? Value{Kind::Time, m_request.zone.iso(*run.firstSeen), *run.firstSeen} : Value();
         for (const Stored& column : m_columns) {
             const Cell& cell = run.row[column.index];
-            const bool plain = cell.kind != Cell::Kind::Bytes && !column.secret && !mayHoldSecret(cell.text);
+            const bool plain =
+                cell.kind != Cell::Kind::Bytes && !cell.isCut() && !column.secret && !mayHoldSecret(cell.text);
             const std::optional<Instant> time =
                 withTimes && column.time ? readTime(cell, column.time->format, m_ledger.naiveZone) : std::nullopt;
             *next++ = {cell.isNull() ? Kind::Null
@@ -118,46 +107,18 @@ private:
     bool m_failed = false;
 };
 
-QList<Value> rowOf(const Ledger& ledger, const ExportRequest& request, const HistoryEntry& item)
-{
-    const AuditEntry& entry = item.entry;
-    const RepairHeader& repair = entry.repair;
-    const auto image = [&](const std::optional<Image>& row) {
-        return row ? Value{Kind::Json,
-                           QString::fromUtf8(
-                               QJsonDocument(shownImage(ledger, *row, request.secrets)).toJson(QJsonDocument::Compact))}
-                   : Value();
-    };
-    return {{Kind::Time, request.zone.iso(entry.at), entry.at},
-            textOrNull(repair.id),
-            textOrNull(nameOf(repair.action)),
-            textOrNull(repair.releaseBy ? nameOf(*repair.releaseBy) : QString()),
-            {Kind::Text, entry.key},
-            textOrNull(entry.workflow),
-            textOrNull(repair.shownReason(request.secrets)),
-            textOrNull(repair.who),
-            textOrNull(repair.origin),
-            textOrNull(repair.account),
-            flag(repair.forced),
-            {Kind::Number, QString::number(repair.threshold / 1s)},
-            textOrNull(repair.undoes),
-            textOrNull(entry.undoneBy),
-            textOrNull(item.fate == Fate::None ? QString() : nameOf(item.fate)),
-            image(entry.before),
-            image(entry.after)};
-}
-
 } // namespace
 
 QString Exported::describe(const QString& what, const QString& path) const
 {
-    const QString wrote = tr("Wrote %1 to %2.").arg(what, path);
-    return cutValues == 0
-               ? wrote
-               : wrote + ' ' +
-                     counted(cutValues,
-                             tr("%1 value was too long for a cell and is cut; CSV and JSON Lines keep everything."),
-                             tr("%1 values were too long for a cell and are cut; CSV and JSON Lines keep everything."));
+    QStringList said{tr("Wrote %1 to %2.").arg(what, path)};
+    if (cutValues > 0)
+        said << counted(cutValues, tr("%1 value was too long for a cell and is cut; CSV and JSON Lines keep more."),
+                        tr("%1 values were too long for a cell and are cut; CSV and JSON Lines keep more."));
+    if (unreadValues > 0)
+        said << counted(unreadValues, tr("%1 value was too long to read whole, and is marked where it is cut."),
+                        tr("%1 values were too long to read whole, and are marked where they are cut."));
+    return said.join(' ');
 }
 
 Result<> checkNotTheLedger(const Ledger& ledger, const QString& path)
@@ -170,12 +131,13 @@ Result<> checkNotTheLedger(const Ledger& ledger, const QString& path)
 Result<Exported> exportRuns(Store& store, const ExportRequest& request, const ExportProgress& progress)
 {
     TRY(checkNotTheLedger(store.ledger(), request.path));
-    const RunColumns columns(store.ledger(), request, TRY(store.now()));
+    const ExportedColumns columns(store.ledger(), request, TRY(store.now()));
     const std::unique_ptr<TableFile> file =
         TRY(createTableFile(request.path, {tr("Runs"), columns.headings, request.zone}));
     const QList<IdSpan> parts = TRY(divideIds(store, request.filter, 40'000, 5'000));
 
     qint64 written = 0;
+    std::atomic<qint64> unread = 0;
     Turns turns;
     const auto writePart = [&](Store& worker, qsizetype part) -> Result<> {
         EncodedRows encoded;
@@ -196,6 +158,8 @@ Result<Exported> exportRuns(Store& store, const ExportRequest& request, const Ex
             columns.fill(row, run, file->hasTimes());
             file->encode(row, encoded);
             ++waiting;
+            if (run.isCut())
+                unread += std::ranges::count_if(run.row, &Cell::isCut);
             return encoded.size < flushAt ? Result<>() : flush();
         }));
         return flush();
@@ -206,29 +170,7 @@ Result<Exported> exportRuns(Store& store, const ExportRequest& request, const Ex
         return result;
     }));
     const qint64 cut = TRY(file->commit(store.stop()));
-    return Exported{written, cut};
-}
-
-Result<Exported> exportAudit(Store& store, const ExportRequest& request, const ExportProgress& progress)
-{
-    TRY(checkNotTheLedger(store.ledger(), request.path));
-    const QStringList headings{"at",     "repair",    "action", "release_by", "key",    "workflow",
-                               "reason", "who",       "from",   "account",    "forced", "stuck_after_seconds",
-                               "undoes", "undone_by", "since",  "before",     "after",  "table"};
-    const std::unique_ptr<TableFile> file = TRY(createTableFile(request.path, {tr("Audit"), headings, request.zone}));
-    qint64 written = 0;
-    const LedgerAndMemory whole{store.ledger(), TRY(discoverMemory(store.ledger().definition, store.stop()))};
-    TRY(whole.eachAuditPage(auditQueryFor(request.filter), store.stop(), [&](const Ledger& table, const History& page) {
-        EncodedRows encoded;
-        for (const HistoryEntry& item : page)
-            file->encode(rowOf(table, request, item) << textOrNull(table.title()), encoded);
-        written += page.size();
-        if (progress)
-            progress(written);
-        return file->append(encoded);
-    }));
-    const qint64 cut = TRY(file->commit(store.stop()));
-    return Exported{written, cut};
+    return Exported{written, cut, unread};
 }
 
 } // namespace ledgerdesk

@@ -13,7 +13,8 @@ struct ExportRequest {
 
 struct Exported {
     qint64 rows = 0;
-    qint64 cutValues = 0; ///< Too long for a workbook's cells.
+    qint64 cutValues = 0;    ///< Too long for a workbook's cells.
+    qint64 unreadValues = 0; ///< Too long to be read whole, for any format.
 
     /// `what` is the rows, counted.
     QString describe(const QString& what, const QString& path) const;

@@ -21,6 +21,9 @@ struct Value {
     Kind kind = Kind::Null;
     QString text;
     Instant time;
+
+    static Value textOrNull(const QString& text) { return text.isEmpty() ? Value() : Value{Kind::Text, text}; }
+    static Value ofFlag(bool set) { return {Kind::Flag, set ? QStringLiteral("true") : QStringLiteral("false")}; }
 };
 
 /// Rows on their way to a file, in whichever form its format wants them.

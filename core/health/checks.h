@@ -12,27 +12,26 @@ struct Examination {
     Store& store;
     const Summary& summary; ///< Of the whole ledger.
     const Zone& zone;
+    const std::optional<Memory>& memory; ///< If it is known already.
     TableFacts facts;
     Runs recent;
 
     const Ledger& ledger() const { return store.ledger(); }
 };
 
-// In run_checks.cpp.
 Result<Findings> checkClaims(const Examination& examination);
 Result<Findings> checkRates(const Examination& examination);
 Result<Findings> checkStateWords(const Examination& examination);
 Result<Findings> checkTimes(const Examination& examination);
-// In key_checks.cpp.
 Result<Findings> checkUniqueness(const Examination& examination);
 Result<Findings> checkKeySpelling(const Examination& examination);
-// In delivery_keys.cpp.
 Result<Findings> checkKeyMeaning(const Examination& examination);
-// In n8n_checks.cpp and state_checks.cpp. These need no ledger.
+Result<Findings> checkTable(const Examination& examination);
+
+// These need no ledger.
 Result<Findings> checkWorkflows(const Memory& memory, const std::stop_token& stop);
 Result<Findings> checkStateTables(const Memory& memory, const std::stop_token& stop);
-// In table_checks.cpp.
-Result<Findings> checkTable(const Examination& examination);
+
 /// "50,000 runs, 12 MB, and 1,700 more a day."
 QString describeSize(const Examination& examination);
 

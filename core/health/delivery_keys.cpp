@@ -75,7 +75,9 @@ public:
         });
         subjects.removeIf([&](const Subject& subject) { return deliberate || subject.value.isEmpty(); });
         for (const qsizetype index : deliberate ? QList<qsizetype>() : m_payloads) {
-            if (std::ranges::any_of(run.row[index].text, [](QChar c) { return c.isDigit(); })) // Or it names nothing.
+            // With no digit it names nothing, and two that are cut may differ further on.
+            if (!run.row[index].isCut() &&
+                std::ranges::any_of(run.row[index].text, [](QChar c) { return c.isDigit(); }))
                 subjects.prepend({m_ledger.table.columns[index].name, {}, qHash(run.row[index].text)});
         }
         return subjects;
@@ -107,7 +109,7 @@ Result<QList<Repeat>> findRepeats(const Examination& examination)
     std::map<std::tuple<QString, QString, size_t>, Repeat> repeats;
     constexpr qsizetype atOnce = 200;
     for (qsizetype first = 0; first < refs.size(); first += atOnce) {
-        for (const Standing& standing : TRY(examination.store.standings(refs.mid(first, atOnce), Detail::Whole))) {
+        for (const Standing& standing : TRY(examination.store.standings(refs.mid(first, atOnce), Detail::Bounded))) {
             const Run run = standing.matches.value(0);
             for (const Subject& subject : standing.matches.isEmpty() ? QList<Subject>() : reader.read(run)) {
                 Repeat& repeat = repeats[{run.workflow + '\n' + joinKey(run.keyCells.first(run.keyCells.size() - 1)),

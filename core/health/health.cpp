@@ -21,7 +21,8 @@ Result<Findings> checkMemory(const Memory& memory, const std::stop_token& stop)
 Result<Findings> checkSurroundings(const Examination& examination)
 {
     const std::stop_token stop = examination.store.stop();
-    return checkMemory(TRY(discoverMemory(examination.ledger().definition, stop)), stop);
+    return checkMemory(
+        examination.memory ? *examination.memory : TRY(discoverMemory(examination.ledger().definition, stop)), stop);
 }
 
 QList<Check> allChecks()
@@ -46,12 +47,12 @@ Result<Health> checkHealth(const Memory& memory, const std::stop_token& stop)
     return health;
 }
 
-Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
+Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone, const std::optional<Memory>& memory,
                            const std::function<void(const Health&)>& progress)
 {
     constexpr qint64 recentRuns = 2000;
     const TableFacts facts = TRY(store.facts());
-    const Examination examination{store, whole, zone, facts, TRY(store.recent(recentRuns))};
+    const Examination examination{store, whole, zone, memory, facts, TRY(store.recent(recentRuns))};
     const QList<Check> checks = allChecks();
     Health health{.size = describeSize(examination), .checks = static_cast<int>(checks.size())};
     for (const Check& check : checks) {
@@ -59,7 +60,7 @@ Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
         if (progress)
             progress(health);
         const Result<Findings> found = check.run(examination);
-        if (!found && (found.error().kind == Error::Kind::Cancelled || found.error().kind == Error::Kind::Unreachable))
+        if (!found && found.error().endsAllWork())
             return fail(found.error());
         if (found)
             health.findings << *found;

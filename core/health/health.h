@@ -20,7 +20,9 @@ Result<Health> checkHealth(const Memory& memory, const std::stop_token& stop);
 
 /// Runs every check, the quick ones first, and changes nothing. `progress` is told the state before each.
 /// A check that cannot be made is a finding; only a lost connection or a stop is an error.
+/// With no `memory`, it looks for that itself.
 Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
+                           const std::optional<Memory>& memory = {},
                            const std::function<void(const Health&)>& progress = {});
 
 } // namespace ledgerdesk

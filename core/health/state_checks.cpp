@@ -11,7 +11,7 @@ Result<Findings> checkStateTables(const Memory& memory, const std::stop_token& s
     own.definition.around.n8n.reset();
     EntryQuery query{.limit = 10'000,
                      .test = [](const Entry& entry, Instant) { return entry.bytes >= large || entry.holdsSecret; }};
-    query.kinds = valuesOf<EntryKind>().first(static_cast<int>(EntryKind::Value) + 1);
+    query.kinds = keyValueKinds();
     Finding sizes{
         .problem = Problem::LargeValues,
         .message = tr("Some state entries are over a megabyte."),

@@ -151,6 +151,12 @@ Result<Address> serverAddress(Engine engine, QString rest)
 
 } // namespace
 
+QString labelOf(Engine engine)
+{
+    return std::array{tr("SQLite"), tr("PostgreSQL"), tr("MySQL or MariaDB"), tr("Redis")}.at(
+        static_cast<size_t>(engine));
+}
+
 QString Address::text() const
 {
     if (isFile())

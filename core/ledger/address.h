@@ -14,6 +14,8 @@ constexpr auto names(Engine)
     return std::array{"sqlite", "postgres", "mysql", "redis"};
 }
 
+QString labelOf(Engine engine);
+
 /// Where a database is.
 struct Address {
     Engine engine = Engine::Sqlite;
@@ -28,6 +30,10 @@ struct Address {
 
     bool isFile() const { return engine == Engine::Sqlite; }
     bool speaksSql() const { return engine != Engine::Redis; }
+    /// Whether n8n can keep its own data there.
+    bool canHoldN8n() const { return engine == Engine::Sqlite || engine == Engine::Postgres; }
+    /// Whether the workflows that come with the program can use a ledger there.
+    bool suitsN8nWorkflows() const { return engine == Engine::Postgres; }
     /// Whether the same user connects to the same server in the same way, so that one password does for both.
     bool isSameLogin(const Address& other) const
     {

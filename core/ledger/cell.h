@@ -5,10 +5,14 @@
 
 namespace ledgerdesk {
 
+/// In characters. Of a longer value only the start is ever read.
+inline constexpr qint64 longestValue = 20'000'000;
+
 /// One stored value as the server's own text, so that it can be compared and written back exactly.
 struct Cell {
-    /// Number is for engines that type each value and not each column. Bytes are held as hex digits.
-    enum class Kind : quint8 { Null, Text, Number, Bytes };
+    /// Number is for engines that type each value and not each column. Bytes are held as hex digits. Cut is
+    /// the start of a value, and is never written anywhere in its place.
+    enum class Kind : quint8 { Null, Text, Number, Bytes, Cut };
     Kind kind = Kind::Null;
     QString text;
 
@@ -16,6 +20,9 @@ struct Cell {
     static Cell ofInteger(qint64 number) { return {Kind::Number, QString::number(number)}; }
 
     bool isNull() const { return kind == Kind::Null; }
+    bool isCut() const { return kind == Kind::Cut; }
+    /// For showing, where the work on all of a long value would be wasted.
+    Cell start(qsizetype length) const { return {kind, text.left(length)}; }
     qint64 integer() const { return text.toLongLong(); }
     bool isTrue() const { return text == u"1" || text == u"true"; }
     bool operator==(const Cell&) const = default;

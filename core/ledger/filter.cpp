@@ -60,7 +60,7 @@ QStringList describe(const Filter& filter)
 
 QString describeRange(const Filter& filter, const Zone& zone)
 {
-    const auto text = [&](Instant time) { return zone.format(time, "d MMM yyyy HH:mm"); };
+    const auto text = [&](Instant time) { return zone.format(time, DateStyle::Words, ClockStyle::Minutes); };
     if (filter.since && filter.until)
         return tr("%1 to %2").arg(text(*filter.since), text(*filter.until));
     return filter.since   ? tr("Since %1").arg(text(*filter.since))
@@ -78,6 +78,15 @@ Result<Instant> parseTypedTime(const QString& text, const Zone& zone, Instant no
     return fail(Error::Kind::Usage,
                 tr("\"%1\" is not a time. Use 2027-01-31, 2027-01-31T14:00, or a span such as 24h or 7d.")
                     .arg(printable(text)));
+}
+
+Result<Filter> withTypedRange(Filter filter, const QString& since, const QString& until, const Zone& zone, Instant now)
+{
+    filter.since = since.isEmpty() ? std::nullopt : std::optional(TRY(parseTypedTime(since, zone, now)));
+    filter.until = until.isEmpty() ? std::nullopt : std::optional(TRY(parseTypedTime(until, zone, now)));
+    if (filter.until && filter.since >= filter.until)
+        return fail(Error::Kind::Usage, tr("The range must begin before it ends."));
+    return filter;
 }
 
 } // namespace ledgerdesk

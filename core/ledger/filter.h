@@ -58,4 +58,7 @@ QString describeRange(const Filter& filter, const Zone& zone);
 /// Reads a time as typed: ISO 8601 (in `zone` unless it has an offset), or a span before `now` such as "24h".
 Result<Instant> parseTypedTime(const QString& text, const Zone& zone, Instant now);
 
+/// The filter with a range of two such times. An empty text leaves that end open.
+Result<Filter> withTypedRange(Filter filter, const QString& since, const QString& until, const Zone& zone, Instant now);
+
 } // namespace ledgerdesk

@@ -7,6 +7,11 @@
 
 namespace ledgerdesk {
 
+QString cutMark()
+{
+    return tr(" [cut: too long to read whole]");
+}
+
 Answers Answers::over(const Answers& others) const
 {
     return {releaseBy ? releaseBy : others.releaseBy, storedZone ? storedZone : others.storedZone,
@@ -77,7 +82,8 @@ QString Ledger::shown(const QString& column, const Cell& cell, Secrets secrets) 
         return cell.text;
     if (cell.kind == Cell::Kind::Bytes)
         return "\\x" + cell.text;
-    return secrets == Secrets::Masked ? maskSecrets(cell.text) : cell.text;
+    const QString text = secrets == Secrets::Masked ? maskSecrets(cell.text) : cell.text;
+    return cell.isCut() ? text + cutMark() : text;
 }
 
 QString Ledger::shown(const Run& run, Field field, Secrets secrets) const

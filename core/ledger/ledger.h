@@ -94,6 +94,9 @@ struct Ledger {
     QString stateLabel(const Run& run, Instant now) const;
 };
 
+/// What ends a value that is shown though it was cut.
+QString cutMark();
+
 /// Checks that the mapping can be used on the table, and names what cannot, with its line if it came from a file.
 Result<> checkMapping(const Definition& definition, const Mapping& mapping, const Table& table);
 

@@ -7,6 +7,8 @@
 
 #include <QStringList>
 
+#include <algorithm>
+
 namespace ledgerdesk {
 
 /// What a row says about whether its worker is still there.
@@ -51,6 +53,7 @@ struct Run {
     /// The key proper, without the columns that say whose it is.
     QString bareKey() const { return keyCells.isEmpty() ? QString() : keyCells.last().text; }
     QString key() const;
+    bool isCut() const { return std::ranges::any_of(row, &Cell::isCut); }
     /// A claim is as old as its last sign of life.
     std::optional<Instant> ageFrom() const { return state == State::Pending ? signs.lastSign : firstSeen; }
 

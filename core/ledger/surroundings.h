@@ -39,13 +39,20 @@ struct LinkTemplate {
     bool operator==(const LinkTemplate&) const = default;
 };
 
-/// What a workflow remembers. Up to Value, these are the entries of a key-value table.
+/// What a workflow remembers.
 enum class EntryKind { Cursor, Cache, Buffer, IdList, Trace, Counter, Value, Lock, Mapping, History, DataTable };
 constexpr auto names(EntryKind)
 {
     return std::array{"cursor", "cache", "buffer",  "id-list", "trace",     "counter",
                       "value",  "lock",  "mapping", "history", "data-table"};
 }
+
+/// Whether it is one of the entries of a key-value table.
+constexpr bool isKeyValue(EntryKind kind)
+{
+    return kind <= EntryKind::Value;
+}
+QList<EntryKind> keyValueKinds();
 
 /// What the ledger file says of the entries whose key and workflow match these patterns.
 struct EntryRule {
@@ -77,8 +84,5 @@ struct Surroundings {
 Result<> checkLinkTemplate(const QString& url);
 /// With each value encoded. Empty if `valueOf` has none for some name.
 QString fillLink(const QString& url, const std::function<QString(const QString&)>& valueOf);
-
-/// Whether all of the text matches a pattern with `*`, `?`, `[abc]` and `\`, as Redis reads them.
-QRegularExpression globExpression(const QString& pattern);
 
 } // namespace ledgerdesk

@@ -60,7 +60,7 @@ N8nDatabase::N8nDatabase(N8nLink link, std::stop_token stop)
 
 Result<> N8nDatabase::connect()
 {
-    if (m_link.address.engine != Engine::Sqlite && m_link.address.engine != Engine::Postgres)
+    if (!m_link.address.canHoldN8n())
         return fail(Error::Kind::Usage, tr("n8n's database must be a SQLite file or a postgresql:// URL."));
     TRY(m_connection.link());
     if (m_tables)

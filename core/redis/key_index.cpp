@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/config/ledger_file.h"
+#include "core/redis/own_keys.h"
 
 namespace ledgerdesk {
 
@@ -86,7 +87,7 @@ Result<std::shared_ptr<const KeyIndex>> SharedIndex::get(const Ledger& ledger, R
     std::unique_lock scanning(m_scanning, std::defer_lock);
     while (!scanning.try_lock_for(100ms)) {
         if (client.stop().stop_requested())
-            return fail(Error::Kind::Cancelled, tr("Cancelled."));
+            return cancelled();
         if (progress)
             progress(m_progress);
     }

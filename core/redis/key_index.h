@@ -4,6 +4,7 @@
 #include "core/redis/record_rows.h"
 #include "core/redis/records.h"
 #include "core/redis/redis_client.h"
+#include "core/redis/state_reader.h"
 #include "core/store/run_maker.h"
 
 #include <atomic>

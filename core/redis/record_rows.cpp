@@ -2,7 +2,6 @@
 
 #include "core/base/json_text.h"
 #include "core/base/text.h"
-#include "core/discover/vocabulary.h"
 #include "core/ledger/ledger.h"
 
 namespace ledgerdesk {
@@ -65,13 +64,6 @@ void setValue(Record& record, const Cell& value, const QString& type)
 bool isObject(const Cell& value)
 {
     return value.kind == Cell::Kind::Text && QStringView(value.text).trimmed().startsWith('{');
-}
-
-bool isLockKey(const QByteArray& key)
-{
-    const QByteArray lower = key.toLower();
-    return (lower.contains("lock") || lower.contains("mutex") || lower.contains("lease")) &&
-           !key.startsWith("cache:") && suggests(QString::fromUtf8(key), Sense::LockKey);
 }
 
 } // namespace
@@ -181,61 +173,6 @@ Result<Record> RecordRows::assigned(const Ledger& ledger, Record record, const Q
     if (record.items.isEmpty())
         return fail(Error::Kind::Rejected, tr("A hash must keep at least one field."));
     return record;
-}
-
-StateReader::StateReader(const Ledger& ledger) : m_ledger(ledger)
-{
-    for (const StateRule& rule : ledger.mapping.states)
-        m_columns << ledger.table.indexOf(rule.column);
-}
-
-State StateReader::of(const Row& row, Instant now) const
-{
-    const auto holds = [&](const StateRule& rule, const Cell& cell) {
-        bool isNumber = false;
-        switch (rule.test) {
-        case Test::Always: return true;
-        case Test::Null: return cell.isNull();
-        case Test::NotNull: return !cell.isNull();
-        case Test::In:
-            return !cell.isNull() && std::ranges::any_of(rule.values, [&](const QString& word) {
-                return QStringView(cell.text).trimmed().compare(QStringView(word).trimmed(), Qt::CaseInsensitive) == 0;
-            });
-        case Test::Below: return cell.text.toDouble(&isNumber) < rule.values.first().toDouble() && isNumber;
-        case Test::Above: return cell.text.toDouble(&isNumber) > rule.values.first().toDouble() && isNumber;
-        default: {
-            const std::optional<Instant> time =
-                readTime(cell, m_ledger.mapping.time(rule.column)->format, m_ledger.naiveZone);
-            return time && (*time < now) == (rule.test == Test::Past);
-        }
-        }
-    };
-    const QList<StateRule>& rules = m_ledger.mapping.states;
-    for (qsizetype index = 0; index < rules.size(); ++index) {
-        if (holds(rules[index], row.value(m_columns[index])))
-            return rules[index].state;
-    }
-    return rules.isEmpty() ? State::Done : State::Other;
-}
-
-std::function<bool(const QByteArray&)> ownKeysOf(const Definition& definition)
-{
-    QList<QRegularExpression> ledgers;
-    for (const QString& pattern : definition.exceptKeys)
-        ledgers << globExpression(pattern);
-    return [ledgers, namesLocks = suggests(definition.table.name, Sense::LockKey),
-            holds = definition.holds](const QByteArray& key) {
-        const bool isHelper = key.endsWith(":lock");
-        if (key.startsWith("ledgerdesk:"))
-            return false;
-        if (holds == Holds::Runs)
-            return namesLocks || !isHelper;
-        const auto has = [name = QString::fromUtf8(key)](const QRegularExpression& ledger) {
-            return ledger.match(name).hasMatch();
-        };
-        return (isHelper || std::ranges::none_of(ledgers, has)) &&
-               (isHelper || isLockKey(key)) == (holds == Holds::Locks);
-    };
 }
 
 } // namespace ledgerdesk

@@ -40,20 +40,4 @@ private:
     qsizetype m_width;
 };
 
-/// The state that the mapping's rules give a row.
-class StateReader {
-public:
-    explicit StateReader(const Ledger& ledger);
-
-    State of(const Row& row, Instant now) const;
-
-private:
-    const Ledger& m_ledger;
-    QList<qsizetype> m_columns; ///< One for each rule.
-};
-
-/// Whether the key is one of this ledger's. Not of its pattern alone: ledgerdesk's own keys and a library's helper
-/// locks are left out.
-std::function<bool(const QByteArray&)> ownKeysOf(const Definition& definition);
-
 } // namespace ledgerdesk

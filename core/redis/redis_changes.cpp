@@ -3,41 +3,13 @@
 #include "core/base/json_text.h"
 #include "core/base/whole_file.h"
 #include "core/redis/key_index.h"
-#include "core/store/audit_record.h"
-
-#include <QJsonDocument>
-#include <QJsonValue>
-#include <QSet>
+#include "core/redis/redis_audit.h"
 
 namespace ledgerdesk {
 
 namespace {
 
 using Kind = Error::Kind;
-
-QByteArray encode(const AuditEntry& entry)
-{
-    const Row cells = cellsOf(entry);
-    const QStringList names = auditColumns();
-    QJsonObject object;
-    for (qsizetype index = 0; index < cells.size(); ++index)
-        object[names[index]] = cells[index].isNull() ? QJsonValue() : cells[index].text;
-    return QJsonDocument(object).toJson(QJsonDocument::Compact);
-}
-
-Result<AuditEntry> decode(const QByteArray& json)
-{
-    const QJsonDocument object = QJsonDocument::fromJson(json);
-    Row cells;
-    for (const QString& name : auditColumns())
-        cells << (object[name].isString() ? Cell::ofText(object[name].toString()) : Cell());
-    return entryOf(cells << Cell());
-}
-
-auto placeOf(const AuditEntry& entry)
-{
-    return std::tie(entry.at, entry.repair.id, entry.number);
-}
 
 RedisCommand shapeOf(const Record* record)
 {
@@ -71,50 +43,6 @@ Result<std::optional<Record>> outcomeOf(const Ledger& ledger, const Batch& batch
 
 } // namespace
 
-QByteArray auditKeyOf(const Definition& definition)
-{
-    return definition.holds == Holds::Runs    ? auditPrefix.toByteArray() + definition.table.name.toUtf8()
-           : definition.holds == Holds::Locks ? "ledgerdesk:audit-of-locks"
-                                              : "ledgerdesk:audit-of-state";
-}
-
-Result<AuditEntries> RedisAudit::read(RedisClient& client, const Ledger& ledger, const AuditQuery& query)
-{
-    constexpr qsizetype atOnce = 2000;
-    for (qsizetype read = atOnce; read == atOnce;) {
-        const Reply list =
-            TRY(client.call({"LRANGE", auditKeyOf(ledger.definition), QByteArray::number(m_entries.size()),
-                             QByteArray::number(m_entries.size() + atOnce - 1)}));
-        for (const Reply& item : list.items) {
-            m_entries << TRY(decode(item.text));
-            m_undoneBy[{m_entries.last().repair.undoes, m_entries.last().undoesNumber}] = m_entries.last().repair.id;
-        }
-        read = list.items.size();
-    }
-    const QSet<QString> keys(query.keys.begin(), query.keys.end());
-    QList<const AuditEntry*> matching;
-    for (const AuditEntry& entry : std::as_const(m_entries)) {
-        const RepairHeader& repair = entry.repair;
-        const auto mentions = [&](const QString& text) { return text.contains(query.search, Qt::CaseInsensitive); };
-        if ((query.repair.isEmpty() || repair.id == query.repair) && (keys.isEmpty() || keys.contains(entry.key)) &&
-            (!query.after || placeOf(entry) < placeOf(*query.after)) &&
-            Filter{.since = query.since, .until = query.until}.admitsTime(entry.at) &&
-            (query.search.isEmpty() ||
-             std::ranges::any_of(std::array{entry.key, repair.reason, repair.who, entry.workflow, repair.id},
-                                 mentions)))
-            matching << &entry;
-    }
-    const qsizetype count = std::min<qsizetype>(matching.size(), query.limit);
-    std::partial_sort(matching.begin(), matching.begin() + count, matching.end(),
-                      [](const AuditEntry* a, const AuditEntry* b) { return placeOf(*a) > placeOf(*b); });
-    AuditEntries found;
-    for (const AuditEntry* entry : matching.first(count)) {
-        found << *entry;
-        found.last().undoneBy = m_undoneBy.value({entry->repair.id, entry->number});
-    }
-    return found;
-}
-
 Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batch,
                     const std::function<Result<QList<HeldKey>>()>& hold)
 {
@@ -142,7 +70,7 @@ Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batc
             arguments << shapeOf(before ? &key.record : nullptr) << shapeOf(outcome ? &*outcome : nullptr)
                       << (before ? "keep"
                                  : QByteArray::number(outcome->expires ? (*outcome->expires - now).count() : -1))
-                      << encode(auditEntryOf(ledger, header, edit, before, after ? &*after : nullptr, now));
+                      << encodeAuditEntry(auditEntryOf(ledger, header, edit, before, after ? &*after : nullptr, now));
         }
         if (arguments.isEmpty() ||
             TRY(client.write(RedisCommand{"EVAL", script, QByteArray::number(keys.size())} + keys + arguments))
@@ -159,6 +87,10 @@ QString exampleCommands(const Ledger& ledger, const RepairHeader& header, const 
                           tr("(its audit entry)")};
     for (const Example& example : examples) {
         const QString key = quotedJson(example.run.keyCells.last().text);
+        if (example.restore) {
+            lines << tr("Put back in %1: %2").arg(key, example.restore->value(redisValueColumn.toString()).text);
+            continue;
+        }
         if (header.deletes()) {
             lines << "DEL " + key;
             continue;

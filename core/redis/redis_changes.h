@@ -5,20 +5,6 @@
 
 namespace ledgerdesk {
 
-/// The list that holds a ledger's audit, a JSON object for each entry.
-QByteArray auditKeyOf(const Definition& definition);
-inline constexpr QByteArrayView auditPrefix = "ledgerdesk:audit:";
-
-/// Keeps what it has read, since the list only grows.
-class RedisAudit {
-public:
-    Result<AuditEntries> read(RedisClient& client, const Ledger& ledger, const AuditQuery& query);
-
-private:
-    AuditEntries m_entries;
-    QHash<std::pair<QString, qint64>, QString> m_undoneBy;
-};
-
 /// A key as it is now, with its record.
 struct HeldKey {
     Standing standing;

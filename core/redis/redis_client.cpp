@@ -155,7 +155,7 @@ Result<> RedisClient::awaitBytes()
          m_socket->bytesAvailable() == 0 && !m_socket->waitForReadyRead(100);) {
         if (m_stop.stop_requested()) {
             close();
-            return fail(Kind::Cancelled, tr("Cancelled."));
+            return cancelled();
         }
         if (m_socket->state() != QAbstractSocket::ConnectedState)
             return fail(
@@ -192,7 +192,7 @@ Result<QList<Reply>> RedisClient::exchange(const QList<RedisCommand>& commands)
 Result<QList<Reply>> RedisClient::pipeline(const QList<RedisCommand>& commands)
 {
     if (m_stop.stop_requested())
-        return fail(Kind::Cancelled, tr("Cancelled."));
+        return cancelled();
     const bool wasOpen = m_socket != nullptr;
     TRY(open());
     Result<QList<Reply>> replies = exchange(commands);

@@ -1,40 +1,18 @@
 #include "core/repair/apply.h"
 
 #include "core/base/text.h"
+#include "core/repair/new_header.h"
 #include "core/repair/undo.h"
 
 #include <QElapsedTimer>
-#include <QRandomGenerator>
-#include <QSysInfo>
-#include <thread>
 
-#include <pwd.h>
-#include <unistd.h>
+#include <thread>
 
 namespace ledgerdesk {
 
 namespace {
 
 using Kind = Outcome::Kind;
-
-Result<RepairHeader> newHeader(Action action, const QString& reason)
-{
-    constexpr qsizetype longestReason = 2000;
-    if (reason.trimmed().isEmpty())
-        return fail(Error::Kind::Usage, tr("A repair needs a reason, for the audit."));
-    if (reason.size() > longestReason || reason.contains(QChar::Null))
-        return fail(Error::Kind::Usage, tr("The reason must be text of at most 2,000 characters."));
-    const passwd* user = getpwuid(geteuid());
-    QString who = user ? QString::fromLocal8Bit(user->pw_name) : QString::number(geteuid());
-    if (const QString behindSudo = qEnvironmentVariable("SUDO_USER"); !behindSudo.isEmpty() && behindSudo != who)
-        who = QString("%1 (as %2)").arg(behindSudo, who);
-    const quint64 number = QRandomGenerator::system()->generate64() >> 16U;
-    return RepairHeader{.id = 'r' + QString::number(number, 16).rightJustified(12, '0'),
-                        .action = action,
-                        .reason = reason.trimmed(),
-                        .who = who,
-                        .origin = QSysInfo::machineHostName()};
-}
 
 class Applier {
 public:
@@ -267,25 +245,6 @@ Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, 
             std::this_thread::sleep_for(Duration(timer.elapsed() / 4));
     }
     return report;
-}
-
-Result<> changeTrigger(Store& store, Action action, Instant cutoff, const QString& reason)
-{
-    TRY(checkAnswers(store.ledger(), action));
-    return store.changeTrigger(TRY(newHeader(action, reason)), cutoff);
-}
-
-QString triggerAdvice(Action action, bool byHandOnly)
-{
-    if (action == Action::PruneLog)
-        return tr("Duplicates of runs older than what is kept will show as not recorded.");
-    if (action == Action::RemoveTrigger)
-        return tr("This removes the trigger and its log. Duplicates will show as not recorded.");
-    const QString advice = tr("The trigger logs every attempt to insert a key. It counts rightly only if your workers "
-                              "claim by insert-and-ignore.");
-    return !byHandOnly ? advice
-                       : advice + tr(" Have an administrator run this, with the workers' own account for "
-                                     "WORKERS_ACCOUNT: a trigger whose definer is dropped fails every claim.");
 }
 
 } // namespace ledgerdesk

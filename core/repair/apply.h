@@ -43,9 +43,4 @@ using ApplyProgress = std::function<void(qint64 done, qint64 total)>;
 Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, const std::stop_token& stop = {},
                          const ApplyProgress& progress = {});
 
-/// Installs or removes the trigger that counts duplicates, or prunes its log. Audited like any repair.
-Result<> changeTrigger(Store& store, Action action, Instant cutoff, const QString& reason);
-/// What to know before doing that.
-QString triggerAdvice(Action action, bool byHandOnly);
-
 } // namespace ledgerdesk

@@ -103,45 +103,42 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
     if (!newest.canBeUndone())
         return fail(Kind::Refused, tr("That cannot be undone. To take back an undo, make the repair again."));
     plan.deletes = newest.repair.action == Action::Import;
-    TRY(store.readiness({.action = Action::Undo}, {}));
 
     const QSet<QString> wanted(keys.begin(), keys.end());
     QSet<QString> found;
-    TRY(eachAuditEntry(store, {.repair = repair}, [&](AuditEntries entries) -> Result<> {
-        entries.removeIf([&](const AuditEntry& entry) {
-            return !keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey);
-        });
-        if (entries.isEmpty())
-            return {};
-        QList<RunRef> refs;
-        for (const AuditEntry& entry : entries)
-            refs << refOf(ledger, entry.subject());
-        const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, plan.deletes));
-        const auto later =
-            TRY(otherRepairs(store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
-        for (qsizetype i = 0; i < entries.size(); ++i) {
-            const AuditEntry& entry = entries[i];
-            Verdict verdict = judgeUndo(ledger, entry, standings[i]);
-            if (verdict.permits(false) && later.value(entry.key) > entry.at)
-                verdict = {Permission::Refused, Reason::Moved};
-            plan.steps << Step{.run = refs[i],
-                               .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
-                               .workflow = entry.workflow,
-                               .verdict = verdict,
-                               .undoes = std::make_shared<AuditEntry>(entry)};
-            found << entry.key << entry.bareKey;
-        }
-        return {};
-    }));
+    constexpr qsizetype mostLookedUp = 2000; // More keys are quicker picked out here.
+    TRY(eachAuditEntry(store, {.repair = repair, .keys = keys.size() <= mostLookedUp ? keys : QStringList()},
+                       [&](AuditEntries entries) -> Result<> {
+                           entries.removeIf([&](const AuditEntry& entry) {
+                               return !keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey);
+                           });
+                           if (entries.isEmpty())
+                               return {};
+                           QList<RunRef> refs;
+                           for (const AuditEntry& entry : entries)
+                               refs << refOf(ledger, entry.subject());
+                           const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, plan.deletes));
+                           const auto later = TRY(otherRepairs(
+                               store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
+                           for (qsizetype i = 0; i < entries.size(); ++i) {
+                               const AuditEntry& entry = entries[i];
+                               Verdict verdict = judgeUndo(ledger, entry, standings[i]);
+                               if (verdict.permits(false) && later.value(entry.key) > entry.at)
+                                   verdict = {Permission::Refused, Reason::Moved};
+                               plan.steps << Step{.run = refs[i],
+                                                  .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
+                                                  .workflow = entry.workflow,
+                                                  .verdict = verdict,
+                                                  .undoes = std::make_shared<AuditEntry>(entry)};
+                               found << entry.key << entry.bareKey;
+                           }
+                           return {};
+                       }));
     std::ranges::reverse(plan.steps);
     for (const QString& key : wanted - found)
         plan.steps << Step{.run = {{}, {Cell::ofText(key)}}, .verdict = {Permission::Refused, Reason::KeyNotFound}};
     plan.notes << whatHappensNext(newest.repair);
-    plan.statement = plan.deletes ? tr("-- Deletes each imported row.")
-                     : newest.repair.deletes()
-                         ? tr("-- Inserts each row again, with every value from the audit's copy of it.")
-                         : tr("-- Updates each row with the values from the audit's copy of it.");
-    return plan;
+    return withStatement(store, std::move(plan));
 }
 
 } // namespace ledgerdesk

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/health/health.h"
 #include "core/repair/history.h"
+#include "core/state/ledger_and_memory.h"
 #include "core/summary/count_ledger.h"
 #include "core/summary/overview.h"
 #include "core/summary/pager.h"
@@ -28,9 +29,9 @@ QString cell(const QString& text)
 
 class Composer {
 public:
-    Composer(Store& store, const Summary& whole, const ReportRequest& request)
-        : m_store(store), m_ledger(store.ledger()), m_whole(whole), m_request(request), m_filter(request.filter),
-          m_zone(request.zone)
+    Composer(Store& store, Memory memory, const Summary& whole, const ReportRequest& request)
+        : m_store(store), m_ledger(store.ledger()), m_memory(std::move(memory)), m_whole(whole), m_request(request),
+          m_filter(request.filter), m_zone(request.zone)
     {
     }
 
@@ -114,7 +115,7 @@ public:
         constexpr qsizetype mostKeysShown = 3;
         QList<Repair> repairs;
         QHash<QString, qsizetype> places;
-        const auto gather = [&](const AuditEntries& entries) {
+        const auto gather = [&](Store&, const AuditEntries& entries) {
             for (const AuditEntry& entry : entries) {
                 if (m_filter.workflow && entry.workflow != m_filter.workflow)
                     continue;
@@ -129,16 +130,10 @@ public:
             }
             return Result<>();
         };
-        Result<> read;
-        for (const Ledger& audited :
-             QList{m_ledger} + TRY(discoverMemory(m_ledger.definition, m_store.stop())).repairable()) {
-            const Result<> own =
-                eachAuditEntry(*makeStore(audited, m_store.stop()),
-                               {.withImages = false, .since = m_filter.since, .until = m_filter.until}, gather);
-            if (!own && own.error().kind != Error::Kind::Denied)
-                return fail(own.error());
-            read = read ? own : read;
-        }
+        const Result<> read = LedgerAndMemory{m_ledger, m_memory}.eachAuditPage(
+            {.withImages = false, .since = m_filter.since, .until = m_filter.until}, m_store.stop(), gather);
+        if (!read && read.error().kind != Error::Kind::Denied)
+            return fail(read.error());
         std::ranges::stable_sort(repairs, std::greater(), [](const Repair& repair) { return repair.newest.at; });
         Grid grid{{{tr("When"), 4}, {tr("Action"), 4}, {tr("Keys"), 5}, {tr("Who"), 4}, {tr("Why"), 7}}};
         for (const Repair& repair : repairs.mid(0, mostRepairs)) {
@@ -151,7 +146,8 @@ public:
                     ? QString()
                     : '\n' + (repair.undone == repair.runs ? tr("since undone")
                                                            : tr("%1 since undone").arg(formatCount(repair.undone)));
-            grid.rows << QStringList{m_zone.format(repair.newest.at, "yyyy-MM-dd HH:mm") + '\n' + header.id,
+            grid.rows << QStringList{m_zone.format(repair.newest.at, DateStyle::Numbers, ClockStyle::Minutes) + '\n' +
+                                         header.id,
                                      describe(header) + undone, cell(repair.keys.join(", ")) + more,
                                      cell(header.who) + '\n' + tr("on %1").arg(cell(header.origin)),
                                      printable(header.shownReason(m_request.secrets))};
@@ -168,7 +164,7 @@ public:
 
     Result<> addHealth()
     {
-        const Health health = TRY(checkHealth(m_store, m_whole, m_zone));
+        const Health health = TRY(checkHealth(m_store, m_whole, m_zone, m_memory));
         blocks << Heading{tr("Health")}
                << Remark{(health.findings.isEmpty() ? tr("No findings in the whole ledger: %1.")
                                                     : tr("Of the whole ledger, as it is now: %1."))
@@ -272,6 +268,7 @@ private:
 
     Store& m_store;
     const Ledger& m_ledger;
+    Memory m_memory;
     const Summary& m_whole;
     const ReportRequest& m_request;
     const Filter& m_filter;
@@ -288,7 +285,7 @@ Result<Document> composeReport(const Ledger& ledger, const ReportRequest& reques
         progress(tr("Counting…"));
     const auto [opened, whole] = TRY(countLedger(ledger, {}, request.zone, stop));
     const std::unique_ptr<Store> store = makeStore(opened, stop);
-    Composer composer(*store, whole, request);
+    Composer composer(*store, TRY(discoverMemory(opened.definition, stop)), whole, request);
     for (const auto& [subject, add] : {std::pair{tr("the figures"), &Composer::addFigures},
                                        {tr("stuck claims"), &Composer::addStuckClaims},
                                        {tr("repairs"), &Composer::addRepairs},
@@ -298,9 +295,10 @@ Result<Document> composeReport(const Ledger& ledger, const ReportRequest& reques
             progress(tr("Reading %1…").arg(subject));
         TRY((composer.*add)());
     }
-    return Document{printable(elided(ledger.title(), 120)),
-                    tr("Run ledger report, as of %1").arg(request.zone.format(whole.now, "d MMMM yyyy, HH:mm")),
-                    composer.blocks};
+    return Document{
+        printable(elided(ledger.title(), 120)),
+        tr("Run ledger report, as of %1").arg(request.zone.format(whole.now, DateStyle::Words, ClockStyle::Minutes)),
+        composer.blocks};
 }
 
 } // namespace ledgerdesk

@@ -114,6 +114,8 @@ void Session::recount()
     m_whole->countAll();
     if (m_narrowed)
         m_narrowed->countAll();
+    if (m_memory && m_memory->tables.isEmpty() && !m_memory->troubles.isEmpty())
+        findMemory();
     emit rowsChanged();
 }
 
@@ -178,8 +180,11 @@ void Session::findMemory()
     m_discovering.replace(
         this, [definition = m_ledger.definition](Job& job) { return discoverMemory(definition, job.stop()); },
         [this](const Result<Memory>& memory) {
-            // A lost connection is the summary's to report, and opening again looks again.
-            m_memory = memory.value_or(Memory{m_ledger.definition});
+            m_memory = memory ? *memory
+                              : Memory{m_ledger.definition,
+                                       {},
+                                       {tr("Tables of state could not be looked for. F5 tries again. %1")
+                                            .arg(memory.error().message)}};
             emit memoryFound();
         });
 }

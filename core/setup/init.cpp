@@ -4,6 +4,7 @@
 #include "core/config/ledger_file.h"
 #include "core/discover/propose_state_table.h"
 #include "core/store/sampling.h"
+#include "core/store/stored_definitions.h"
 
 #include <QDir>
 #include <QFileInfo>
@@ -57,7 +58,7 @@ Result<QStringList> createMissing(Connection& connection, const Setup& setup)
 {
     QList<WorkerSql> missing;
     for (const WorkerSql& part : TRY(workerSqlFor(setup))) {
-        if (part.name != "create")
+        if (!part.createsTable())
             continue;
         const Result<Table> existing = findTableNamed(connection, nameIn(setup, part.table));
         if (!existing && existing.error().kind != Kind::ChooseTable)
@@ -116,8 +117,8 @@ Result<Initialised> initialise(const Setup& setup)
     if (isNewFile)
         TRY(WholeFile::save(setup.address.database, {}));
     Connection connection(setup.address, Access::Write);
-    if (isNewFile) // So that readers and workers do not wait for each other.
-        TRY(connection.query("PRAGMA journal_mode = WAL"));
+    if (isNewFile)
+        TRY(connection.catalogue().prepareNew(connection));
     Initialised done{{.address = setup.address, .table = {{}, setup.ledgerName}}};
     TRY(connection.transaction([&]() -> Result<> {
         done.created = TRY(createMissing(connection, setup));
@@ -138,7 +139,7 @@ QString n8nWorkflow(const QString& name, const Setup& setup)
 
 Result<> checkN8nWorkflowsFit(const Setup& setup)
 {
-    if (setup.address.engine != Engine::Postgres)
+    if (!setup.address.suitsN8nWorkflows())
         return fail(Kind::Usage, tr("The n8n workflows are for a ledger on PostgreSQL."));
     return {};
 }

@@ -28,10 +28,11 @@ struct WorkerSql {
     QString about; ///< What it does, and its parameters.
     QString sql;
 
+    bool createsTable() const { return name == "create"; }
     QString withComments() const;
 };
 
-/// For the setup's engine and tables. Each table's first is named "create".
+/// For the setup's engine and tables. Each table's first creates it.
 Result<QList<WorkerSql>> workerSqlFor(const Setup& setup);
 
 struct Initialised {

@@ -77,6 +77,8 @@ public:
 
     /// Creates a table that only the roles which may change `ledger` can use.
     virtual Result<Script> createPrivate(Connection& connection, const Table& ledger, const OwnTable& own) const = 0;
+    /// Readies a database that has just been made.
+    virtual Result<> prepareNew(Connection& /*connection*/) const { return {}; }
     /// Takes a table that has just been made away from any API that publishes new tables.
     virtual Result<> unpublish(Connection& /*connection*/, const TableName& /*table*/) const { return {}; }
     /// `key` are the ledger's columns and `logKey` the log's, which also has `logged_at`. The trigger is named after

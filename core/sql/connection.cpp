@@ -9,6 +9,8 @@
 #include <QSqlQuery>
 #include <QSqlRecord>
 
+#include <atomic>
+
 namespace ledgerdesk {
 
 namespace {
@@ -22,11 +24,6 @@ template <class Part>
 const Part& partFor(Engine engine, const Part& sqlite, const Part& postgres, const Part& mysql)
 {
     return *std::array{&sqlite, &postgres, &mysql}.at(static_cast<size_t>(engine));
-}
-
-tl::unexpected<Error> cancelled()
-{
-    return fail(Kind::Cancelled, tr("Cancelled."));
 }
 
 } // namespace
@@ -100,6 +97,10 @@ Result<> Connection::runOnce(const QString& sql, bool forwardOnly, const Reader&
     if (m_stop.stop_requested())
         return cancelled();
     TRY(open());
+    if (const std::optional<qint64> longest = m_link.longestStatement; longest && sql.toUtf8().size() > *longest)
+        return fail(Kind::Rejected, tr("That takes a statement of more than %1 bytes, which is the server's limit "
+                                       "(max_allowed_packet).")
+                                        .arg(formatCount(*longest)));
     Result<> result;
     {
         QSqlQuery query(*m_database);
@@ -207,6 +208,24 @@ Result<> Connection::transaction(const std::function<Result<>()>& work)
     if (m_database && !exec("ROLLBACK"))
         close();
     return result;
+}
+
+Result<Instant> Connection::now()
+{
+    return instantAt(TRY(query("SELECT " + m_dialect.nowMillis())).first().first().integer());
+}
+
+Result<qint64> Connection::insertAll(const QString& insert, const QList<QStringList>& rows)
+{
+    constexpr qsizetype longestStatement = 500'000; // Well inside what a server takes in one packet.
+    qint64 inserted = 0;
+    for (qsizetype next = 0; next < rows.size();) {
+        QString values;
+        for (; next < rows.size() && values.size() < longestStatement; ++next)
+            values += (values.isEmpty() ? "(" : ", (") + rows[next].join(", ") + ')';
+        inserted += TRY(exec(insert + " VALUES " + values));
+    }
+    return inserted;
 }
 
 } // namespace ledgerdesk

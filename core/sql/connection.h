@@ -37,6 +37,11 @@ public:
     /// Returns how many rows the statement matched.
     Result<qint64> exec(const QString& sql);
     Result<> execAll(const QStringList& statements);
+    /// Sends `insert` with as many of the rows at a time as a server takes. Returns how many went in.
+    Result<qint64> insertAll(const QString& insert, const QList<QStringList>& rows);
+
+    /// The database's clock.
+    Result<Instant> now();
 
     /// Commits if `work` succeeds, and otherwise rolls back. On a reading connection it is a snapshot.
     /// The error is CommitUnknown if the connection was lost while committing.

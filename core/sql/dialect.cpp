@@ -115,6 +115,11 @@ QString Dialect::isAmong(const QList<Term>& terms, const QList<Row>& rows) const
     return anyOf(alternatives);
 }
 
+QString Dialect::readStart(const Term& term, qint64 characters) const
+{
+    return "substr(" + read(term) + ", 1, " + QString::number(characters + 1) + ')';
+}
+
 void Dialect::settle(ColumnType type, Cell& cell) const
 {
     if (type == ColumnType::Bytes && !cell.isNull())

@@ -44,7 +44,9 @@ public:
     /// Selects a value so that literal() writes the very same value back.
     /// Text comes with one character before it, since Qt would drop a byte-order mark at its start.
     virtual QString read(const Term& term) const = 0;
-    /// Turns what read() returned into that value.
+    /// The same for a value of up to that many characters. Of a longer one, it selects at least as many.
+    virtual QString readStart(const Term& term, qint64 characters) const;
+    /// Turns what those returned into that value.
     virtual void settle(ColumnType type, Cell& cell) const;
     virtual QString asText(const Term& term) const = 0;
     /// As text that groups and compares character by character.

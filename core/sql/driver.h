@@ -4,6 +4,7 @@
 #include "core/ledger/cell.h"
 
 #include <functional>
+#include <optional>
 
 class QSqlDatabase;
 class QSqlError;
@@ -19,7 +20,8 @@ enum class Access { Read, Write };
 struct Link {
     bool encrypted = false;
     bool readersOverlap = true;
-    std::function<void()> interrupt; ///< Stops the running statement. Called on another thread, and may block.
+    std::optional<qint64> longestStatement; ///< In bytes, where the server would hang up on a longer one.
+    std::function<void()> interrupt;        ///< Stops the running statement. Called on another thread, and may block.
 };
 
 /// How one engine is connected to, and what its errors mean.

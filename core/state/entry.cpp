@@ -1,5 +1,6 @@
 #include "core/state/entry.h"
 
+#include "core/base/glob.h"
 #include "core/base/json_text.h"
 #include "core/base/text.h"
 #include "core/state/values.h"
@@ -87,11 +88,13 @@ QString Entry::shownValue(Secrets secrets) const
 {
     if (secrets == Secrets::Revealed)
         return value;
-    return keyNamesSecret(key) && kind <= EntryKind::Value ? secretMask() : maskSecrets(value);
+    return keyNamesSecret(key) && isKeyValue(kind) ? secretMask() : maskSecrets(value);
 }
 
 std::optional<bool> Entry::hasSeen(const QString& id) const
 {
+    if (isCut)
+        return std::nullopt;
     if (kind == EntryKind::IdList) {
         const QStringList items = itemsIn(value);
         return items.contains(id) || std::ranges::none_of(items, looksLikeJson) ? std::optional(items.contains(id))
@@ -131,7 +134,7 @@ void interpret(Entry& entry, const Surroundings& around, Instant now)
     if (const std::optional<Duration> ttl = rule.ttl ? rule.ttl : around.cacheTtl;
         entry.kind == EntryKind::Cache && !entry.expires && entry.written && ttl)
         entry.expires = *entry.written + *ttl;
-    entry.remark = remarkOn(entry, rule, now);
+    entry.remark = entry.isCut ? tr("too long to read whole") : remarkOn(entry, rule, now);
     if (entry.expires && entry.kind != EntryKind::Cache)
         entry.remark +=
             entry.hasExpired(now) ? tr("; expired") : tr("; expires in %1").arg(formatAge(*entry.expires - now));

@@ -17,7 +17,8 @@ struct Entry {
     qint64 bytes = 0;
     std::optional<Instant> written;
     std::optional<Instant> expires;
-    QString remark; ///< How it stands. Never holds a secret.
+    QString remark;     ///< How it stands. Never holds a secret.
+    bool isCut = false; ///< Its value is too long to be read whole.
     bool alarming = false;
     bool holdsSecret = false; ///< In clear.
 

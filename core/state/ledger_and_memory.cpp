@@ -10,17 +10,19 @@ QList<Ledger> LedgerAndMemory::audited() const
 }
 
 Result<> LedgerAndMemory::eachAuditPage(const AuditQuery& query, const std::stop_token& stop,
-                                        const std::function<Result<>(const Ledger&, const History&)>& take) const
+                                        const std::function<Result<>(Store&, const AuditEntries&)>& take) const
 {
+    Result<> own;
     for (const Ledger& table : audited()) {
         const std::unique_ptr<Store> store = makeStore(table, stop);
-        Result<> read = eachAuditEntry(*store, query, [&](const AuditEntries& entries) -> Result<> {
-            return take(table, TRY(withFates(*store, entries)));
-        });
-        if (!read && (read.error().kind != Error::Kind::Denied || table.definition.holds == Holds::Runs))
+        Result<> read =
+            eachAuditEntry(*store, query, [&](const AuditEntries& entries) { return take(*store, entries); });
+        if (!read && read.error().kind != Error::Kind::Denied)
             return read;
+        if (table.definition.holds == Holds::Runs)
+            own = read;
     }
-    return {};
+    return own;
 }
 
 Result<Ledger> LedgerAndMemory::tableOfRepair(const QString& repair, const std::stop_token& stop) const

@@ -13,9 +13,10 @@ struct LedgerAndMemory {
 
     /// Every table that has an audit of its own, the ledger first.
     QList<Ledger> audited() const;
-    /// A table at a time, newest first. A state table whose audit this role may not read is passed over.
+    /// A table at a time, newest first. If this role may not read the ledger's own audit, that error comes last. That
+    /// of a state table is passed over.
     Result<> eachAuditPage(const AuditQuery& query, const std::stop_token& stop,
-                           const std::function<Result<>(const Ledger&, const History&)>& take) const;
+                           const std::function<Result<>(Store&, const AuditEntries&)>& take) const;
     /// The one whose audit has this repair; if none has, the first.
     Result<Ledger> tableOfRepair(const QString& repair, const std::stop_token& stop) const;
 };

@@ -17,7 +17,7 @@ struct Memory {
     QList<StateTable> tables;
     QStringList troubles; ///< Tables that could not be opened.
 
-    bool isEmpty() const { return tables.isEmpty() && !definition.around.n8n; }
+    bool isEmpty() const { return tables.isEmpty() && troubles.isEmpty() && !definition.around.n8n; }
     QList<Ledger> repairable() const;
     /// For when the password of that ledger's n8n has been found since.
     void useN8nOf(const Definition& ledger);
@@ -28,6 +28,6 @@ struct Memory {
 };
 
 /// Looks through the ledger's database, which need not hold a ledger at all. Writes nothing.
-Result<Memory> discoverMemory(Definition definition, const std::stop_token& stop = {});
+Result<Memory> discoverMemory(const Definition& definition, const std::stop_token& stop = {});
 
 } // namespace ledgerdesk

@@ -56,6 +56,7 @@ public:
         if (kind == Kind::Values) {
             const Cell value = run.row.value(m_ledger.table.indexOf(m_ledger.definition.valueColumn));
             entry.value = m_ledger.shown(m_ledger.definition.valueColumn, value, Secrets::Revealed);
+            entry.isCut = value.isCut();
             if (entry.workflow.isEmpty() && entry.key.startsWith("cache:") && entry.key.count(':') > 1)
                 entry.workflow = entry.key.section(':', 1, 1);
             interpret(entry, m_memory.definition.around, m_now);
@@ -103,10 +104,37 @@ bool isSource(const QString& source, const QString& typed)
            source.endsWith('.' + typed, Qt::CaseInsensitive);
 }
 
+/// Among equals by workflow, source and key, with the id mappings last.
+bool comesBefore(const Entry& a, const Entry& b, const EntryOrder& order)
+{
+    const auto compare = [&]() -> std::strong_ordering {
+        switch (order.by) {
+        case EntryOrder::By::Kind: return a.kind <=> b.kind;
+        case EntryOrder::By::Workflow:
+            return order.descending ? a.workflow.compare(b.workflow) <=> 0 : std::strong_ordering::equal;
+        case EntryOrder::By::Key: return a.key.compare(b.key, Qt::CaseInsensitive) <=> 0;
+        case EntryOrder::By::Age: return b.written <=> a.written;
+        case EntryOrder::By::Size: return a.bytes <=> b.bytes;
+        case EntryOrder::By::Remark:
+            return a.alarming != b.alarming ? b.alarming <=> a.alarming : a.remark.compare(b.remark) <=> 0;
+        }
+        Q_UNREACHABLE();
+    };
+    if (order.by == EntryOrder::By::Age && a.written.has_value() != b.written.has_value())
+        return a.written.has_value();
+    if (const std::strong_ordering found = compare(); std::is_neq(found))
+        return std::is_lt(found) != order.descending;
+    const auto place = [](const Entry& entry) {
+        return std::tuple<bool, const QString&, const QString&, const QString&>(
+            entry.kind == EntryKind::Mapping, entry.workflow, entry.source, entry.key);
+    };
+    return place(a) < place(b);
+}
+
 class Lister {
 public:
     Lister(const Memory& memory, const EntryQuery& query, std::stop_token stop)
-        : m_memory(memory), m_query(query), m_stop(std::move(stop))
+        : m_memory(memory), m_query(query), m_keys(query.keys.begin(), query.keys.end()), m_stop(std::move(stop))
     {
     }
 
@@ -116,16 +144,15 @@ public:
     {
         if (!entry.workflow.isEmpty())
             workflows << entry.workflow;
-        const bool isMapping = entry.kind == EntryKind::Mapping;
-        const auto isNamed = [&](const QString& key) {
-            return key == entry.key || (isMapping && entry.row.keyCells.last(2).contains(Cell::ofText(key))) ||
-                   (isMapping && entry.key.split(" → ").contains(key));
+        const auto isNamed = [&] {
+            const auto names = [&](const Cell& id) { return m_keys.contains(id.text); };
+            return m_keys.contains(entry.key) ||
+                   (entry.kind == EntryKind::Mapping && std::ranges::any_of(entry.row.keyCells.last(2), names));
         };
         if (!wants(entry.kind) ||
             (m_query.workflow && m_query.workflow != entry.workflow && m_query.workflow != entry.workflowId) ||
             (!m_query.source.isEmpty() && !isSource(entry.source, m_query.source)) ||
-            (!m_query.keys.isEmpty() && std::ranges::none_of(m_query.keys, isNamed)) ||
-            (m_query.test && !m_query.test(entry, list.now)))
+            (!m_keys.isEmpty() && !isNamed()) || (m_query.test && !m_query.test(entry, list.now)))
             return;
         if (!m_query.search.isEmpty() && !entry.key.contains(m_query.search, Qt::CaseInsensitive)) {
             if (keyNamesSecret(entry.key) || entry.hasSeen(m_query.search) != true)
@@ -135,17 +162,30 @@ public:
         constexpr qsizetype longestKept = 2000;
         if (entry.table && entry.value.size() > longestKept)
             entry.value.clear();
-        if (list.entries.size() < m_query.limit)
-            list.entries << std::move(entry);
-        else
-            ++list.leftOut;
+        list.entries << std::move(entry);
+        if (list.entries.size() / 2 > m_query.limit)
+            trim();
+    }
+
+    /// No limit may hide a lock.
+    void trim()
+    {
+        if (list.entries.size() <= m_query.limit)
+            return;
+        std::ranges::nth_element(
+            list.entries, list.entries.begin() + m_query.limit, [&](const Entry& a, const Entry& b) {
+                const bool isLock = a.kind == EntryKind::Lock;
+                return isLock != (b.kind == EntryKind::Lock) ? isLock : comesBefore(a, b, m_query.order);
+            });
+        list.leftOut += list.entries.size() - m_query.limit;
+        list.entries.resize(m_query.limit);
     }
 
     Result<> readTable(qsizetype index)
     {
         const StateTable& table = m_memory.tables[index];
         const bool wanted = table.kind == Kind::Values
-                                ? m_query.kinds.isEmpty() || std::ranges::min(m_query.kinds) <= EntryKind::Value
+                                ? m_query.kinds.isEmpty() || std::ranges::any_of(m_query.kinds, isKeyValue)
                                 : wants(table.kind == Kind::Locks ? EntryKind::Lock : EntryKind::Mapping);
         if (!wanted)
             return {};
@@ -195,7 +235,7 @@ private:
             return store.each({.search = m_query.search}, {}, take);
         for (const qsizetype side : {0, 1}) {
             const QStringList keys = m_query.keys.isEmpty() ? twice.at(side).values() : m_query.keys;
-            QList<RunRef> rows;
+
             for (const Run& run : keys.isEmpty() ? Runs()
                                                  : TRY(sides.at(side)->page({.filter = {.keys = keys},
                                                                              .limit = mostListed * 10,
@@ -221,6 +261,7 @@ private:
 
     const Memory& m_memory;
     const EntryQuery& m_query;
+    QSet<QString> m_keys;
     std::stop_token m_stop;
 };
 
@@ -230,13 +271,8 @@ Result<EntryList> readEntries(const Memory& memory, const EntryQuery& query, con
 {
     Lister lister(memory, query, stop);
     lister.list.troubles = memory.troubles;
-    // Locks first, so that no limit can hide one.
-    for (const Kind kind : {Kind::Locks, Kind::Values, Kind::Mappings}) {
-        for (qsizetype index = 0; index < memory.tables.size(); ++index) {
-            if (memory.tables[index].kind == kind)
-                TRY(lister.readTable(index));
-        }
-    }
+    for (qsizetype index = 0; index < memory.tables.size(); ++index)
+        TRY(lister.readTable(index));
     if (memory.definition.around.n8n) {
         const Result<Entries> entries = readN8nEntries(memory.definition.around, lister.list.now, stop);
         if (!entries && (memory.tables.isEmpty() || entries.error().kind == Error::Kind::Cancelled))
@@ -248,13 +284,9 @@ Result<EntryList> readEntries(const Memory& memory, const EntryQuery& query, con
     }
     lister.list.workflows = lister.workflows.values();
     lister.list.workflows.sort(Qt::CaseInsensitive);
-    std::ranges::stable_sort(lister.list.entries, [](const Entry& a, const Entry& b) {
-        const auto place = [](const Entry& entry) {
-            return std::tuple<bool, const QString&, const QString&, const QString&>(
-                entry.kind == EntryKind::Mapping, entry.workflow, entry.source, entry.key);
-        };
-        return place(a) < place(b);
-    });
+    lister.trim();
+    std::ranges::sort(lister.list.entries,
+                      [&](const Entry& a, const Entry& b) { return comesBefore(a, b, query.order); });
     return std::move(lister.list);
 }
 

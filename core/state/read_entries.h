@@ -9,20 +9,28 @@
 
 namespace ledgerdesk {
 
+struct EntryOrder {
+    enum class By { Kind, Workflow, Key, Age, Size, Remark };
+
+    By by = By::Workflow;
+    bool descending = false;
+};
+
 struct EntryQuery {
     std::optional<QString> workflow;
     QList<EntryKind> kinds; ///< Any of these; all if empty.
     QStringList keys;       ///< Exactly one of these. For a mapping, either of its ids.
     QString search;         ///< In the key, in either id of a mapping, or as an id that a list or a history has seen.
     QString source;
-    qsizetype limit = std::numeric_limits<qsizetype>::max();
+    qsizetype limit = std::numeric_limits<qsizetype>::max(); ///< The first in order, but locks before all others.
+    EntryOrder order;
     /// Unless a key or a search narrows it, a mapping table gives only its newest rows and those that are mapped twice.
     bool everyMapping = false;
     std::function<bool(const Entry&, Instant now)> test;
 };
 
 struct EntryList {
-    Entries entries; ///< By workflow and key.
+    Entries entries;
     qint64 leftOut = 0;
     QStringList workflows; ///< Of every entry, matching or not.
     QStringList troubles;  ///< Sources that could not be read.

@@ -29,7 +29,7 @@ Result<Plan> planChange(Store& store, const Entry& entry,
 {
     const Ledger& ledger = store.ledger();
     const QString& column = ledger.definition.valueColumn;
-    if (entry.kind > EntryKind::Value)
+    if (!isKeyValue(entry.kind))
         return fail(Kind::Refused, tr("Only the entries of a key-value table can be edited."));
     Plan plan = TRY(beginPlan(store, Action::Set));
     Step step = stepFor(entry);
@@ -39,6 +39,8 @@ Result<Plan> planChange(Store& store, const Entry& entry,
         step.verdict = {Permission::Refused, Reason::Moved};
     if (step.verdict.permits(false)) {
         const Cell& old = standing.matches.first().row[ledger.table.indexOf(column)];
+        if (old.isCut())
+            return fail(Kind::Refused, tr("Its value is too long to read whole, so it cannot be edited."));
         if (old.kind == Cell::Kind::Bytes)
             return fail(Kind::Refused, tr("Its value is not text, so it cannot be edited."));
         step.assignments << Assignment{column, Assignment::Kind::Value, TRY(change(old.text, plan.notes))};
@@ -174,6 +176,8 @@ Result<Plan> planImportList(Store& store, const Entry& list, const QString& pref
                     list.kind == EntryKind::History
                         ? tr("A Remove Duplicates history holds only hashes, from which no key can be recovered.")
                         : tr("%1 is not a list of ids.").arg(list.key));
+    if (list.isCut)
+        return fail(Kind::Refused, tr("%1 is too long to read whole.").arg(list.key));
     QStringList ids = itemsIn(list.value);
     if (std::ranges::any_of(ids, looksLikeJson))
         return fail(Kind::Refused,

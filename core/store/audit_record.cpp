@@ -22,6 +22,7 @@ Cell encode(const std::optional<Image>& image)
         switch (cell->kind) {
         case Cell::Kind::Null: object.insert(cell.key(), QJsonValue::Null); break;
         case Cell::Kind::Text: object.insert(cell.key(), cell->text); break;
+        case Cell::Kind::Cut: qFatal("A cut value must never be audited as the row's own.");
         case Cell::Kind::Number: object.insert(cell.key(), QJsonObject{{"number", cell->text}}); break;
         case Cell::Kind::Bytes: object.insert(cell.key(), QJsonObject{{"hex", cell->text}}); break;
         }
@@ -77,8 +78,9 @@ OwnTable auditLayout(const TableName& name)
              {"undoes_entry", Integer},
              {"row_before", Text},
              {"row_after", Text}},
-            // The second is what stops two operators from undoing the same change at once.
-            {"PRIMARY KEY (repair_id, entry)", "UNIQUE (undoes_repair, undoes_entry)"},
+            // The second stops two operators from undoing the same change at once. The third is the order of reading.
+            {"PRIMARY KEY (repair_id, entry)", "UNIQUE (undoes_repair, undoes_entry)",
+             "UNIQUE (repaired_at, repair_id, entry)"},
             "bare_key",
             "SELECT, INSERT"};
 }

@@ -54,22 +54,15 @@ Error AuditTable::withAdvice(const Error& error, const QString& account) const
 Result<> AuditTable::append(const AuditEntries& entries)
 {
     const Dialect& sql = m_connection.dialect();
-    constexpr qsizetype longestStatement = 500'000; // Well inside what a server takes in one packet.
-    for (qsizetype next = 0; next < entries.size();) {
-        QString values;
-        const qsizetype first = next;
-        for (; next < entries.size() && values.size() < longestStatement; ++next) {
-            const QStringList literals =
-                textsOf(cellsOf(entries[next]), [&](const Cell& cell) { return sql.literal(ColumnType::Text, cell); });
-            values += (next == first ? "(" : ", (") + literals.join(", ") + ')';
-        }
-        const Result<qint64> written = m_connection.exec("INSERT INTO " + sql.table(m_name) + " (" +
-                                                         auditColumns().join(", ") + ") VALUES " + values);
-        if (!written)
-            return fail(withAdvice(written.error(), entries.first().repair.account));
-        if (*written != next - first)
-            return fail(tr("The audit table did not take its rows, so the change was rolled back."));
-    }
+    QList<QStringList> rows;
+    for (const AuditEntry& entry : entries)
+        rows << textsOf(cellsOf(entry), [&](const Cell& cell) { return sql.literal(ColumnType::Text, cell); });
+    const Result<qint64> written =
+        m_connection.insertAll("INSERT INTO " + sql.table(m_name) + " (" + auditColumns().join(", ") + ')', rows);
+    if (!written)
+        return fail(withAdvice(written.error(), entries.first().repair.account));
+    if (*written != entries.size())
+        return fail(tr("The audit table did not take its rows, so the change was rolled back."));
     return {};
 }
 
@@ -96,8 +89,7 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
     if (query.until)
         conditions << "a.repaired_at < " + sql.text(auditTime(*query.until));
     if (query.after)
-        conditions << QString("a.repaired_at < %1 OR (a.repaired_at = %1 AND (a.repair_id < %2 OR (a.repair_id = %2 "
-                              "AND a.entry < %3)))")
+        conditions << QString("a.repaired_at <= %1 AND (a.repaired_at, a.repair_id, a.entry) < (%1, %2, %3)")
                           .arg(sql.text(auditTime(query.after->at)), sql.text(query.after->repair.id),
                                QString::number(query.after->number));
 

@@ -4,9 +4,10 @@
 
 namespace ledgerdesk {
 
-RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order,
+RunReader::RunReader(const LedgerSql& sql, Extent extent, Instant now, QList<Term> order,
                      const QStringList& alsoColumns)
-    : m_sql(sql), m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_maker(m_ledger), m_order(std::move(order))
+    : m_sql(sql), m_ledger(sql.ledger()), m_dialect(sql.dialect()), m_maker(m_ledger), m_order(std::move(order)),
+      m_longest(extent.detail == Detail::Bounded ? longestValue / std::max<qint64>(extent.rows, 1) : longestValue)
 {
     const Table& table = m_ledger.table;
     const Mapping& mapping = m_ledger.mapping;
@@ -18,14 +19,19 @@ RunReader::RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Ter
     QStringList expressions;
     for (qsizetype index = 0; index < table.columns.size(); ++index) {
         const Column& column = table.columns[index];
-        if (detail == Detail::Brief && !brief.contains(column.name))
+        if (extent.detail == Detail::Brief && !brief.contains(column.name))
             continue;
-        const QString value = m_dialect.read(m_dialect.term(column));
+        const Term term = m_dialect.term(column);
         const bool mayBeLong = column.type == ColumnType::Text || column.type == ColumnType::Json ||
                                column.type == ColumnType::Bytes || column.type == ColumnType::Other;
-        const bool whole = detail == Detail::Whole || !mayBeLong || exact.contains(column.name) ||
-                           mapping.versionColumns().contains(column.name);
-        expressions << (whole ? value : "substr(" + value + ", 1, 400)");
+        if (!mayBeLong || exact.contains(column.name) || mapping.versionColumns().contains(column.name)) {
+            expressions << m_dialect.read(term);
+        } else if (extent.detail == Detail::Brief) {
+            expressions << "substr(" + m_dialect.read(term) + ", 1, 400)";
+        } else {
+            expressions << m_dialect.readStart(term, m_longest + 1);
+            m_limited << index;
+        }
         m_selected << index;
     }
     expressions << sql.state(now);
@@ -104,6 +110,12 @@ Run RunReader::runOf(Row& selected) const
         m_dialect.settle(m_ledger.table.columns[m_selected[i]].type, cell);
     }
 
+    for (const qsizetype index : m_limited) {
+        if (Cell& cell = run.row[index]; cell.text.size() > m_longest) {
+            cell.kind = Cell::Kind::Cut;
+            cell.text.truncate(m_longest);
+        }
+    }
     m_maker.complete(run);
     return run;
 }

@@ -10,8 +10,14 @@ namespace ledgerdesk {
 /// Selects rows and turns them into runs.
 class RunReader {
 public:
+    /// How much is read of each of how many rows.
+    struct Extent {
+        Detail detail = Detail::Brief;
+        qint64 rows = 1;
+    };
+
     /// Each run's position holds its values of `order`.
-    RunReader(const LedgerSql& sql, Detail detail, Instant now, QList<Term> order = {},
+    RunReader(const LedgerSql& sql, Extent extent, Instant now, QList<Term> order = {},
               const QStringList& alsoColumns = {});
 
     /// Has claims' holders looked up, which they otherwise are not.
@@ -37,6 +43,8 @@ private:
     QList<qsizetype> m_orderSources; ///< Where each is among the selected values.
     QString m_selectList;
     QList<qsizetype> m_selected; ///< Indexes into the table's columns.
+    QList<qsizetype> m_limited;  ///< Those of them that may be cut.
+    qint64 m_longest;
 };
 
 } // namespace ledgerdesk

@@ -5,15 +5,6 @@
 
 namespace ledgerdesk {
 
-namespace {
-
-TableName definitionsIn(const QString& schema)
-{
-    return {schema, ownPrefix.toString() + "ledgers"};
-}
-
-} // namespace
-
 Result<Table> findTableNamed(Connection& connection, const QString& typed)
 {
     const QList<Table> tables = TRY(connection.catalogue().tables(connection, typed));
@@ -79,33 +70,6 @@ Result<Words> readWords(Connection& connection, const Table& table, const QStrin
              (known.isEmpty() ? " IS NOT NULL" : " NOT IN (" + known.join(", ") + ')') + " LIMIT 100")))
         words.seen << row[0].text;
     return words;
-}
-
-Result<QMap<QString, QString>> readStoredDefinitions(Connection& connection, const QString& schema)
-{
-    QMap<QString, QString> definitions;
-    if (!TRY(connection.catalogue().exists(connection, definitionsIn(schema))))
-        return definitions;
-    for (const Row& row : TRY(connection.query("SELECT table_name, definition FROM " +
-                                               connection.dialect().table(definitionsIn(schema)))))
-        definitions[row[0].text] = row[1].text;
-    return definitions;
-}
-
-Result<> writeStoredDefinition(Connection& connection, const Table& table, const QString& text)
-{
-    const Dialect& sql = connection.dialect();
-    const OwnTable own{.name = definitionsIn(table.name.schema),
-                       .fields = {{"table_name"}, {"definition"}},
-                       .indexed = "table_name",
-                       .privileges = "SELECT",
-                       .forEveryRole = true};
-    if (!TRY(connection.catalogue().exists(connection, own.name)))
-        TRY(connection.execAll(TRY(connection.catalogue().createPrivate(connection, table, own)).required));
-    const QString name = sql.text(table.name.name);
-    return connection.execAll(
-        {"DELETE FROM " + sql.table(own.name) + " WHERE table_name = " + name,
-         "INSERT INTO " + sql.table(own.name) + " VALUES (" + name + ", " + sql.text(text) + ')'});
 }
 
 } // namespace ledgerdesk

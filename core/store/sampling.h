@@ -22,8 +22,4 @@ struct Words {
 /// The values of a column in its newest rows, or in all of them.
 Result<Words> readWords(Connection& connection, const Table& table, const QString& column, bool wholeTable);
 
-/// The definitions that `demo` and `init` keep in the database itself, as ledger-file text by table name.
-Result<QMap<QString, QString>> readStoredDefinitions(Connection& connection, const QString& schema);
-Result<> writeStoredDefinition(Connection& connection, const Table& table, const QString& text);
-
 } // namespace ledgerdesk

@@ -25,31 +25,69 @@ Cell assignedValue(const LedgerSql& sql, const Assignment& assignment, Instant n
     return writeTime(instant, time.format, ledger.naiveZone, ledger.timeExample);
 }
 
-QString restoreStatement(const LedgerSql& sql, const Image& image, const Run* current)
+QString insertInto(const LedgerSql& sql, const QStringList& columns)
 {
-    const Ledger& ledger = sql.ledger();
-    const Dialect& dialect = sql.dialect();
-    const QStringList identity = ledger.identity();
-    QStringList names;
+    return "INSERT" + sql.dialect().conflictClause() + " INTO " + sql.table() + " (" + sql.dialect().quoteAll(columns) +
+           ')';
+}
+
+/// A new row. Those that share their `insert` can go in one statement.
+struct Insertion {
+    QString insert;
     QStringList values;
+
+    QString statement() const { return insert + "\nVALUES (" + values.join(", ") + ')'; }
+};
+
+QList<Column> restorableColumns(const Ledger& ledger, const Image& image)
+{
+    QList<Column> columns = ledger.table.columns;
+    columns.removeIf([&](const Column& column) {
+        return column.generated || !image.contains(column.name) ||
+               (column.hidden && !ledger.identity().contains(column.name));
+    });
+    return columns;
+}
+
+Insertion insertionOf(const LedgerSql& sql, const Image& image)
+{
+    const QList<Column> columns = restorableColumns(sql.ledger(), image);
+    return {
+        insertInto(sql, textsOf(columns, [](const Column& column) { return column.name; })) +
+            sql.dialect().overridingClause(),
+        textsOf(columns, [&](const Column& column) { return sql.dialect().literal(column.type, image[column.name]); })};
+}
+
+QString assignedLiteral(const LedgerSql& sql, const Assignment& assignment, Instant now)
+{
+    return sql.dialect().literal(sql.column(assignment.column).type, assignedValue(sql, assignment, now));
+}
+
+Insertion insertionOf(const LedgerSql& sql, const QList<Assignment>& assignments, Instant now)
+{
+    return {insertInto(sql, textsOf(assignments, [](const Assignment& assignment) { return assignment.column; })),
+            textsOf(assignments, [&](const Assignment& assignment) { return assignedLiteral(sql, assignment, now); })};
+}
+
+QString updateStatement(const LedgerSql& sql, const QStringList& settings, const QList<Row>& identities)
+{
+    return "UPDATE" + sql.dialect().conflictClause() + ' ' + sql.table() + "\nSET " + settings.join(", ") + "\nWHERE " +
+           hasIdentity(sql, identities);
+}
+
+QString restoreStatement(const LedgerSql& sql, const Image& image, const Image& current, const Row& identity)
+{
     QStringList settings;
-    for (const Column& column : ledger.table.columns) {
-        if (column.generated || !image.contains(column.name) || (column.hidden && !identity.contains(column.name)))
-            continue;
-        names << column.name;
-        values << dialect.literal(column.type, image[column.name]);
+    for (const Column& column : restorableColumns(sql.ledger(), image)) {
         // Times are set even when they are unchanged, or ON UPDATE would move them.
         const bool isTime = column.type == ColumnType::ZonedTime || column.type == ColumnType::NaiveTime;
-        if (current && (isTime || current->row[ledger.table.indexOf(column.name)] != image[column.name]))
-            settings << dialect.quote(column.name) + " = " + values.last();
+        if (isTime || current[column.name] != image[column.name])
+            settings << sql.dialect().quote(column.name) + " = " +
+                            sql.dialect().literal(column.type, image[column.name]);
     }
-    if (!current)
-        return "INSERT" + dialect.conflictClause() + " INTO " + sql.table() + " (" + dialect.quoteAll(names) + ')' +
-               dialect.overridingClause() + " VALUES (" + values.join(", ") + ')';
-    if (settings.isEmpty())
-        settings << sql.column(ledger.mapping.key.last()).sql + " = " + sql.column(ledger.mapping.key.last()).sql;
-    return "UPDATE" + dialect.conflictClause() + ' ' + sql.table() + " SET " + settings.join(", ") + " WHERE " +
-           hasIdentity(sql, {current->identity});
+    if (const QString key = sql.column(sql.ledger().mapping.key.last()).sql; settings.isEmpty())
+        settings << key + " = " + key;
+    return updateStatement(sql, settings, {identity});
 }
 
 QString deleteStatement(const LedgerSql& sql, const QList<Row>& identities)
@@ -57,23 +95,13 @@ QString deleteStatement(const LedgerSql& sql, const QList<Row>& identities)
     return "DELETE FROM " + sql.table() + "\nWHERE " + hasIdentity(sql, identities);
 }
 
-/// With no identities, it inserts a row.
 QString assignStatement(const LedgerSql& sql, const QList<Assignment>& assignments, const QList<Row>& identities,
                         Instant now)
 {
-    const Dialect& dialect = sql.dialect();
-    const auto name = [&](const Assignment& assignment) { return dialect.quote(assignment.column); };
-    const auto value = [&](const Assignment& assignment) {
-        return dialect.literal(sql.column(assignment.column).type, assignedValue(sql, assignment, now));
+    const auto setting = [&](const Assignment& assignment) {
+        return sql.dialect().quote(assignment.column) + " = " + assignedLiteral(sql, assignment, now);
     };
-    if (identities.isEmpty())
-        return "INSERT" + dialect.conflictClause() + " INTO " + sql.table() + " (" +
-               textsOf(assignments, name).join(", ") + ")\nVALUES (" + textsOf(assignments, value).join(", ") + ')';
-    return "UPDATE" + dialect.conflictClause() + ' ' + sql.table() + "\nSET " +
-           textsOf(assignments,
-                   [&](const Assignment& assignment) { return name(assignment) + " = " + value(assignment); })
-               .join(", ") +
-           "\nWHERE " + hasIdentity(sql, identities);
+    return updateStatement(sql, textsOf(assignments, setting), identities);
 }
 
 /// The one statement that does what the header says to all these rows.
@@ -83,14 +111,27 @@ QString repairStatement(const LedgerSql& sql, const RepairHeader& header, const 
                             : assignStatement(sql, assignmentsOf(sql.ledger(), header), identities, now);
 }
 
-Result<> execExactly(Connection& connection, const QString& statement, qint64 rows)
+Result<> checkTouched(const Result<qint64>& sent, qint64 rows)
 {
-    const qint64 touched = TRY(connection.exec(statement));
+    const qint64 touched = TRY(sent);
     if (touched != rows)
         return fail(
             Kind::Rejected,
             tr("The statement touched %1 rows where %2 were meant; a trigger, rule or policy may stand in the way.")
                 .arg(formatCount(touched), formatCount(rows)));
+    return {};
+}
+
+/// Among many rows a value may be cut that is not too long by itself. The rejection has the batch halved.
+Result<> checkNothingIsCut(const Ledger& ledger, const Runs& runs)
+{
+    for (const Run& run : runs) {
+        if (const auto cut = std::ranges::find_if(run.row, &Cell::isCut); cut != run.row.end())
+            return fail(Kind::Rejected,
+                        tr("Its column \"%1\" is too long for the audit to keep a copy: the limit is %2 characters, "
+                           "or what the server can send. Shorten it first.")
+                            .arg(ledger.table.columns[cut - run.row.begin()].name, formatCount(longestValue)));
+    }
     return {};
 }
 
@@ -115,11 +156,6 @@ Result<> checkCopyIsExact(Connection& connection, const LedgerSql& sql, const Ru
 
 } // namespace
 
-Result<Instant> readClock(Connection& connection)
-{
-    return instantAt(TRY(connection.query("SELECT " + connection.dialect().nowMillis())).first().first().integer());
-}
-
 QString exampleStatements(const LedgerSql& sql, const RepairHeader& header, const QList<Example>& examples, Instant now)
 {
     if (examples.isEmpty())
@@ -127,15 +163,19 @@ QString exampleStatements(const LedgerSql& sql, const RepairHeader& header, cons
     QList<Row> identities;
     for (const Example& example : examples)
         identities << example.run.identity;
-    if (examples.first().assignments.isEmpty())
+    if (header.action != Action::Undo && examples.first().assignments.isEmpty())
         return repairStatement(sql, header, identities, now);
-    return textsOf(examples,
-                   [&](const Example& example) {
-                       return assignStatement(
-                           sql, example.assignments,
-                           header.action == Action::Import ? QList<Row>() : QList<Row>{example.run.identity}, now);
-                   })
-        .join(";\n");
+    const auto statementFor = [&](const Example& example) {
+        if (header.action == Action::Import)
+            return insertionOf(sql, example.assignments, now).statement();
+        if (header.action != Action::Undo)
+            return assignStatement(sql, example.assignments, {example.run.identity}, now);
+        if (!example.restore)
+            return deleteStatement(sql, {example.run.identity});
+        return example.current ? restoreStatement(sql, *example.restore, *example.current, example.run.identity)
+                               : insertionOf(sql, *example.restore).statement();
+    };
+    return textsOf(examples, statementFor).join(";\n");
 }
 
 Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const WriteRights& rights)
@@ -166,10 +206,12 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
     header.account = rights.account;
 
     return connection.transaction([&]() -> Result<> {
-        const Instant now = TRY(readClock(connection));
-        const StandingsQuery holding{Detail::Whole, true, batch.deletes ? rights.dependents : QList<Dependent>()};
+        const Instant now = TRY(connection.now());
+        const StandingsQuery holding{Detail::Bounded, true, batch.deletes ? rights.dependents : QList<Dependent>()};
         const QList<Standing> standings = TRY(readStandings(connection, sql, batch.targets, holding, now));
         const QList<Edit> edits = batch.decide(standings, now);
+        for (const Standing& standing : standings)
+            TRY(checkNothingIsCut(ledger, standing.matches));
         if (edits.isEmpty())
             return {};
 
@@ -181,30 +223,42 @@ Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& b
         const bool byKey = header.action == Action::Import;
         const auto handle = [&](const RunRef& run) { return byKey ? run.keyCells : run.identity; };
         QList<Row> handles;
+        QMap<QString, QList<QStringList>> insertions;
         for (const Edit& edit : edits) {
             handles << handle(batch.targets[edit.target]);
-            if (batch.deletes)
-                TRY(checkCopyIsExact(connection, sql, *current(edit)));
-            else if (edit.restore)
-                TRY(execExactly(connection, restoreStatement(sql, *edit.restore, current(edit)), 1));
-            else if (!edit.assignments.isEmpty())
-                TRY(execExactly(connection,
-                                assignStatement(sql, edit.assignments, byKey ? QList<Row>() : handles.last(1), now),
-                                1));
+            const Run* run = current(edit);
+            if (batch.deletes) {
+                TRY(checkCopyIsExact(connection, sql, *run));
+            } else if (!run) {
+                const Insertion row =
+                    edit.restore ? insertionOf(sql, *edit.restore) : insertionOf(sql, edit.assignments, now);
+                insertions[row.insert] << row.values;
+            } else if (edit.restore) {
+                TRY(checkTouched(
+                    connection.exec(restoreStatement(sql, *edit.restore, imageOf(ledger, run->row), run->identity)),
+                    1));
+            } else if (!edit.assignments.isEmpty()) {
+                TRY(checkTouched(connection.exec(assignStatement(sql, edit.assignments, handles.last(1), now)), 1));
+            }
         }
+        for (auto rows = insertions.cbegin(); rows != insertions.cend(); ++rows)
+            TRY(checkTouched(connection.insertAll(rows.key(), *rows), rows->size()));
         // Each identity is held and matches one row, so the right total means that each was touched once.
         if (batch.deletes || isJudged(header.action))
-            TRY(execExactly(connection,
-                            batch.deletes ? deleteStatement(sql, handles) : repairStatement(sql, header, handles, now),
-                            edits.size()));
+            TRY(checkTouched(connection.exec(batch.deletes ? deleteStatement(sql, handles)
+                                                           : repairStatement(sql, header, handles, now)),
+                             edits.size()));
 
         const auto lookedUpAs = [&](const RunRef& run) {
             return byKey ? Row{Cell::ofText(joinKey(run.keyCells))} : run.identity;
         };
         const QString where =
             byKey ? sql.dialect().isAmong(sql.columns(ledger.mapping.key), handles) : hasIdentity(sql, handles);
+        const Runs reread = TRY(RunReader(sql, {Detail::Bounded, batch.targets.size()}, now)
+                                    .all(connection, sql.table() + " WHERE " + where));
+        TRY(checkNothingIsCut(ledger, reread));
         QHash<Row, Run> changed;
-        for (const Run& run : TRY(RunReader(sql, Detail::Whole, now).all(connection, sql.table() + " WHERE " + where)))
+        for (const Run& run : reread)
             changed.insert(lookedUpAs(refOf(run)), run);
         AuditEntries entries;
         for (const Edit& edit : edits) {

@@ -15,6 +15,4 @@ Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const Wri
 /// Store::change, on a connection that may write and whose audit table is there.
 Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& batch, const WriteRights& rights);
 
-Result<Instant> readClock(Connection& connection);
-
 } // namespace ledgerdesk

@@ -58,7 +58,7 @@ public:
 
     Result<> readRows(const QString& where)
     {
-        const RunReader reader = RunReader(m_sql, Detail::Brief, m_now, m_sql.order().first(1)).withHolders();
+        const RunReader reader = RunReader(m_sql, {Detail::Brief}, m_now, m_sql.order().first(1)).withHolders();
         return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
             m_tallier.add(run, m_sql.bucketOf(run.position.values.first(), m_query.grain));
             return Result<>();

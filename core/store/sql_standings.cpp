@@ -34,7 +34,7 @@ Result<QSet<Row>> withDependents(Connection& connection, const LedgerSql& sql, c
                                               " ld_child WHERE " + allOf(joins) + ')');
     }
     const Result<Runs> parents =
-        RunReader(sql, Detail::Brief, now)
+        RunReader(sql, {Detail::Brief}, now)
             .all(connection, sql.table() + " ld_parent WHERE " + allOf({hasIdentity(sql, identities), anyOf(reaches)}));
     // Where we may not look, there may be rows.
     if (!parents && parents.error().kind == Error::Kind::Denied)
@@ -72,17 +72,21 @@ Result<QList<Standing>> readStandings(Connection& connection, const LedgerSql& s
                keyIsIdentity ? QString() : sql.dialect().isAmong(sql.columns(ledger.mapping.key), keys)});
 
     const QString locking = query.lock ? sql.dialect().lockingClause() : QString();
-    Runs found =
-        TRY(RunReader(sql, query.detail, now).withHolders(Holders::Freshness::Now).all(connection, rows + locking));
+    Runs found = TRY(RunReader(sql, {query.detail, runs.size()}, now)
+                         .withHolders(Holders::Freshness::Now)
+                         .all(connection, rows + locking));
     const qsizetype held = found.size();
     // What a plain read finds beyond those is held by someone else, or has only just arrived.
-    const bool allHeld = held == runs.size() && ledger.table.isUnique(ledger.mapping.key) &&
-                         std::ranges::all_of(found, [&](const Run& run) { return identities.contains(run.identity); });
-    if (!locking.isEmpty() && !allHeld) {
+    const auto allHeld = [&] {
+        const QSet<Row> wanted(identities.begin(), identities.end());
+        return held == runs.size() && ledger.table.isUnique(ledger.mapping.key) &&
+               std::ranges::all_of(found, [&](const Run& run) { return wanted.contains(run.identity); });
+    };
+    if (!locking.isEmpty() && !allHeld()) {
         QHash<Row, int> ours;
         for (const Run& run : found)
             ++ours[run.identity];
-        for (const Run& run : TRY(RunReader(sql, Detail::Brief, now).all(connection, rows))) {
+        for (const Run& run : TRY(RunReader(sql, {Detail::Brief}, now).all(connection, rows))) {
             if (--ours[run.identity] < 0)
                 found << run;
         }

@@ -4,7 +4,6 @@
 #include "core/store/audit_table.h"
 #include "core/store/delivery_log.h"
 #include "core/store/run_reader.h"
-#include "core/store/sampling.h"
 #include "core/store/sql_changes.h"
 #include "core/store/sql_counts.h"
 #include "core/store/sql_standings.h"
@@ -34,7 +33,7 @@ public:
 
     Result<Instant> now() override
     {
-        m_clock = TRY(readClock(m_reader));
+        m_clock = TRY(m_reader.now());
         m_clockReadAt = localNow();
         return m_clock;
     }
@@ -43,7 +42,7 @@ public:
     {
         const Instant time = TRY(recentClock());
         const QList<Term> order = m_sql.order();
-        const RunReader reader = RunReader(m_sql, query.detail, time, order, query.alsoColumns)
+        const RunReader reader = RunReader(m_sql, {query.detail, query.limit}, time, order, query.alsoColumns)
                                      .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
         const QString where =
             allOf({query.within ? m_sql.within(*query.within) : QString(),
@@ -77,13 +76,15 @@ public:
         const Instant time = TRY(recentClock());
         const QList<Term> order =
             m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
-        const RunReader reader = RunReader(m_sql, Detail::Whole, time, order).withHolders();
+
         const QString where = allOf({m_sql.within({ids}), m_sql.matches(filter, time)});
         const auto offer = [&](const Run& run) {
             return m_ledger.passesClaimTests(filter, run, time) ? take(run) : Result<>();
         };
         if (order.isEmpty())
-            return reader.each(m_reader, m_sql.table() + " WHERE " + where, false, offer);
+            return RunReader(m_sql, {Detail::Whole}, time)
+                .withHolders()
+                .each(m_reader, m_sql.table() + " WHERE " + where, false, offer);
 
         constexpr qint64 charactersABatch = 4'000'000;
         constexpr qint64 mostABatch = 20'000;
@@ -93,17 +94,27 @@ public:
             qint64 characters = 1;
             const QString rest =
                 allOf({where, last.isEmpty() ? QString() : m_sql.after(order, last, false)}) + m_sql.orderBy(order);
-            TRY(reader.each(m_reader, m_sql.table() + " WHERE " + rest + " LIMIT " + QString::number(limit), true,
-                            [&](const Run& run) {
-                                ++read;
-                                for (const Cell& cell : run.row)
-                                    characters += cell.text.size();
-                                last = run.position.values;
-                                return offer(run);
-                            }));
+            const auto handOn = [&](const Run& run) {
+                ++read;
+                for (const Cell& cell : run.row)
+                    characters += cell.text.size();
+                last = run.position.values;
+                return offer(run);
+            };
+            Runs waiting; // From the first that was cut, to keep their order.
+            TRY(RunReader(m_sql, {Detail::Bounded, limit}, time, order)
+                    .withHolders()
+                    .each(m_reader, m_sql.table() + " WHERE " + rest + " LIMIT " + QString::number(limit), true,
+                          [&](Run& run) {
+                              if (waiting.isEmpty() && !run.isCut())
+                                  return handOn(run);
+                              waiting << std::move(run);
+                              return Result<>();
+                          }));
+            TRY(eachUncut(*this, waiting, handOn));
             if (read < limit)
                 return {};
-            limit = std::clamp<qint64>(limit * charactersABatch / characters, 10, std::min(limit * 8, mostABatch));
+            limit = std::clamp<qint64>(limit * charactersABatch / characters, 1, std::min(limit * 8, mostABatch));
         }
     }
 
@@ -111,7 +122,7 @@ public:
     {
         const QString range = m_ledger.table.rangeColumn();
         const QList<Term> order = range.isEmpty() ? m_sql.order() : m_sql.columns({range});
-        const RunReader reader(m_sql, Detail::Brief, TRY(recentClock()), order);
+        const RunReader reader(m_sql, {Detail::Brief}, TRY(recentClock()), order);
         return reader.all(m_reader, reader.first(allOf({}), limit));
     }
 
@@ -234,7 +245,7 @@ public:
             TRY(m_writer.execAll(work.statements));
             AuditEntry entry{.repair = header, .number = 1, .after = Image{{"sql", Cell::ofText(work.script())}}};
             entry.repair.account = m_rights.account;
-            entry.at = TRY(readClock(m_writer));
+            entry.at = TRY(m_writer.now());
             return AuditTable(m_writer, m_ledger.table).append({entry});
         });
     }

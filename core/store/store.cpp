@@ -3,9 +3,20 @@
 #include "core/redis/redis_store.h"
 #include "core/store/sql_store.h"
 
-#include <QJsonValue>
-
 namespace ledgerdesk {
+
+namespace {
+
+/// The rest of the row stays as it was when it matched.
+void takeCutValues(Run& run, const Run& again)
+{
+    for (qsizetype index = 0; index < run.row.size(); ++index) {
+        if (run.row[index].isCut())
+            run.row[index] = again.row[index];
+    }
+}
+
+} // namespace
 
 std::unique_ptr<Store> makeStore(const Ledger& ledger, const std::stop_token& stop)
 {
@@ -17,60 +28,54 @@ std::unique_ptr<Store> makeStore(const Ledger& ledger, const std::stop_token& st
     return store;
 }
 
-Image imageOf(const Ledger& ledger, const Row& row)
+Result<> eachUncut(Store& store, const Runs& runs, const std::function<Result<>(const Run&)>& take)
 {
-    Image image;
-    for (qsizetype i = 0; i < ledger.table.columns.size(); ++i) {
-        const Column& column = ledger.table.columns[i];
-        if (!column.hidden || ledger.identity().contains(column.name))
-            image.insert(column.name, row[i]);
+    const qsizetype atOnce = std::max<qsizetype>(runs.size() / 16, 1);
+    for (qsizetype first = 0; first < runs.size(); first += atOnce) {
+        Runs part = runs.mid(first, atOnce);
+        QList<Run*> cut;
+        QList<RunRef> refs;
+        for (Run& run : part) {
+            if (run.isCut()) {
+                cut << &run;
+                refs << refOf(run);
+            }
+        }
+        {
+            const QList<Standing> again =
+                cut.isEmpty() ? QList<Standing>() : TRY(store.standings(refs, Detail::Bounded));
+            for (qsizetype index = 0; index < cut.size(); ++index) {
+                if (again[index].matches.size() == 1)
+                    takeCutValues(*cut[index], again[index].matches.first());
+            }
+        }
+        if (cut.size() > 1) {
+            TRY(eachUncut(store, part, take));
+            continue;
+        }
+        for (const Run& run : std::as_const(part))
+            TRY(take(run));
     }
-    return image;
-}
-
-RunRef refOf(const Ledger& ledger, const Image& image)
-{
-    RunRef ref;
-    for (const QString& column : ledger.identity())
-        ref.identity << image.value(column);
-    for (const QString& column : ledger.mapping.key)
-        ref.keyCells << image.value(column);
-    return ref;
-}
-
-QList<Assignment> assignmentsOf(const Ledger& ledger, const RepairHeader& header)
-{
-    return ledger.mapping.rewrites.value(*rewriteFor(header.action, header.releaseBy.value_or(ReleaseBy::Delete)));
-}
-
-AuditEntry auditEntryOf(const Ledger& ledger, const RepairHeader& header, const Edit& edit, const Run* before,
-                        const Run* after, Instant now)
-{
-    const auto image = [&](const Run* run) { return run ? std::optional(imageOf(ledger, run->row)) : std::nullopt; };
-    const Run& run = before ? *before : *after;
-    return {header,        edit.number,  edit.undoesNumber, now,         run.key(),
-            run.bareKey(), run.workflow, image(before),     image(after)};
-}
-
-QJsonObject shownImage(const Ledger& ledger, const Image& image, Secrets secrets)
-{
-    QJsonObject object;
-    for (auto cell = image.cbegin(); cell != image.cend(); ++cell)
-        object[cell.key()] =
-            cell->isNull() ? QJsonValue()
-                           : ledger.shown(image.value(ledger.mapping.key.last()).text, cell.key(), *cell, secrets);
-    return object;
+    return {};
 }
 
 Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take)
 {
-    query.limit = 5000;
-    for (;;) {
+    constexpr qint64 mostAtOnce = 5000;
+    constexpr qint64 charactersAtOnce = 8'000'000;
+    for (query.limit = query.withImages ? 20 : mostAtOnce;;) {
         const AuditEntries entries = TRY(store.audit(query));
         TRY(take(entries));
         if (entries.size() < query.limit)
             return {};
         query.after = entries.last();
+        qint64 characters = 1;
+        for (const AuditEntry& entry : entries) {
+            for (const Cell& cell : entry.subject())
+                characters += cell.text.size();
+        }
+        query.limit =
+            std::clamp<qint64>(query.limit * charactersAtOnce / characters, 1, std::min(query.limit * 16, mostAtOnce));
     }
 }
 

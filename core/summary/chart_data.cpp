@@ -62,7 +62,8 @@ QList<QStringList> ChartData::asTable() const
             : QStringList{tr("From"), tr("Runs"), tr("Duplicates"), tr("Rate")}};
     for (const Bucket& bucket : buckets) {
         const Counts& counts = bucket.counts;
-        rows << QStringList{zone.format(bucket.start, "yyyy-MM-dd HH:mm"), formatCount(counts.runs)};
+        rows << QStringList{zone.format(bucket.start, DateStyle::Numbers, ClockStyle::Minutes),
+                            formatCount(counts.runs)};
         if (kind == Kind::RunsByState)
             rows.last() << textsOf(
                 std::array{counts.of(State::Done), counts.of(State::Failed), counts.of(State::Pending), counts.stuck},

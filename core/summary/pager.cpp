@@ -53,7 +53,13 @@ Result<> eachPage(Store& store, PageQuery query, const std::function<void(const 
     for (qint64 left = query.limit; left > 0; left -= query.limit) {
         query.limit = std::min<qint64>(left, ranged ? 5'000 : 50'000);
         const Runs runs = TRY(readPage(store, census.summary(), query));
-        take(runs);
+        if (query.detail != Detail::Bounded)
+            take(runs);
+        else
+            TRY(eachUncut(store, runs, [&](const Run& run) {
+                take({run});
+                return Result<>();
+            }));
         if (runs.size() < query.limit)
             break;
         query.after = runs.last().position;

@@ -9,7 +9,7 @@ namespace ledgerdesk {
 /// While the summary is incomplete, the page comes from the part that it has counted.
 Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query);
 
-/// Up to `query.limit` runs, newest first, a page at a time.
+/// Up to `query.limit` runs, newest first, a page at a time. Those of a Bounded query come uncut, and singly.
 Result<> eachPage(Store& store, PageQuery query, const std::function<void(const Runs&)>& take);
 
 } // namespace ledgerdesk

@@ -3,9 +3,12 @@
 #include "core/base/text.h"
 #include "core/base/zone.h"
 #include "core/export/csv.h"
+#include "core/ledger/filter.h"
 #include "core/summary/figures.h"
 #include "tests/support/property.h"
 
+#include <QLocale>
+#include <QScopeGuard>
 #include <QTimeZone>
 
 namespace ledgerdesk {
@@ -57,6 +60,32 @@ TEST(Times, AreReadAsPeopleAndServersWriteThem)
     EXPECT_EQ(parseDuration("1h 30m"), 90min);
     EXPECT_EQ(durationText(26h + 5s), "1d2h5s");
     EXPECT_EQ(formatAge(3h + 2min + 9s), "3 h 2 min");
+}
+
+TEST(Times, AreShownAsTheLocaleWritesThemAndStampedAlikeEverywhere)
+{
+    const auto restore = qScopeGuard([before = QLocale()] { QLocale::setDefault(before); });
+    const Instant instant = must(parseTypedTime("2027-01-05 14:03:09", {}, {}));
+    for (const auto& [locale, shown] : {std::pair{"de_DE", "05.01.2027 14:03:09"},
+                                        {"en_GB", "05/01/2027 14:03:09"},
+                                        {"en_US", "01/05/2027 2:03:09 PM"},
+                                        {"fi_FI", "05.01.2027 14.03.09"},
+                                        {"ja_JP", "2027/01/05 14:03:09"},
+                                        {"C", "2027-01-05 14:03:09"}}) {
+        QLocale::setDefault(QLocale(locale));
+        EXPECT_EQ(Zone().format(instant).simplified(), shown); // Newer locale data has a narrow space before PM.
+        EXPECT_EQ(Zone().stamp(instant), "2027-01-05 14:03:09");
+    }
+}
+
+TEST(Secrets, InJsonWithinJsonAreMaskedAtAnyDepth)
+{
+    QString text = R"({"password": "hunter2", "total": 4711})";
+    for (int depth = 0; depth < 14; ++depth) {
+        EXPECT_FALSE(maskSecrets(text).contains("hunter2")) << depth;
+        EXPECT_EQ(maskSecrets(text).contains("4711"), depth <= 8) << depth;
+        text = R"({"body": )" + quotedJson(text) + '}';
+    }
 }
 
 TEST(JsonText, IsIndentedWithEveryDigitAndItsOrderKept)

@@ -1,3 +1,4 @@
+#include "core/base/glob.h"
 #include "core/base/text.h"
 #include "core/config/saved_ledgers.h"
 #include "core/redis/redis_client.h"

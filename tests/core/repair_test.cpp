@@ -2,7 +2,10 @@
 #include "core/repair/undo.h"
 #include "tests/support/database.h"
 
+#include <QSysInfo>
+
 #include <future>
+#include <map>
 
 namespace ledgerdesk {
 namespace {

@@ -123,7 +123,7 @@ protected:
         case Iso: return db.text(sydney.iso(instant));
         case Seconds: return QString::number(millis(instant) / 1000);
         case Millis: return QString::number(millis(instant));
-        default: return db.text((GetParam().times == Utc ? Zone() : sydney).format(instant));
+        default: return db.text((GetParam().times == Utc ? Zone() : sydney).stamp(instant));
         }
     }
 

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/export/export.h"
+#include "core/repair/trigger.h"
 #include "core/repair/undo.h"
 #include "core/summary/count_ledger.h"
 #include "core/summary/figures.h"
@@ -152,7 +153,7 @@ TEST_P(Stores, NaiveTimesWaitForTheirZone)
     db.run("CREATE TABLE ledger (idempotency_key {key} PRIMARY KEY, status {key}, created_at " +
            db.pick("TEXT", "timestamp", "datetime") + ')');
     db.run(QString("INSERT INTO ledger VALUES ('live', 'pending', '%1'), ('stuck', 'pending', '%2')")
-               .arg(mexico.format(localNow()), mexico.format(localNow() - 1h)));
+               .arg(mexico.stamp(localNow()), mexico.stamp(localNow() - 1h)));
     Definition definition = db.definition();
     EXPECT_THAT(db.open()->ledger().cautions(), ElementsAre(Mentions("a guess")));
     for (const Action action : {Action::Release, Action::MarkDone, Action::MarkFailed})

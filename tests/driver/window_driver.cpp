@@ -84,6 +84,12 @@ void WindowDriver::showTab(const QString& name, const QString& title)
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
 }
 
+void WindowDriver::clickHeading(const QString& name, int section)
+{
+    const QHeaderView* header = find<QTableView>(name)->horizontalHeader();
+    QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(section) + 20, 8});
+}
+
 void WindowDriver::clickRow(const QString& name, int row, Qt::KeyboardModifiers modifiers)
 {
     auto* view = find<QAbstractItemView>(name);

@@ -36,6 +36,7 @@ public:
     void paste(const QString& name, const QString& text);
     void pick(const QString& name, const QString& item);
     void showTab(const QString& name, const QString& title);
+    void clickHeading(const QString& name, int section);
     void clickRow(const QString& name, int row, Qt::KeyboardModifiers modifiers = {});
 
     /// Of a label, button, field or banner.

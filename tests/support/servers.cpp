@@ -144,8 +144,12 @@ protected:
 
 bool answers(const Address& address)
 {
-    if (address.speaksSql())
-        return Connection(address, Access::Read).link().has_value();
+    if (address.speaksSql()) {
+        const Result<Link> link = Connection(address, Access::Read).link();
+        if (!link && link.error().message.contains("driver is not installed"))
+            giveUp(link.error().message); // No waiting would help.
+        return link.has_value();
+    }
     const Result<Reply> reply = RedisClient(address).call({"PING"});
     return reply || reply.error().kind != Error::Kind::Unreachable;
 }

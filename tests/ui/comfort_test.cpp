@@ -42,15 +42,15 @@ protected:
     {
         emit menu->aboutToShow();
         const QList<QAction*> actions = menu->actions();
-        const auto found = std::ranges::find(actions, text, &QAction::iconText);
+        const auto found =
+            std::ranges::find(actions, text, [](const QAction* action) { return action->text().remove('&'); });
         ASSERT_NE(found, actions.end()) << text.toStdString();
         (*found)->trigger();
     }
 
-    void clickHeading(int section)
+    void sortBy(int section)
     {
-        const QHeaderView* header = find<QTableView>("runs")->horizontalHeader();
-        QTest::mouseClick(header->viewport(), Qt::LeftButton, {}, {header->sectionViewportPosition(section) + 20, 8});
+        clickHeading("runs", section);
         settle();
     }
 
@@ -68,10 +68,10 @@ protected:
 
 TEST_F(Comfort, SortsByAHeadingAndRemembersColumnsAndViews)
 {
-    clickHeading(RunModel::KeySection);
+    sortBy(RunModel::KeySection);
     EXPECT_THAT(keys(), ElementsAre("a", "b", "c"));
     EXPECT_THAT(find<ListView>("runs")->selectedRows(), testing::IsEmpty());
-    clickHeading(RunModel::KeySection);
+    sortBy(RunModel::KeySection);
     EXPECT_THAT(keys(), ElementsAre("c", "b", "a"));
 
     const int result = RunModel::FirstOwnSection + static_cast<int>(session().ledger().table.indexOf("result"));
@@ -140,6 +140,35 @@ TEST_F(Comfort, AClaimIsReleasedByKeyboardAlone)
     EXPECT_THAT(
         textsOf(find("close")->window()->findChildren<QLabel*>(), [](const QLabel* label) { return label->text(); }),
         testing::IsSupersetOf({"Ctrl+R", "Release"}));
+}
+
+TEST_F(Comfort, UnlockingKeepsTheTypedReasonAndUndoIsOfferedOnlyOnce)
+{
+    clickRow("runs", static_cast<int>(keys().indexOf("a")));
+    click("release");
+    type("reason", "worker");
+    QTest::mouseClick(find("locked")->findChild<QPushButton*>(), Qt::LeftButton);
+    QTest::keyClicks(find("reason")->window()->focusWidget(), " died");
+    EXPECT_EQ(text("reason"), "worker died");
+    click("confirm");
+    untilText("title", "Changed 1 run");
+    click("close");
+
+    showTab("tabs", "Repairs");
+    const auto offersUndo = [&] {
+        return std::ranges::any_of(find("audit")->actions(), [](const QAction* action) {
+            return action->isEnabled() && action->text().contains("Undo the selected");
+        });
+    };
+    until(offersUndo, "undo");
+    click("undoAll");
+    type("reason", "oops");
+    click("confirm");
+    untilText("title", "Changed 1 run");
+    click("close");
+    until([&] { return cells("audit", 0).size() == 2; }, "the undo");
+    clickRow("audit", 1);
+    EXPECT_FALSE(offersUndo());
 }
 
 TEST_F(Comfort, EveryControlHasANameForAScreenReader)

@@ -6,6 +6,7 @@
 #include "ui/runs/run_model.h"
 #include "ui/state/entry_model.h"
 
+#include <QFile>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QTabWidget>
@@ -60,6 +61,36 @@ TEST_F(StateTab, IsHiddenWhereThereIsNoState)
         QTest::keyClick(tabs, Qt::Key_Tab, Qt::ControlModifier);
         EXPECT_NE(tabs->tabText(tabs->currentIndex()), "State");
     }
+}
+
+TEST_F(StateTab, SortsByAHeading)
+{
+    addStateTables(db);
+    db.run("DROP TABLE id_mappings;\nDROP TABLE workflow_locks");
+    openState(db.definition());
+    const auto first = [&] { return cells("entries", EntryModel::KeySection).value(0); };
+    for (const auto& [section, key] : {std::pair{EntryModel::KeySection, "access_token"},
+                                       {EntryModel::KeySection, "run_7"},
+                                       {EntryModel::AgeSection, "cache:fresh"}}) {
+        clickHeading("entries", section);
+        until([&, wanted = key] { return first() == wanted; }, key);
+    }
+    EXPECT_EQ(cells("entries", EntryModel::KeySection).value(1), "access_token");
+}
+
+TEST_F(StateTab, SaysWhenStateCouldNotBeLookedForAndTriesAgain)
+{
+    addStateTables(db);
+    const Ledger ledger = db.open()->ledger();
+    db.connection.reset();
+    ASSERT_TRUE(QFile::rename(db.address.database, db.address.database + ".away"));
+    Session away(ledger, {});
+    until([&] { return away.memory().has_value(); }, "the search");
+    EXPECT_THAT(away.memory()->troubles, testing::ElementsAre(Mentions("There is no file")));
+
+    ASSERT_TRUE(QFile::rename(db.address.database + ".away", db.address.database));
+    away.recount();
+    until([&] { return away.memory()->tables.size() == 3; }, "the tables");
 }
 
 TEST_F(StateTab, RewindsACursorPurgesAndUndoesThroughTheRepairDialog)

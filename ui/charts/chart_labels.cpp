@@ -55,11 +55,11 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
         if ((unit == BucketUnit::Hour ? hours : index + every / 2) % every != 0 || start < from ||
             to - start < span / 25)
             continue;
-        const char* pattern = unit == BucketUnit::Year                      ? "yyyy"
-                              : unit == BucketUnit::Month                   ? "MMM yyyy"
-                              : unit == BucketUnit::Hour && hours % 24 != 0 ? "HH:mm"
-                                                                            : "d MMM";
-        QString label = zone.format(start, pattern);
+        const DateStyle date = unit == BucketUnit::Year                      ? DateStyle::Year
+                               : unit == BucketUnit::Month                   ? DateStyle::MonthAndYear
+                               : unit == BucketUnit::Hour && hours % 24 != 0 ? DateStyle::None
+                                                                             : DateStyle::DayAndMonth;
+        QString label = zone.format(start, date, date == DateStyle::None ? ClockStyle::Minutes : ClockStyle::None);
         while (std::ranges::find(ticks, label, &Tick::label) != ticks.end())
             label += QChar(0x200b);
         ticks << Tick{static_cast<double>(millis(start)) / 1000, label};
@@ -69,8 +69,10 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
 
 QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone)
 {
-    const std::array patterns{"ddd d MMM, HH:mm", "ddd d MMM yyyy", "d MMM yyyy", "MMMM yyyy", "yyyy"};
-    const QString when = zone.format(bucket.start, patterns.at(static_cast<size_t>(unit)));
+    constexpr std::array dates{DateStyle::WithWeekday, DateStyle::WithWeekday, DateStyle::Words,
+                               DateStyle::MonthAndYear, DateStyle::Year};
+    const QString when = zone.format(bucket.start, dates.at(static_cast<size_t>(unit)),
+                                     unit == BucketUnit::Hour ? ClockStyle::Minutes : ClockStyle::None);
     const auto line = [](const QColor& colour, const QString& label, const QString& value) {
         return QString(
                    "<tr><td style='color: %1'>&#9632;&nbsp;</td><td>%2&nbsp;&nbsp;</td><td align='right'>%3</td></tr>")

@@ -6,42 +6,31 @@
 #include "ui/kit/kit.h"
 
 #include <QFileDialog>
-#include <QFormLayout>
 
 namespace ledgerdesk {
 
 ConnectDialog::ConnectDialog(QWidget* parent)
-    : QDialog(parent), m_url(newField("postgresql://user:password@host/database", "url")),
-      m_engine(newChoice(tr("Server"), "engine")), m_host(newField(tr("Host"), "host")),
-      m_port(newField(tr("Port"), "port")), m_database(newField({}, "database")), m_user(newField({}, "user")),
-      m_password(newField(tr("Asked for if it is needed"), "password")), m_error(new Banner("message"))
+    : FormDialog("connectDialog", tr("Open a ledger"),
+                 tr("Paste a URL as your provider or your .env file gives it, or choose a SQLite or ledger file. It "
+                    "opens read-only."),
+                 tr("Open"), parent),
+      m_url(newField("postgresql://user:password@host/database", "url")), m_engine(newChoice(tr("Server"), "engine")),
+      m_host(newField(tr("Host"), "host")), m_port(newField(tr("Port"), "port")), m_database(newField({}, "database")),
+      m_user(newField({}, "user")), m_password(newField(tr("Asked for if it is needed"), "password"))
 {
-    setObjectName("connectDialog");
-    setWindowTitle(tr("Open a ledger"));
-    addChoice(m_engine, "PostgreSQL", Engine::Postgres);
-    addChoice(m_engine, "MySQL or MariaDB", Engine::Mysql);
-    addChoice(m_engine, "Redis", Engine::Redis);
+    for (const Engine engine : valuesOf<Engine>()) {
+        if (!Address{engine}.isFile())
+            addChoice(m_engine, labelOf(engine), engine);
+    }
     m_port->setMaximumWidth(80);
     m_password->setEchoMode(QLineEdit::Password);
-    auto* form = new QFormLayout;
-    form->addRow(tr("Server"), row({m_engine, Grow{m_host}, m_port}));
-    form->addRow(tr("Database"), m_database);
-    form->addRow(tr("User"), m_user);
-    form->addRow(tr("Password"), m_password);
     QPushButton* file = newButton(tr("Choose a file…"), "chooseFile");
-    QPushButton* cancel = newButton(tr("Cancel"), "close");
-    QPushButton* confirm = newButton(tr("Open"), "confirm", Look::Primary);
-    confirm->setDefault(true);
-    setContent(this,
-               column({newLabel(tr("Open a ledger"), Look::Title),
-                       newParagraph(tr("Paste a URL as your provider or your .env file gives it, or choose a SQLite or "
-                                       "ledger file. It opens read-only."),
-                                    Look::Muted),
-                       row({Grow{m_url}, file}), newLabel(tr("Or fill it in"), Look::Heading), form, m_error, Stretch{},
-                       row({Stretch{}, cancel, confirm})},
-                      10),
-               {20, 16, 20, 16});
-    resize(660, 380);
+    form().addRow(row({Grow{m_url}, file}));
+    form().addRow(widgetOf(row({newLabel(tr("Or fill it in"), Look::Heading)}), {0, 8, 0, 2}));
+    form().addRow(tr("Server"), row({m_engine, Grow{m_host}, m_port}));
+    form().addRow(tr("Database"), m_database);
+    form().addRow(tr("User"), m_user);
+    form().addRow(tr("Password"), m_password);
 
     connect(m_url, &QLineEdit::textEdited, this,
             [this](const QString& text) { readUrl(text.size() > std::exchange(m_urlLength, text.size()) + 1); });
@@ -50,13 +39,12 @@ ConnectDialog::ConnectDialog(QWidget* parent)
         connect(field, &QLineEdit::textEdited, this, &ConnectDialog::writeUrl);
     connect(m_engine, &QComboBox::activated, this, &ConnectDialog::writeUrl);
     connect(file, &QPushButton::clicked, this, &ConnectDialog::chooseFile);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(confirm, &QPushButton::clicked, this, &ConnectDialog::finish);
+    connect(this, &FormDialog::confirmed, this, &ConnectDialog::finish);
 }
 
 void ConnectDialog::readUrl(bool pasted)
 {
-    m_error->clear();
+    message().clear();
     const Result<Address> address = parseAddress(m_url->text());
     if (!address || address->isFile())
         return;
@@ -105,7 +93,7 @@ void ConnectDialog::finish()
 {
     Result<Definition> definition = resolveLedger(m_url->text().trimmed());
     if (!definition)
-        return m_error->say(Banner::Tone::Error, definition.error().message);
+        return message().say(Banner::Tone::Error, definition.error().message);
     if (definition->address.password.isEmpty() && !definition->address.isFile())
         definition->address.password = m_password->text();
     accept();

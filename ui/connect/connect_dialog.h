@@ -1,18 +1,15 @@
 #pragma once
 
 #include "core/ledger/ledger.h"
-
-#include <QDialog>
+#include "ui/kit/form_dialog.h"
 
 class QComboBox;
 class QLineEdit;
 
 namespace ledgerdesk {
 
-class Banner;
-
 /// Asks where a ledger is: a pasted URL, the same in fields, or a file.
-class ConnectDialog : public QDialog {
+class ConnectDialog : public FormDialog {
     Q_OBJECT
 public:
     explicit ConnectDialog(QWidget* parent);
@@ -33,7 +30,7 @@ private:
     QLineEdit* m_database;
     QLineEdit* m_user;
     QLineEdit* m_password;
-    Banner* m_error;
+
     qsizetype m_urlLength = 0;
 };
 

@@ -34,7 +34,7 @@ N8nDialog::N8nDialog(const Definition& definition, QWidget* parent)
     m_definition.around.n8n =
         N8nLink{.executionColumn = link->executionColumn, .workflowIdColumn = link->workflowIdColumn};
     QPushButton* unlink = newButton(tr("Unlink"), "unlink");
-    addButton(unlink);
+    addBesideButtons(unlink);
     connect(unlink, &QPushButton::clicked, this, [this] {
         Definition unlinked = m_definition;
         unlinked.around.n8n.reset();

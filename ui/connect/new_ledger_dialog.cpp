@@ -39,8 +39,8 @@ NewLedgerDialog::NewLedgerDialog(QWidget* parent)
     form().addRow(tr("Also for"), extras);
     form().addRow(tr("Workers' SQL"), m_sql);
     QPushButton* copy = newButton(tr("Copy the SQL"), "copy");
-    addButton(m_workflows);
-    addButton(copy);
+    addBesideButtons(m_workflows);
+    addBesideButtons(copy);
     resize(860, 620);
 
     for (const QLineEdit* field : {m_place, m_name})
@@ -67,7 +67,7 @@ void NewLedgerDialog::showSql()
 {
     const bool named = !m_place->text().trimmed().isEmpty();
     QList<WorkerSql> parts = named ? setup().and_then(workerSqlFor).value_or(QList<WorkerSql>()) : QList<WorkerSql>();
-    parts.removeIf([](const WorkerSql& part) { return part.name == "create"; });
+    parts.removeIf([](const WorkerSql& part) { return part.createsTable(); });
     m_sql->setPlainText(textsOf(parts, [](const WorkerSql& part) { return part.withComments(); }).join("\n\n"));
     m_workflows->setEnabled(!parts.isEmpty() && setup().and_then(checkN8nWorkflowsFit));
     confirm().setEnabled(named);
@@ -80,13 +80,14 @@ void NewLedgerDialog::createTables()
     m_lane.enqueue(
         this, [wanted = setup()](Job&) { return wanted.and_then(initialise); },
         [this](const Result<Initialised>& done) {
-            confirm().setEnabled(!done);
+            confirm().setEnabled(true);
             if (!done)
                 return message().say(Banner::Tone::Error, done.error().message);
             message().say(Banner::Tone::Note,
                           done->created.isEmpty()
                               ? tr("The tables are there already.")
                               : tr("Created %1. Give your workers the SQL above.").arg(listed(done->created)));
+            offerToClose();
             emit created(done->ledger);
         });
 }

@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
-#include "ui/kit/theme.h"
 
 #include <QFormLayout>
 #include <QLayoutItem>
@@ -100,7 +100,7 @@ void HealthPage::check()
     m_lane.replace(
         this,
         [this, whole = m_session.whole(), zone = m_session.zone()](Job& job) {
-            return checkHealth(job.store(), whole, zone,
+            return checkHealth(job.store(), whole, zone, {},
                                [&](const Health& health) { job.post([this, health] { showHealth(health); }); });
         },
         [this](const Result<Health>& health) {
@@ -144,7 +144,7 @@ void HealthPage::showStage(Stage stage)
         : stage == Stage::Checking    ? m_health.checking
         : stage == Stage::Stopped
             ? tr("stopped after %1 of %2 checks").arg(m_health.checksDone).arg(m_health.checks)
-            : tr("as of %1  ·  %2").arg(m_session.zone().format(m_session.now(), "HH:mm:ss"), m_health.size));
+            : tr("as of %1  ·  %2").arg(m_session.zone().format(m_session.now(), DateStyle::None), m_health.size));
     m_progress->setVisible(busy);
     m_progress->setRange(0, m_health.checks);
     m_progress->setValue(m_health.checksDone);

@@ -1,7 +1,10 @@
 #include "ui/kit/banner.h"
 
+#include "core/base/text.h"
 #include "core/session/repair_lock.h"
 #include "ui/kit/kit.h"
+
+#include <array>
 
 namespace ledgerdesk {
 
@@ -28,10 +31,13 @@ void Banner::say(Tone tone, const QString& message, const QString& actionText, s
     setVisible(!message.isEmpty());
 }
 
-void Banner::sayIfLocked(RepairLock& lock, bool needed)
+void Banner::sayIfLocked(RepairLock& lock, bool needed, QWidget* next)
 {
     say(Tone::Warning, needed && !lock.isUnlocked() ? tr("This ledger is read-only until you unlock it.") : QString(),
-        tr("Unlock repairs"), [&lock] { lock.unlock(); });
+        tr("Unlock repairs"), [&lock, next] {
+            next->setFocus(); // Or it would come as if by Tab, which selects what has been typed.
+            lock.unlock();
+        });
 }
 
 QString Banner::text() const

@@ -19,8 +19,8 @@ public:
 
     void say(Tone tone, const QString& message, const QString& actionText = {}, std::function<void()> action = {});
     void clear() { say(Tone::Note, {}); }
-    /// Offers to unlock, for as long as that is `needed` and has not been done.
-    void sayIfLocked(RepairLock& lock, bool needed);
+    /// Offers to unlock, for as long as that is `needed` and has not been done. The focus then goes on to `next`.
+    void sayIfLocked(RepairLock& lock, bool needed, QWidget* next);
     Tone tone() const { return m_tone; }
     QString text() const;
 

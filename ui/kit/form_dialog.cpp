@@ -9,22 +9,21 @@ namespace ledgerdesk {
 
 FormDialog::FormDialog(const char* name, const QString& title, const QString& about, const QString& action,
                        QWidget* parent)
-    : QDialog(parent), m_form(new QFormLayout), m_message(new Banner("message")),
+    : QDialog(parent), m_about(newParagraph(about, Look::Muted)), m_form(new QFormLayout),
+      m_message(new Banner("message")), m_close(newButton(tr("Cancel"), "close")),
       m_confirm(newButton(action, "confirm", Look::Primary)), m_buttons(row({Stretch{}}))
 {
     setObjectName(name);
     setWindowTitle(title);
-    QPushButton* close = newButton(tr("Close"), "close");
-    m_buttons->addWidget(close);
+    m_buttons->addWidget(m_close);
     m_buttons->addWidget(m_confirm);
     m_confirm->setDefault(true);
-    setContent(this,
-               column({newParagraph(title, Look::Title, "title"), newParagraph(about, Look::Muted),
-                       Grow{widgetOf(m_form)}, m_message, m_buttons},
-                      10),
-               {20, 16, 20, 16});
+    setContent(
+        this,
+        column({newParagraph(title, Look::Title, "title"), m_about, Grow{widgetOf(m_form)}, m_message, m_buttons}, 10),
+        {20, 16, 20, 16});
     setMinimumWidth(620);
-    connect(close, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_close, &QPushButton::clicked, this, &QDialog::reject);
     connect(m_confirm, &QPushButton::clicked, this, &FormDialog::confirmed);
 }
 
@@ -41,9 +40,22 @@ void FormDialog::showEvent(QShowEvent* event)
     QDialog::showEvent(event);
 }
 
-void FormDialog::addButton(QPushButton* button)
+void FormDialog::setAbout(const QString& about)
 {
-    m_buttons->insertWidget(0, button);
+    m_about->setText(about);
+}
+
+void FormDialog::offerToClose()
+{
+    m_confirm->hide();
+    m_close->setText(tr("Close"));
+    m_close->setDefault(true);
+    m_close->setFocus();
+}
+
+void FormDialog::addBesideButtons(QWidget* widget)
+{
+    m_buttons->insertWidget(0, widget);
 }
 
 } // namespace ledgerdesk

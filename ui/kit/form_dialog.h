@@ -7,6 +7,7 @@
 #include <QFormLayout>
 #include <QShowEvent>
 
+class QLabel;
 class QPushButton;
 
 namespace ledgerdesk {
@@ -21,8 +22,11 @@ public:
     QFormLayout& form() { return *m_form; }
     Banner& message() { return *m_message; }
     QPushButton& confirm() { return *m_confirm; }
+    void setAbout(const QString& about);
+    /// For when there is nothing left to cancel.
+    void offerToClose();
     /// At the left of the buttons.
-    void addButton(QPushButton* button);
+    void addBesideButtons(QWidget* widget);
 
 signals:
     void confirmed();
@@ -31,8 +35,10 @@ protected:
     void showEvent(QShowEvent* event) override;
 
 private:
+    QLabel* m_about;
     QFormLayout* m_form;
     Banner* m_message;
+    QPushButton* m_close;
     QPushButton* m_confirm;
     QBoxLayout* m_buttons;
 };

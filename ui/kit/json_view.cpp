@@ -46,7 +46,7 @@ QString readable(const QString& text)
     const QString shown = (steps ? describeTrace(*steps) + "\n\n" : QString()) + indentedJson(text);
     return shown.size() <= longestShown
                ? shown
-               : shown.left(longestShown) + tr("\n# Cut here; it has %1 characters.").arg(formatCount(text.size()));
+               : shown.left(longestShown) + tr("\n# Cut here, after %1 characters.").arg(formatCount(longestShown));
 }
 
 } // namespace ledgerdesk

@@ -1,7 +1,6 @@
 #include "ui/kit/list_view.h"
 
 #include "core/base/text.h"
-#include "core/export/csv.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
@@ -90,10 +89,26 @@ void ListView::keepPlace(int first, int shift)
     viewport()->update();
 }
 
+int ListView::widthOfTimes()
+{
+    const Instant wide = std::chrono::sys_days(std::chrono::year(2044) / 4 / 24) + 10h + 44min + 44s;
+    return QFontMetrics(QApplication::font()).horizontalAdvance(Zone().format(wide)) + 22;
+}
+
 void ListView::setEmptyText(const QString& text)
 {
     m_emptyText = text;
     viewport()->update();
+}
+
+void ListView::sortOnClick(int section)
+{
+    QHeaderView* header = horizontalHeader();
+    header->setSortIndicatorShown(true);
+    header->setSortIndicator(section, Qt::AscendingOrder);
+    // Or it would select its column too.
+    disconnect(header, SIGNAL(sectionPressed(int)), this, nullptr);
+    disconnect(header, SIGNAL(sectionEntered(int)), this, nullptr);
 }
 
 QList<int> ListView::selectedRows() const

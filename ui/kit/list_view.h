@@ -25,8 +25,13 @@ class ListView : public QTableView {
 public:
     ListView(QAbstractItemModel* model, const QList<int>& columnWidths, const char* name);
 
+    /// Of a column of dates with their times, which depends on the locale.
+    static int widthOfTimes();
+
     void setEmptyText(const QString& text);
     const QString& emptyText() const { return m_emptyText; }
+    /// Lets a click on a heading move the sort indicator, which starts at that section. The sorting is its owner's job.
+    void sortOnClick(int section);
     /// In order.
     QList<int> selectedRows() const;
     void selectAll() override;

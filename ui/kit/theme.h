@@ -36,11 +36,4 @@ QFont shapedFor(const QString& text, QFont font);
 /// Restyles the whole application.
 void applyTheme(Appearance appearance, bool desktopIsDark);
 
-/// Each state has a shape of its own, so that colour is never the only sign.
-enum class Glyph { Stuck, Pending, Done, Failed, Queued, Other, Duplicate, Locked, Unlocked, Search };
-
-Glyph glyphOf(State state, bool stuck = false);
-/// In the colours of the theme at the time it is painted.
-QIcon iconOf(Glyph glyph);
-
 } // namespace ledgerdesk

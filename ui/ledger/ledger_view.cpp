@@ -2,13 +2,12 @@
 
 #include "core/base/text.h"
 #include "core/config/command_text.h"
-#include "core/summary/count_ledger.h"
 #include "ui/connect/n8n_dialog.h"
 #include "ui/health/health_page.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/lazy_widget.h"
-#include "ui/kit/theme.h"
 #include "ui/kit/zone_box.h"
 #include "ui/ledger/range_box.h"
 #include "ui/ledger/savings.h"
@@ -226,7 +225,7 @@ void LedgerView::showTrouble()
     const QString age =
         live.summary().slices.isEmpty()
             ? QString()
-            : tr(" What you see is from %1.").arg(m_session.zone().format(live.summary().now, "HH:mm:ss"));
+            : tr(" What you see is from %1.").arg(m_session.zone().format(live.summary().now, DateStyle::None));
     m_trouble->say(Banner::Tone::Error, live.error()->message + age, tr("Open again"),
                    [this] { emit reopenRequested(); });
 }

@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/repair/intent.h"
 #include "core/session/session.h"
 #include "ui/mapping/mapping_dialog.h"
-#include "ui/repairs/repair_intent.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/repair/intent.h"
 #include "ui/ledger/save_dialog.h"
-#include "ui/repairs/repair_intent.h"
 
 #include <QWidget>
 

@@ -2,9 +2,8 @@
 
 #include "core/base/text.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/form_dialog.h"
 #include "ui/kit/kit.h"
-
-#include <QFormLayout>
 
 namespace ledgerdesk {
 
@@ -44,7 +43,7 @@ void RangeBox::showFilter()
     const Filter& filter = m_session.filter();
     const std::optional<Duration> span = m_session.span();
     const auto text = [&](std::optional<Instant> time, const QString& otherwise) {
-        return time ? m_session.zone().format(*time, "d MMM HH:mm") : otherwise;
+        return time ? m_session.zone().format(*time, DateStyle::DayAndMonth, ClockStyle::Minutes) : otherwise;
     };
     const QString range = tr("%1 to %2").arg(text(filter.since, tr("The start")), text(filter.until, tr("now")));
     setToolTip(tr("First seen: %1").arg(range));
@@ -58,40 +57,27 @@ void RangeBox::showFilter()
 
 void RangeBox::askForRange()
 {
-    auto* dialog = new QDialog(parentWidget());
-    dialog->setWindowTitle(tr("Time range"));
-    QLineEdit* since = newField(tr("The start"), "since");
-    QLineEdit* until = newField(tr("Now"), "until");
-    for (const auto& [field, time] :
-         {std::pair{since, m_session.filter().since}, std::pair{until, m_session.filter().until}})
-        field->setText(time ? m_session.zone().iso(*time).left(16).replace('T', ' ') : QString());
-    auto* form = new QFormLayout;
-    form->addRow(tr("From"), since);
-    form->addRow(tr("Until"), until);
-    auto* error = new Banner("message");
-    QPushButton* cancel = newButton(tr("Cancel"), "close");
-    QPushButton* show = newButton(tr("Show"), "confirm", Look::Primary);
-    show->setDefault(true);
-    const QString hint =
+    const Zone& zone = m_session.zone();
+    auto* dialog = new FormDialog(
+        "rangeDialog", tr("Time range"),
         tr("A date such as 2027-01-31, with a time such as 14:00 if you like (%1), or a span such as 36h.")
-            .arg(m_session.zone().name());
-    setContent(dialog, column({form, newParagraph(hint, Look::Muted), error, row({Stretch{}, cancel, show})}),
-               {20, 16, 20, 16});
-    dialog->setMinimumWidth(420);
-    connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
-    connect(show, &QPushButton::clicked, this, [=, this] {
-        std::array<std::optional<Instant>, 2> times;
-        for (const QLineEdit* field : {since, until}) {
-            if (field->text().trimmed().isEmpty())
-                continue;
-            const Result<Instant> time = parseTypedTime(field->text(), m_session.zone(), m_session.now());
-            if (!time)
-                return error->say(Banner::Tone::Error, time.error().message);
-            times.at(field == until ? 1 : 0) = *time;
-        }
-        if (times[1] && times[0] >= times[1])
-            return error->say(Banner::Tone::Error, tr("The range must begin before it ends."));
-        m_session.setRange(times[0], times[1]);
+            .arg(zone.name()),
+        tr("Show"), parentWidget());
+    const auto addField = [&](const QString& label, const QString& ifEmpty, const char* name,
+                              std::optional<Instant> time) {
+        QLineEdit* field = newField(ifEmpty, name);
+        field->setText(time ? zone.stamp(*time, ClockStyle::Minutes) : QString());
+        dialog->form().addRow(label, field);
+        return field;
+    };
+    const QLineEdit* since = addField(tr("From"), tr("The start"), "since", m_session.filter().since);
+    const QLineEdit* until = addField(tr("Until"), tr("Now"), "until", m_session.filter().until);
+    connect(dialog, &FormDialog::confirmed, this, [=, this] {
+        const Result<Filter> filter = withTypedRange(m_session.filter(), since->text().trimmed(),
+                                                     until->text().trimmed(), m_session.zone(), m_session.now());
+        if (!filter)
+            return dialog->message().say(Banner::Tone::Error, filter.error().message);
+        m_session.setFilter(*filter);
         dialog->accept();
     });
     present(dialog);

@@ -7,7 +7,6 @@
 #include <QCheckBox>
 #include <QDir>
 #include <QFileInfo>
-#include <QFormLayout>
 #include <QProgressBar>
 
 namespace ledgerdesk {
@@ -24,31 +23,22 @@ QString& lastFolder()
 } // namespace
 
 SaveDialog::SaveDialog(const Ledger& ledger, Saving saving, QWidget* parent)
-    : QDialog(parent), m_saving(std::move(saving)), m_lane(ledger), m_path(newField(tr("File"), "path")),
-      m_format(newChoice(tr("Format"), "format")),
-      m_reveal(new QCheckBox(tr("Reveal passwords, tokens and card numbers"))), m_message(new Banner("message")),
-      m_status(newLabel({}, Look::Muted)), m_progress(new QProgressBar), m_close(newButton(tr("Cancel"), "close")),
-      m_confirm(newButton(tr("Save"), "confirm", Look::Primary))
+    : FormDialog("saveDialog", saving.title, saving.about, tr("Save"), parent), m_saving(std::move(saving)),
+      m_lane(ledger), m_path(newField(tr("File"), "path")), m_format(newChoice(tr("Format"), "format")),
+      m_reveal(new QCheckBox(tr("Reveal passwords, tokens and card numbers"))), m_status(newLabel({}, Look::Muted)),
+      m_progress(new QProgressBar)
 {
-    setObjectName("saveDialog");
-    setWindowTitle(m_saving.title);
     for (const auto& [suffix, label] : std::as_const(m_saving.formats))
         m_format->addItem(label, suffix);
     m_path->setText(QDir(lastFolder()).filePath(m_saving.stem + '.' + m_saving.formats.first().first));
     m_progress->hide();
-    m_confirm->setDefault(true);
+    m_progress->setFixedWidth(140);
     QPushButton* choose = newButton(tr("Choose…"), "browse");
-    auto* form = new QFormLayout;
-    form->addRow(tr("Format"), m_format);
-    form->addRow(tr("File"), row({Grow{m_path}, choose}));
-    form->addRow(QString(), m_reveal);
-    setContent(this,
-               column({newLabel(m_saving.title, Look::Title), newParagraph(m_saving.about, Look::Muted), form,
-                       m_message, Stretch{}, m_progress, row({Grow{m_status}, m_close, m_confirm})},
-                      10),
-               {20, 16, 20, 16});
-    resize(620, 300);
-    m_path->setFocus();
+    form().addRow(tr("File"), row({Grow{m_path}, choose}));
+    form().addRow(tr("Format"), m_format);
+    form().addRow(QString(), m_reveal);
+    addBesideButtons(m_status);
+    addBesideButtons(m_progress);
 
     connect(m_format, &QComboBox::activated, this, [this] {
         const QString path = m_path->text();
@@ -60,8 +50,7 @@ SaveDialog::SaveDialog(const Ledger& ledger, Saving saving, QWidget* parent)
             m_format->setCurrentIndex(index);
     });
     connect(choose, &QPushButton::clicked, this, &SaveDialog::browse);
-    connect(m_close, &QPushButton::clicked, this, &QDialog::reject);
-    connect(m_confirm, &QPushButton::clicked, this, &SaveDialog::save);
+    connect(this, &FormDialog::confirmed, this, &SaveDialog::save);
 }
 
 void SaveDialog::browse()
@@ -77,16 +66,16 @@ void SaveDialog::save()
         m_path->text().startsWith("~/") ? QDir::homePath() + m_path->text().sliced(1) : m_path->text();
     const QString path = QFileInfo(typed).suffix().isEmpty() ? typed + '.' + m_format->currentData().toString() : typed;
     if (QFileInfo::exists(path) && m_mayReplace != path) {
-        return m_message->say(Banner::Tone::Warning, tr("That file exists."), tr("Replace it"), [this, path] {
+        return message().say(Banner::Tone::Warning, tr("That file exists."), tr("Replace it"), [this, path] {
             m_mayReplace = path;
             save();
         });
     }
     lastFolder() = QFileInfo(path).absolutePath();
-    m_message->clear();
+    message().clear();
     m_progress->setRange(0, 0);
     m_progress->show();
-    m_confirm->setEnabled(false);
+    confirm().setEnabled(false);
     const auto showProgress = [this](const QString& text, double share) {
         m_status->setText(text);
         m_progress->setRange(0, share < 0 ? 0 : 100);
@@ -107,14 +96,11 @@ void SaveDialog::finish(const Result<QString>& written)
 {
     m_progress->hide();
     m_status->clear();
-    m_confirm->setEnabled(true);
-    m_confirm->setVisible(!written);
-    m_message->say(written ? Banner::Tone::Note : Banner::Tone::Error, written ? *written : written.error().message);
-    if (!written)
-        return;
-    m_close->setText(tr("Close"));
-    m_close->setDefault(true);
-    m_close->setFocus();
+    confirm().setEnabled(true);
+
+    message().say(written ? Banner::Tone::Note : Banner::Tone::Error, written ? *written : written.error().message);
+    if (written)
+        offerToClose();
 }
 
 } // namespace ledgerdesk

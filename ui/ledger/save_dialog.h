@@ -1,19 +1,15 @@
 #pragma once
 
 #include "core/session/lane.h"
-
-#include <QDialog>
+#include "ui/kit/form_dialog.h"
 
 class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
 class QProgressBar;
-class QPushButton;
 
 namespace ledgerdesk {
-
-class Banner;
 
 /// Something to be written to a file.
 struct Saving {
@@ -33,7 +29,7 @@ struct Saving {
 };
 
 /// Asks where and in which format, then writes with progress and cancel.
-class SaveDialog : public QDialog {
+class SaveDialog : public FormDialog {
     Q_OBJECT
 
 public:
@@ -49,11 +45,8 @@ private:
     QLineEdit* m_path;
     QComboBox* m_format;
     QCheckBox* m_reveal;
-    Banner* m_message;
     QLabel* m_status;
     QProgressBar* m_progress;
-    QPushButton* m_close;
-    QPushButton* m_confirm;
     QString m_mayReplace; ///< The path that the operator has agreed to overwrite.
 };
 

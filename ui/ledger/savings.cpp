@@ -14,8 +14,8 @@ namespace {
 QString stemFor(const Session& session, const QString& what)
 {
     static const QRegularExpression unsafe(R"([/\\\s.])");
-    return session.ledger().title().left(80).replace(unsafe, "-") + what +
-           session.zone().format(session.now(), "-yyyy-MM-dd");
+    return session.ledger().title().left(80).replace(unsafe, "-") + what + '-' +
+           session.zone().stamp(session.now(), ClockStyle::None);
 }
 
 QList<std::pair<QString, QString>> exportFormats()

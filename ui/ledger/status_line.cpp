@@ -44,7 +44,7 @@ void StatusLine::showStatus()
                       : view->filter.looksForKeys() ? tr("Searching all time · %1 in the tiles").arg(runs)
                       : view->filter.looksAtText()  ? tr("%1 in the tiles").arg(runs)
                                                     : runs,
-                      tr("as of %1").arg(m_session.zone().format(live.summary().now, "HH:mm:ss"))};
+                      tr("as of %1").arg(m_session.zone().format(live.summary().now, DateStyle::None))};
     if (const Duration age = live.summary().now - live.summary().oldestCount(); age >= 10s)
         parts << (live.summary().findsNewRuns
                       ? tr("older runs counted %1 before that (F5 recounts)")

@@ -86,20 +86,8 @@ void MappingDialog::refresh()
     m_save->setEnabled(false);
     m_lane.replace(
         this,
-        [definition = m_draft.definition, first = m_draft.table.columns.isEmpty()](Job& job) -> Result<Preview> {
-            Preview preview;
-            preview.ledger = TRY(openLedger(definition, {.allWords = true, .anyTable = true, .stop = job.stop()}));
-            const std::unique_ptr<Store> store = makeStore(preview.ledger, job.stop());
-            preview.now = TRY(store->now());
-            preview.runs = TRY(store->recent(50));
-            if (!preview.runs.isEmpty())
-                preview.runs.first().row = TRY(store->standings({refOf(preview.runs.first())}, Detail::Whole))
-                                               .first()
-                                               .matches.value(0, preview.runs.first())
-                                               .row;
-            for (const Candidate& other : first ? TRY(listTables(definition.address, job.stop())) : QList<Candidate>())
-                preview.others << other.table;
-            return preview;
+        [definition = m_draft.definition, first = m_draft.table.columns.isEmpty()](Job& job) {
+            return previewOf(definition, first, job.stop());
         },
         [this](const Result<Preview>& preview) { showPreview(preview); });
 }

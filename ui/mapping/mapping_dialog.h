@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/discover/preview.h"
 #include "core/session/lane.h"
 #include "ui/mapping/draft.h"
 
@@ -33,12 +34,6 @@ signals:
     void triggerRequested(ledgerdesk::Action action);
 
 private:
-    struct Preview {
-        Ledger ledger;
-        Runs runs;
-        Instant now;
-        QList<Table> others;
-    };
     void showPreview(const Result<Preview>& preview);
     void count(const Ledger& ledger);
     void rebuildPage();

@@ -1,8 +1,11 @@
 #include "core/base/text.h"
 #include "core/ledger/mapping_edits.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 #include "ui/mapping/pages.h"
+
+#include <QGridLayout>
 
 namespace ledgerdesk {
 

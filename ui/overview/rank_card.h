@@ -1,5 +1,6 @@
 #pragma once
 
+#include "ui/kit/glyph.h"
 #include "ui/kit/theme.h"
 
 #include <QFrame>

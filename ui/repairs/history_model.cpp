@@ -1,6 +1,7 @@
 #include "ui/repairs/history_model.h"
 
 #include "core/base/text.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 

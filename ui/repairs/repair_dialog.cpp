@@ -1,7 +1,6 @@
 #include "ui/repairs/repair_dialog.h"
 
 #include "core/base/text.h"
-#include "core/repair/undo.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/clue_view.h"
 #include "ui/kit/kit.h"
@@ -17,16 +16,6 @@
 namespace ledgerdesk {
 
 namespace {
-
-Result<Plan> planFor(Store& store, const RepairIntent& intent)
-{
-    if (intent.plan)
-        return intent.plan(store);
-    if (intent.action == Action::Undo)
-        return planUndo(store, intent.undoes, intent.filter.value_or(Filter()).keys);
-    return intent.filter ? planRepair(store, intent.action, *intent.filter)
-                         : planRepair(store, intent.action, intent.selection);
-}
 
 QString patternFor(Action action, Holds holds)
 {
@@ -157,7 +146,7 @@ void RepairDialog::updateControls()
         widget->setVisible(possible);
     m_forceHint->setVisible(previewing && m_plan.needsForce());
     m_forceKey->setVisible(previewing && m_plan.needsForce());
-    m_locked->sayIfLocked(m_session.lock(), possible);
+    m_locked->sayIfLocked(m_session.lock(), possible, m_plan.needsForce() && !m_plan.forced ? m_forceKey : m_reason);
     m_progress->setVisible(m_stage == Stage::Planning || m_stage == Stage::Applying);
     m_copy->setVisible(m_plan.steps.size() > 1);
     m_confirm->setText(m_plan.needsForce() ? tr("Force: %1").arg(doing(1)) : doing(changes));

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/repair/intent.h"
 #include "core/session/session.h"
-#include "ui/repairs/repair_intent.h"
 
 #include <QDialog>
 

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/state/ledger_and_memory.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/glyph.h"
+#include "ui/kit/json_view.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/list_view.h"
 #include "ui/kit/theme.h"
@@ -28,7 +30,8 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     : Page(parent), m_session(session), m_lane(std::make_unique<Lane>(session.ledger())),
       m_source(newChoice(tr("Table"), "auditTable")), m_model(new HistoryModel(this)),
       m_search(newField(tr("Search by key, reason, operator, workflow or repair id"), "auditSearch")),
-      m_error(new Banner("auditError")), m_table(new ListView(m_model, {156, 170, 170, 200, 100, 100}, "audit")),
+      m_error(new Banner("auditError")),
+      m_table(new ListView(m_model, {ListView::widthOfTimes(), 170, 170, 200, 100, 100}, "audit")),
       m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
       m_images(newList({tr("Column"), tr("Before"), tr("After")}, "images")),
       m_reveal(new QCheckBox(tr("Reveal secrets"))), m_undoSelected(newButton({}, "undoSelected")),
@@ -74,8 +77,9 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     connect(m_undoAll, &QPushButton::clicked, this, [this] {
         emit repairRequested({.action = Action::Undo, .undoes = undoable().value(0).repair.id, .table = table()});
     });
-    m_table->addAction(tr("&Undo the selected…"), m_undoSelected, &QPushButton::click);
-    m_table->addAction(tr("Undo the &whole repair…"), m_undoAll, &QPushButton::click);
+    m_undoActions = {
+        {m_undoSelected, m_table->addAction(tr("&Undo the selected…"), m_undoSelected, &QPushButton::click)},
+        {m_undoAll, m_table->addAction(tr("Undo the &whole repair…"), m_undoAll, &QPushButton::click)}};
     connect(&session, &Session::zoneChanged, this, [this] { m_model->setZone(m_session.zone()); });
     connect(&session, &Session::rowsChanged, this, [this] { load({}); });
     connect(&session, &Session::summaryChanged, this, [this] {
@@ -175,6 +179,12 @@ void RepairsPage::showSelection()
 {
     const QList<int> rows = m_table->selectedRows();
     m_pane->setVisible(!rows.isEmpty());
+    const AuditEntries entries = m_session.ledger().definition.allowRepairs ? undoable() : AuditEntries();
+    m_undoAll->setEnabled(!entries.isEmpty());
+    m_undoSelected->setEnabled(
+        std::ranges::any_of(entries, [](const AuditEntry& entry) { return entry.undoneBy.isEmpty(); }));
+    for (const auto& [button, action] : std::as_const(m_undoActions))
+        action->setEnabled(button->isEnabled());
     if (rows.isEmpty())
         return;
     const AuditEntry& entry = m_model->items()[rows.first()].entry;
@@ -192,12 +202,10 @@ void RepairsPage::showSelection()
         printable(about.join(" · ")) + '\n' +
         printable(elided(repair.shownReason(m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked), 400)));
 
-    const bool possible = !undoable().isEmpty() && m_session.ledger().definition.allowRepairs;
     m_undoSelected->setText(rows.size() == 1
                                 ? tr("Undo this one…")
                                 : tr("Undo these %1…").arg(counted(rows.size(), table().definition.holds)));
-    m_undoSelected->setEnabled(possible && (rows.size() > 1 || entry.undoneBy.isEmpty()));
-    m_undoAll->setEnabled(possible);
+
     showImages(entry);
 }
 
@@ -219,7 +227,7 @@ void RepairsPage::showImages(const AuditEntry& entry)
         item->setForeground(0, theme().muted);
         const bool differs = entry.before && entry.after && entry.before->value(name) != entry.after->value(name);
         for (const auto& [section, image] : {std::pair{1, &entry.before}, std::pair{2, &entry.after}}) {
-            const Cell cell = *image ? (*image)->value(name) : Cell();
+            const Cell cell = *image ? (*image)->value(name).start(longestShown) : Cell();
             const QString value =
                 ledger.shown(entry.bareKey, name, cell, m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked);
             item->setText(section, !*image         ? (m_images->topLevelItemCount() == 1 ? tr("(no row)") : QString())

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "core/repair/intent.h"
 #include "core/session/session.h"
 #include "ui/ledger/page.h"
 #include "ui/repairs/history_model.h"
-#include "ui/repairs/repair_intent.h"
 
+#include <QAction>
 #include <QShowEvent>
 #include <QWidget>
 
@@ -58,6 +59,7 @@ private:
     QCheckBox* m_reveal;
     QPushButton* m_undoSelected;
     QPushButton* m_undoAll;
+    QList<std::pair<QPushButton*, QAction*>> m_undoActions; ///< The same in the table's menu.
     QWidget* m_pane;
     QString m_shownEntry;
     bool m_hasMore = false;

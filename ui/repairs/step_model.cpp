@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/export/csv.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 

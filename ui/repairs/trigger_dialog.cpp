@@ -1,63 +1,63 @@
 #include "ui/repairs/trigger_dialog.h"
 
 #include "core/base/text.h"
-#include "ui/kit/banner.h"
+#include "core/repair/trigger.h"
 #include "ui/kit/kit.h"
 
 namespace ledgerdesk {
 
 TriggerDialog::TriggerDialog(Session& session, Action action, QWidget* parent)
-    : QDialog(parent), m_lane(session.ledger())
+    : FormDialog("triggerDialog", labelOf(action), triggerAdvice(action, false), labelOf(action), parent),
+      m_lock(session.lock()), m_action(action), m_cutoff(session.now() - usualLogSpan), m_lane(session.ledger()),
+      m_sql(newCodeView(tr("SQL"), "sql")), m_locked(new Banner("locked")),
+      m_reason(newField(tr("Reason, for the audit (required)"), "reason"))
 {
-    setObjectName("triggerDialog");
-    setWindowTitle(labelOf(action));
-    const Instant cutoff = session.now() - std::chrono::days(30);
-    QLabel* advice = newParagraph({}, Look::Muted);
-    QPlainTextEdit* sql = newCodeView(tr("SQL"), "sql");
-    auto* error = new Banner("message");
-    auto* locked = new Banner("locked");
-    QLineEdit* reason = newField(tr("Reason, for the audit (required)"), "reason");
-    QPushButton* cancel = newButton(tr("Close"), "close");
-    QPushButton* confirm = newButton(labelOf(action), "confirm", Look::Danger);
-    setContent(this,
-               column({newLabel(labelOf(action), Look::Title), advice, error, Grow{sql}, locked, reason,
-                       row({Stretch{}, cancel, confirm})},
-                      10),
-               {20, 16, 20, 16});
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_sql, m_locked, m_reason})
+        form().addRow(widget);
+    setLook(&confirm(), Look::Danger);
+    confirm().setDefault(false);
     resize(760, 520);
-
-    RepairLock* lock = &session.lock();
-    const auto updateControls = [=, this] {
-        reason->setVisible(m_runnable);
-        confirm->setVisible(m_runnable);
-        confirm->setEnabled(lock->isUnlocked() && !reason->text().trimmed().isEmpty());
-        locked->sayIfLocked(*lock, m_runnable);
-    };
     updateControls();
-    connect(reason, &QLineEdit::textChanged, this, updateControls);
-    connect(lock, &RepairLock::changed, this, updateControls);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(confirm, &QPushButton::clicked, this, [=, this] {
-        if (!lock->use() || m_lane.isBusy())
-            return;
-        m_lane.enqueue(
-            this,
-            [action, cutoff, why = reason->text()](Job& job) {
-                return changeTrigger(job.store(), action, cutoff, why);
-            },
-            [=, this](const Result<>& changed) {
-                changed ? accept() : error->say(Banner::Tone::Error, changed.error().message);
-            });
-    });
+
+    connect(m_reason, &QLineEdit::textChanged, this, &TriggerDialog::updateControls);
+    connect(&m_lock, &RepairLock::changed, this, &TriggerDialog::updateControls);
+    connect(this, &FormDialog::confirmed, this, &TriggerDialog::run);
     m_lane.enqueue(
-        this, [action, cutoff](Job& job) { return job.store().triggerWork(action, cutoff); },
-        [=, this](const Result<Store::TriggerWork>& work) {
-            if (!work)
-                return error->say(Banner::Tone::Error, work.error().message);
-            advice->setText(triggerAdvice(action, work->byHandOnly));
-            sql->setPlainText(work->script());
-            m_runnable = !work->byHandOnly;
-            updateControls();
+        this, [action, cutoff = m_cutoff](Job& job) { return job.store().triggerWork(action, cutoff); },
+        [this](const Result<Store::TriggerWork>& work) { showWork(work); });
+}
+
+void TriggerDialog::showWork(const Result<Store::TriggerWork>& work)
+{
+    if (!work)
+        return message().say(Banner::Tone::Error, work.error().message);
+    setAbout(triggerAdvice(m_action, work->byHandOnly));
+    m_sql->setPlainText(work->script());
+    m_runnable = !work->byHandOnly;
+    updateControls();
+    if (m_runnable)
+        m_reason->setFocus();
+}
+
+void TriggerDialog::updateControls()
+{
+    m_reason->setVisible(m_runnable);
+    confirm().setVisible(m_runnable);
+    confirm().setEnabled(m_lock.isUnlocked() && !m_reason->text().trimmed().isEmpty());
+    m_locked->sayIfLocked(m_lock, m_runnable, m_reason);
+}
+
+void TriggerDialog::run()
+{
+    if (!m_lock.use() || m_lane.isBusy())
+        return;
+    m_lane.enqueue(
+        this,
+        [action = m_action, cutoff = m_cutoff, why = m_reason->text()](Job& job) {
+            return changeTrigger(job.store(), action, cutoff, why);
+        },
+        [this](const Result<>& changed) {
+            changed ? accept() : message().say(Banner::Tone::Error, changed.error().message);
         });
 }
 

@@ -127,15 +127,8 @@ void DetailPane::load()
     if (!m_run)
         return;
     m_lane.replace(
-        this,
-        [run = *m_run](Job& job) -> Result<Details> {
-            Details details{TRY(job.store().standings({refOf(run)}, Detail::Whole)).first()};
-            // A role that may not read the audit can still look at runs.
-            details.history = readHistory(job.store(), {.keys = {run.key()}, .limit = 50}).value_or(History());
-            details.clues = TRY(gatherClues(job.store(), {details.standing})).first();
-            return details;
-        },
-        [this](const Result<Details>& details) {
+        this, [run = *m_run](Job& job) { return readDossier(job.store(), run); },
+        [this](const Result<Dossier>& details) {
             m_details = details ? std::optional(*details) : std::nullopt;
             showDetails();
             if (!details)
@@ -159,7 +152,7 @@ void DetailPane::showDetails()
         const Column& column = ledger.table.columns[index];
         if (column.hidden)
             continue;
-        const Cell cell{stored[index].kind, stored[index].text.left(longestShown * 10)};
+        const Cell cell = stored[index].start(longestMasked);
         const QString value = ledger.shown(column.name, cell, secrets);
         hidesSomething |= value != ledger.shown(column.name, cell, Secrets::Revealed);
         auto* item = new QTreeWidgetItem(
@@ -180,32 +173,10 @@ void DetailPane::showDetails()
 
 void DetailPane::showHistory()
 {
-    QMultiMap<Instant, QString> events;
-    if (m_details) {
-        for (const Run& run : m_details->standing.matches + m_details->standing.siblings) {
-            const bool own = run.identity == m_run->identity;
-            if (run.firstSeen)
-                events.insert(*run.firstSeen,
-                              own ? tr("First seen") : tr("Another row with this key, now %1").arg(nameOf(run.state)));
-            if (own && run.claimed && run.claimed != run.firstSeen)
-                events.insert(*run.claimed, tr("Claimed"));
-            if (const auto last = run.finished ? run.finished : run.signs.lastSign;
-                own && last > std::max(run.firstSeen, run.claimed))
-                events.insert(*last, tr("Last written, now %1").arg(nameOf(run.state)));
-        }
-        for (const auto& [entry, fate] : m_details->history) {
-            const QString since =
-                fate == Fate::None ? QString() : '\n' + tr("Since then: %1").arg(labelOf(fate).toLower());
-            events.insert(entry.at, tr("%1 by %2: %3")
-                                            .arg(describe(entry.repair), printable(entry.repair.who),
-                                                 printable(entry.repair.shownReason())) +
-                                        since);
-        }
-    }
-    QStringList lines;
-    for (auto event = events.cbegin(); event != events.cend(); ++event)
-        lines.prepend(m_session.zone().format(event.key()) + '\n' + event.value());
-    m_history->setPlainText(lines.join("\n\n"));
+    const QList<Moment> moments = m_details ? timelineOf(*m_details) : QList<Moment>();
+    m_history->setPlainText(textsOf(moments, [&](const Moment& moment) {
+                                return m_session.zone().format(moment.at) + '\n' + moment.text;
+                            }).join("\n\n"));
     const qsizetype repairs = m_details ? m_details->history.size() : 0;
     m_tabs->setTabText(m_tabs->indexOf(m_history), repairs > 0 ? tr("History (%1)").arg(repairs) : tr("History"));
 }

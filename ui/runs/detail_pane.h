@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/repair/dossier.h"
 #include "core/repair/history.h"
 #include "core/session/session.h"
 #include "ui/kit/clue_view.h"
@@ -29,11 +30,6 @@ signals:
     void repairRequested(ledgerdesk::Action action);
 
 private:
-    struct Details {
-        Standing standing;
-        History history;
-        Clues clues;
-    };
     void showHeading(const QString& title, const QString& status, bool repairable);
     QString statusOf(const Run& run) const;
     void load();
@@ -43,7 +39,7 @@ private:
     Session& m_session;
     Lane m_lane;
     std::optional<Run> m_run;
-    std::optional<Details> m_details;
+    std::optional<Dossier> m_details;
     bool m_titleIsLong = false;
     QLabel* m_title;
     QLabel* m_status;

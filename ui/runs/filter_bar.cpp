@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/ledger/key_list.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 

@@ -13,11 +13,9 @@ RunColumns::RunColumns(const RunModel& model, ListView& view)
     : QObject(&view), m_model(model), m_header(*view.horizontalHeader()), m_usual(places())
 {
     m_header.setSectionsMovable(true);
-    m_header.setSortIndicatorShown(true);
+    view.sortOnClick(RunModel::FirstSeenSection);
     m_header.setContextMenuPolicy(Qt::CustomContextMenu);
-    // A click on a heading sorts, and must not select its column.
-    disconnect(&m_header, SIGNAL(sectionPressed(int)), &view, nullptr);
-    disconnect(&m_header, SIGNAL(sectionEntered(int)), &view, nullptr);
+
     auto* menu = new QMenu(&view);
     offerColumns(menu);
     connect(&m_header, &QWidget::customContextMenuRequested, menu,

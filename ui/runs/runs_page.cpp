@@ -2,14 +2,13 @@
 
 #include "core/base/text.h"
 #include "core/export/csv.h"
-#include "ui/charts/chart_labels.h"
-#include "ui/charts/time_chart.h"
-#include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/ledger/savings.h"
 #include "ui/runs/detail_pane.h"
 #include "ui/runs/filter_bar.h"
+#include "ui/runs/run_charts.h"
 #include "ui/runs/run_model.h"
+#include "ui/runs/runs_notice.h"
 #include "ui/runs/tile_bar.h"
 
 #include <QApplication>
@@ -24,11 +23,8 @@
 namespace ledgerdesk {
 
 RunsPage::RunsPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_window(session), m_auditLane(session.ledger()),
-      m_model(new RunModel(this, session.ledger().table)), m_table(m_model->newView("runs")),
-      m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
-      m_rateChart(new TimeChart(ChartData::Kind::DuplicateRate, "rateChart")), m_filters(new FilterBar(session)),
-      m_notice(new Banner("runsNotice"))
+    : Page(parent), m_session(session), m_window(session), m_model(new RunModel(this, session.ledger().table)),
+      m_table(m_model->newView("runs")), m_filters(new FilterBar(session))
 {
     m_model->setContext(session.ledger(), session.zone());
     m_model->hideEmptyColumns(m_table);
@@ -36,11 +32,12 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     QPushButton* exporting = newButton(tr("Export…"), "export");
     QSplitter* body = newSplitter(Qt::Vertical, this);
     QSplitter* lower = newSplitter(Qt::Horizontal, body);
-    auto* charts = new QWidget(body);
+    auto* charts = new RunCharts(session, body);
+    auto* notice = new RunsNotice(session, m_window);
     auto* list = new QWidget(lower);
     m_details = new DetailPane(session, lower);
-    setContent(charts, row({Grow{m_runsChart}, Grow{m_rateChart}}, 10));
-    setContent(list, column({row({Grow{m_filters}, newRepairAllButton(), exporting}), m_notice, Grow{m_table}}));
+
+    setContent(list, column({row({Grow{m_filters}, newRepairAllButton(), exporting}), notice, Grow{m_table}}));
     body->insertWidget(0, charts);
     body->addWidget(lower);
     lower->addWidget(list);
@@ -65,14 +62,10 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     });
     connect(exporting, &QPushButton::clicked, this, &RunsPage::requestExport);
     connect(tiles, &TileBar::duplicatesClicked, this, &RunsPage::duplicatesRequested);
-    connect(m_filters, &FilterBar::failed, this, [this](const QString& message) {
-        m_notice->say(Banner::Tone::Warning, message, tr("Dismiss"), [this] { showNotice(); });
-    });
+    connect(m_filters, &FilterBar::failed, notice, &RunsNotice::warn);
+    connect(notice, &RunsNotice::usualOrderRequested, this, [this] { setOrder({}); });
+    connect(notice, &RunsNotice::auditRequested, this, &RunsPage::auditRequested);
     connect(m_details, &DetailPane::repairRequested, this, &RunsPage::requestRepair);
-    for (const TimeChart* chart : {m_runsChart, m_rateChart}) {
-        connect(chart, &TimeChart::rangePicked, this,
-                [this](Instant from, Instant to) { m_session.setRange(from, to); });
-    }
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (m_updating)
             return;
@@ -87,11 +80,10 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     m_lookAgain.setSingleShot(true);
     connect(&m_lookAgain, &QTimer::timeout, this, &RunsPage::onScroll);
     connect(&m_window, &RunWindow::changed, this, &RunsPage::showRuns);
-    connect(&session, &Session::viewChanged, this, &RunsPage::showCharts);
+    connect(&session, &Session::viewChanged, this, &RunsPage::showView);
     connect(&session, &Session::zoneChanged, this,
             [this] { m_model->setContext(m_session.ledger(), m_session.zone()); });
-    connect(&session, &Session::filterChanged, this, &RunsPage::lookInAudit);
-    connect(&session, &Session::rowsChanged, this, &RunsPage::lookInAudit);
+
     showRuns(true);
 }
 
@@ -178,28 +170,6 @@ void RunsPage::requestRepair(Action action)
     emit repairRequested(intent);
 }
 
-void RunsPage::showCharts()
-{
-    const View& view = *m_session.view();
-    Filter charted = view.filter;
-    charted.keys.clear();
-    charted.search.clear();
-    ChartData runs = chartOf(ChartData::Kind::RunsByState, m_session.ledger(), view.matching,
-                             withoutHidingIncident(charted), m_session.zone(), m_session.now());
-    ChartData rate = chartOf(ChartData::Kind::DuplicateRate, m_session.ledger(), view.all, charted, m_session.zone(),
-                             m_session.now());
-    runs.caption = tr("%1 · drag to zoom").arg(runs.caption);
-    if (m_session.ledger().mapping.duplicates.source == DuplicateSource::None && !view.all.buckets.isEmpty())
-        rate.emptyText += tr("\nClick the tile above for ways to count them.");
-    if (!view.complete)
-        runs.emptyText = rate.emptyText = tr("Counting…");
-    m_runsChart->setData(runs);
-    m_rateChart->setData(rate);
-    m_model->setNow(m_session.now());
-    m_table->setEmptyText(whyEmpty());
-    showSelection();
-}
-
 void RunsPage::showRuns(bool restarted)
 {
     {
@@ -217,8 +187,7 @@ void RunsPage::showRuns(bool restarted)
     }
     m_table->setEmptyText(whyEmpty());
     showSelection();
-    if (restarted || m_window.error() || m_window.order() != RunOrder() || m_notice->tone() == Banner::Tone::Error)
-        showNotice();
+
     if (!m_window.error())
         QTimer::singleShot(0, this, &RunsPage::onScroll);
 }
@@ -285,43 +254,11 @@ QString RunsPage::whyEmpty() const
     return tr("No runs match. Clear the filters to see them all.");
 }
 
-void RunsPage::showNotice()
+void RunsPage::showView()
 {
-    const auto unsort = [this] { setOrder({}); };
-    if (m_window.error() && m_window.error()->kind == Error::Kind::Refused)
-        m_notice->say(Banner::Tone::Warning, m_window.error()->message, tr("Newest first"), unsort);
-    else if (m_window.isCutShort())
-        m_notice->say(Banner::Tone::Note,
-                      tr("These are the first %1 in this order.").arg(countedRuns(RunWindow::capacity)),
-                      tr("Newest first"), unsort);
-    else if (m_window.error())
-        m_notice->say(Banner::Tone::Error, tr("These rows may be out of date. %1").arg(m_window.error()->message));
-    else if (m_deletedKey)
-        m_notice->say(Banner::Tone::Note,
-                      tr("%1 was released %2 ago by %3, which deleted its row.")
-                          .arg(printable(elided(m_deletedKey->key, 80)), formatAge(m_session.now() - m_deletedKey->at),
-                               printable(m_deletedKey->repair.who)),
-                      tr("Show the repair"), [this] { emit auditRequested(m_deletedKey->key); });
-    else if (m_window.showsExactKey())
-        m_notice->say(Banner::Tone::Note, tr("Showing exactly this key."), tr("Find keys that contain it"),
-                      [this] { m_window.searchInsideKeys(); });
-    else
-        m_notice->clear();
-}
-
-void RunsPage::lookInAudit()
-{
-    const Filter& filter = m_session.filter();
-    m_deletedKey.reset();
-    showNotice();
-    if (!filter.looksForKeys())
-        return m_auditLane.drop();
-    m_auditLane.replace(
-        this, [filter](Job& job) { return findDeletedKey(job.store(), filter); },
-        [this](const Result<std::optional<AuditEntry>>& entry) {
-            m_deletedKey = entry.value_or(std::nullopt);
-            showNotice();
-        });
+    m_model->setNow(m_session.now());
+    m_table->setEmptyText(whyEmpty());
+    showSelection();
 }
 
 } // namespace ledgerdesk

@@ -1,9 +1,12 @@
 #include "ui/runs/tile_bar.h"
 
 #include "core/base/text.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
+#include <QAbstractButton>
+#include <QPaintEvent>
 #include <QPainter>
 
 namespace ledgerdesk {

@@ -1,6 +1,7 @@
 #include "ui/state/entry_model.h"
 
 #include "core/base/text.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
@@ -11,6 +12,8 @@ EntryModel::EntryModel(QObject* parent)
                 parent)
 {
 }
+
+static_assert(static_cast<int>(EntryOrder::By::Remark) == EntryModel::RemarkSection);
 
 QString EntryModel::identityOf(const Entry& entry)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/state/entry.h"
+#include "core/state/read_entries.h"
 #include "ui/kit/list_model.h"
 
 namespace ledgerdesk {
@@ -12,6 +13,7 @@ public:
     explicit EntryModel(QObject* parent);
 
     void setNow(Instant now) { m_now = now; }
+    static EntryOrder::By orderAt(int section) { return static_cast<EntryOrder::By>(section); }
     static QString identityOf(const Entry& entry);
 
 protected:

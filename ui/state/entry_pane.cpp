@@ -1,6 +1,7 @@
 #include "ui/state/entry_pane.h"
 
 #include "core/base/text.h"
+#include "core/repair/import.h"
 #include "core/state/read_entries.h"
 #include "core/state/state_plans.h"
 #include "ui/kit/json_view.h"
@@ -38,9 +39,10 @@ void EntryPane::connectButtons()
 {
     const auto take = [this](const RepairIntent& intent) { emit repairRequested(intent); };
     const auto table = [this] { return tableOf(*m_session.memory(), m_selected).value_or(Ledger()); };
-    connect(m_edit, &QPushButton::clicked, this, [=, this] { askForValue(table(), *m_whole, secrets(), this, take); });
+    connect(m_edit, &QPushButton::clicked, this,
+            [=, this] { askForValue(table(), *m_whole, secrets(), parentWidget(), take); });
     connect(m_import, &QPushButton::clicked, this,
-            [=, this] { askForImport(m_session.ledger(), *m_whole, this, take); });
+            [=, this] { askForImport(m_session.ledger(), *m_whole, parentWidget(), take); });
     connect(m_open, &QPushButton::clicked, this, [this] { emit dataTableRequested(m_whole->dataTable); });
     connect(m_removeId, &QPushButton::clicked, this, [=, this] {
         take({.action = Action::Set, .table = table(), .plan = [list = *m_whole, id = m_id->text()](Store& store) {
@@ -101,12 +103,14 @@ void EntryPane::showEntries(const Entries& entries)
 
 void EntryPane::showValue()
 {
-    const QString value = m_whole ? m_whole->shownValue(secrets()) : QString();
+    Entry start = m_whole.value_or(Entry());
+    start.value.truncate(longestMasked);
+    const QString value = start.shownValue(secrets());
     const bool hasValue = m_selected.size() == 1 && m_selected.first().kind != EntryKind::DataTable;
     m_value->setPlainText(readable(value));
     m_value->setVisible(hasValue);
     m_filler->setVisible(!hasValue);
-    m_reveal->setVisible(m_whole && (m_reveal->isChecked() || value != m_whole->value));
+    m_reveal->setVisible(m_whole && (m_reveal->isChecked() || value != start.value));
     showButtons();
     showAnswer();
 }
@@ -119,10 +123,12 @@ void EntryPane::showButtons()
     const bool allCache =
         std::ranges::all_of(m_selected, [](const Entry& entry) { return entry.kind == EntryKind::Cache; });
     m_edit->setText(kind == EntryKind::Cursor ? tr("Move…") : tr("Edit…"));
-    m_edit->setVisible(changeable && m_whole && kind <= EntryKind::Value);
+    m_edit->setVisible(changeable && m_whole && isKeyValue(kind));
+    m_edit->setEnabled(m_whole && m_whole->value.size() <= longestMasked);
+    m_edit->setToolTip(m_edit->isEnabled() ? QString() : tr("Too long to edit here"));
     m_remove->setText(kind == EntryKind::Lock ? tr("Break…") : allCache ? tr("Evict…") : tr("Remove…"));
     m_remove->setVisible(changeable);
-    m_import->setVisible(allowed && !m_session.ledger().table.schemaless && m_whole && kind == EntryKind::IdList);
+    m_import->setVisible(allowed && takesImports(m_session.ledger()) && m_whole && kind == EntryKind::IdList);
     m_open->setVisible(m_whole && kind == EntryKind::DataTable);
     m_id->setVisible(m_whole && (kind == EntryKind::IdList || kind == EntryKind::History));
 }

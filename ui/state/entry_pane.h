@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/repair/intent.h"
 #include "core/session/session.h"
 #include "core/state/entry.h"
-#include "ui/repairs/repair_intent.h"
 
 #include <QFrame>
 

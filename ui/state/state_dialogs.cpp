@@ -89,7 +89,7 @@ void askForPurge(const Memory& memory, const std::optional<QString>& workflow, Q
     QComboBox* kinds = newChoice(tr("What"), "purgeKind");
     kinds->addItem(tr("Expired cache entries, and traces"));
     for (const EntryKind kind : valuesOf<EntryKind>()) {
-        if (kind <= EntryKind::Value || kind == EntryKind::Mapping)
+        if (isKeyValue(kind) || kind == EntryKind::Mapping)
             addChoice(kinds, tr("Every %1").arg(labelOf(kind).toLower()), kind);
     }
     QLineEdit* age = newField({}, "olderThan");

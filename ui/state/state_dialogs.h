@@ -1,8 +1,8 @@
 #pragma once
 
+#include "core/repair/intent.h"
 #include "core/state/entry.h"
 #include "core/state/memory.h"
-#include "ui/repairs/repair_intent.h"
 
 namespace ledgerdesk {
 

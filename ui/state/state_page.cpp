@@ -1,10 +1,11 @@
 #include "ui/state/state_page.h"
 
 #include "core/base/text.h"
+#include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
-#include "ui/kit/theme.h"
 #include "ui/state/state_dialogs.h"
 
+#include <QHeaderView>
 #include <QItemSelectionModel>
 
 namespace ledgerdesk {
@@ -36,7 +37,18 @@ StatePage::StatePage(Session& session, QWidget* parent)
     body->setSizes({720, 280});
     body->setStretchFactor(0, 1);
     setContent(this, column({row({Grow{m_search}, m_workflow, m_kind, purge}), m_notice, Grow{body}}), {0, 10, 0, 0});
-    purge->setVisible(session.ledger().definition.allowRepairs && session.memory()->hasAges());
+    const auto offerPurge = [this, purge] {
+        purge->setVisible(m_session.ledger().definition.allowRepairs && m_session.memory()->hasAges());
+    };
+    offerPurge();
+    connect(&session, &Session::memoryFound, this, offerPurge);
+    connect(&session, &Session::memoryFound, this, &StatePage::load);
+    m_table->sortOnClick(EntryModel::WorkflowSection);
+    connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] {
+        m_model->setItems({});
+        m_table->setEmptyText(tr("Loading…"));
+        load();
+    });
 
     connect(purge, &QPushButton::clicked, this, [this] {
         askForPurge(*m_session.memory(), workflow(), this,
@@ -82,7 +94,9 @@ void StatePage::load()
     const EntryQuery query{.workflow = workflow(),
                            .kinds = m_kind->currentIndex() > 0 ? QList{chosen<EntryKind>(m_kind)} : QList<EntryKind>(),
                            .search = m_search->text().trimmed(),
-                           .limit = mostListed};
+                           .limit = mostListed,
+                           .order = {EntryModel::orderAt(m_table->horizontalHeader()->sortIndicatorSection()),
+                                     m_table->horizontalHeader()->sortIndicatorOrder() == Qt::DescendingOrder}};
     m_pace.begin();
     m_lane.replace(
         this, [memory = *m_session.memory(), query](Job& job) { return readEntries(memory, query, job.stop()); },

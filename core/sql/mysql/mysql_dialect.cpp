@@ -4,6 +4,15 @@ namespace ledgerdesk {
 
 namespace {
 
+/// Any function whose result would pass max_allowed_packet gives NULL, with no error. In its place comes the value's
+/// start after this mark, with which no hex, no JSON and nothing that read() makes of text begins.
+constexpr char tooLongMark = '!';
+
+bool mayOutgrowAPacket(ColumnType type)
+{
+    return type == ColumnType::Text || type == ColumnType::Json || type == ColumnType::Bytes;
+}
+
 class MysqlDialect : public Dialect {
 public:
     QString quote(const QString& name) const override { return '`' + QString(name).replace('`', "``") + '`'; }
@@ -26,7 +35,11 @@ public:
         // A FLOAT prints only six digits unless it is widened first.
         if (term.type == ColumnType::Float)
             return "CAST(" + term.sql + " + 0e0 AS CHAR)";
-        return term.type == ColumnType::Text ? "CONCAT('.', " + term.sql + ')' : asText(term);
+        QString whole = term.type == ColumnType::Text ? "CONCAT('.', " + term.sql + ')' : asText(term);
+        if (!mayOutgrowAPacket(term.type))
+            return whole;
+        const Term start{"LEFT(" + term.sql + ", 1000)", term.type};
+        return "COALESCE(" + whole + ", CONCAT('" + tooLongMark + "', " + asText(start) + "))";
     }
 
     QString asText(const Term& term) const override
@@ -91,10 +104,14 @@ public:
         return "SET tmp_table_size = 134217728, max_heap_table_size = 134217728; ";
     }
 
-    // The session runs in UTC, and says so nowhere in what it returns.
     void settle(ColumnType type, Cell& cell) const override
     {
+        if (mayOutgrowAPacket(type) && cell.text.startsWith(tooLongMark)) {
+            cell = {Cell::Kind::Cut, cell.text.sliced(1)};
+            return;
+        }
         Dialect::settle(type, cell);
+        // The session runs in UTC, and says so nowhere in what it returns.
         if (type == ColumnType::ZonedTime && !cell.isNull())
             cell.text += 'Z';
     }

@@ -71,8 +71,10 @@ public:
             QString("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', autocommit = 1, "
                     "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
             (access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED")));
-        const qint64 id = TRY(connection.query("SELECT CONNECTION_ID()")).first().first().integer();
-        link.interrupt = [address = connection.address(), id] {
+        const Row session = TRY(connection.query("SELECT CONNECTION_ID(), @@max_allowed_packet")).first();
+        constexpr qint64 packetHeader = 16;
+        link.longestStatement = session[1].integer() - packetHeader;
+        link.interrupt = [address = connection.address(), id = session[0].integer()] {
             // If this fails the statement runs to its end, and its result is dropped.
             (void)Connection(address, Access::Read).exec("KILL QUERY " + QString::number(id));
         };

@@ -118,6 +118,13 @@ public:
                  .arg(sql.quote(own.name.name + "_key"), sql.table(own.name), own.indexed)}};
     }
 
+    // So that readers and workers do not wait for each other.
+    Result<> prepareNew(Connection& connection) const override
+    {
+        TRY(connection.query("PRAGMA journal_mode = WAL"));
+        return {};
+    }
+
     DeliveryTrigger deliveryTrigger(const Table& ledger, const QStringList& key, const TableName& log,
                                     const QStringList& logKey) const override
     {

@@ -1,7 +1,5 @@
 #include "core/sql/dialect.h"
 
-#include <QLocale>
-
 namespace ledgerdesk {
 
 namespace {
@@ -37,6 +35,12 @@ public:
     }
 
     QString read(const Term& term) const override { return term.sql; }
+    // Only where it must, since substr() would turn a number into text, and end text at a NUL.
+    QString readStart(const Term& term, qint64 characters) const override
+    {
+        return QString("CASE WHEN length(%1) > %2 THEN substr(%1, 1, %2) ELSE %1 END")
+            .arg(term.sql, QString::number(characters));
+    }
     void settle(ColumnType /*type*/, Cell& /*cell*/) const override {}
 
     QString asText(const Term& term) const override

@@ -15,4 +15,6 @@ struct RepairIntent {
     std::function<Result<Plan>(Store&)> plan; ///< In place of a selection or a filter.
 };
 
+Result<Plan> planFor(Store& store, const RepairIntent& intent);
+
 } // namespace ledgerdesk

@@ -1,10 +1,10 @@
-#include "core/discover/key_patterns.h"
-
 #include "core/base/text.h"
+#include "core/discover/explorer.h"
 #include "core/discover/propose.h"
 #include "core/discover/propose_states.h"
 #include "core/redis/key_index.h"
-#include "core/redis/redis_changes.h"
+#include "core/redis/own_keys.h"
+#include "core/redis/redis_audit.h"
 
 namespace ledgerdesk {
 
@@ -82,8 +82,6 @@ QStringList wordsIn(const Sample& sample, const QString& column)
     words.removeDuplicates();
     return words.mid(0, mostWords);
 }
-
-} // namespace
 
 Result<QList<Candidate>> listPatterns(const Address& address, const std::stop_token& stop)
 {
@@ -180,6 +178,57 @@ Result<Ledger> describePattern(Definition definition, const OpenOptions& options
     ledger.proposedFrom->removeDuplicates();
     ledger.mapping = propose(content, *ledger.proposedFrom, now);
     return ledger;
+}
+
+/// A pattern of keys stands for a table.
+class RedisExplorer : public Explorer {
+public:
+    Result<QList<Candidate>> candidates(const Address& address, const std::stop_token& stop) const override
+    {
+        return listPatterns(address, stop);
+    }
+
+    Result<std::unique_ptr<Store>> open(Definition definition, const OpenOptions& options) const override
+    {
+        if (definition.table.name.isEmpty())
+            definition.table =
+                TRY(chooseTable(definition.address, TRY(listPatterns(definition.address, options.stop)))).name;
+        Ledger ledger = TRY(describePattern(definition, options));
+        if (definition.useIdGaps || (ledger.mapping.duplicates.source > DuplicateSource::Counter &&
+                                     ledger.mapping.duplicates.source != DuplicateSource::DuplicateState))
+            return fail(Error::Kind::Usage, tr("On Redis, duplicates can come only from a counter or a state."));
+        TRY(checkMapping(definition, ledger.mapping, ledger.table));
+        settleN8n(ledger);
+        return makeStore(ledger, options.stop);
+    }
+
+    // All the other keys are two tables: the locks, and the rest.
+    Result<FoundMemory> memory(const Definition& beside, const std::stop_token& stop) const override
+    {
+        // Or a claim of another ledger could be removed as mere state, with no rule to stop it.
+        QStringList ledgers{beside.table.name};
+        for (const Candidate& candidate : TRY(listPatterns(beside.address, stop))) {
+            if (candidate.score > 0)
+                ledgers << candidate.table.name.name;
+        }
+        const Mapping keys{.key = {redisKeyColumn.toString()},
+                           .times = {{redisExpiryColumn.toString(), TimeRole::Lease, TimeFormat::EpochMillis}}};
+        const StateTableShape values{StateTableShape::Kind::Values, keys, redisValueColumn.toString()};
+        StateTableShape locks{StateTableShape::Kind::Locks, keys};
+        locks.mapping.states = {{State::Pending, Test::Always}};
+        locks.mapping.fields[Field::Holder] = redisValueColumn.toString();
+        const TableName all{{}, "*"};
+        return FoundMemory{
+            {{all, values, false, tr("Redis keys"), ledgers}, {all, locks, false, tr("Redis locks"), ledgers}}};
+    }
+};
+
+} // namespace
+
+const Explorer& redisExplorer()
+{
+    static const RedisExplorer explorer;
+    return explorer;
 }
 
 } // namespace ledgerdesk

@@ -1,0 +1,34 @@
+#include "app/arguments.h"
+#include "app/terminal.h"
+#include "core/base/text.h"
+#include "core/config/saved_ledgers.h"
+
+namespace ledgerdesk {
+
+Result<Definition> definitionFrom(const Arguments& arguments)
+{
+    Answers given{arguments.releaseBy};
+    if (!arguments.stuckAfter.isEmpty())
+        given.stuckAfter = TRY(spanOf("--stuck-after", arguments.stuckAfter));
+    if (!arguments.storedZone.isEmpty())
+        given.storedZone = TRY(Zone::named(arguments.storedZone));
+    Definition definition = TRY(resolveLedger(arguments.ledger));
+    if (!arguments.table.isEmpty()) {
+        const TableName& own = definition.table;
+        // A file's mapping and answers are about its own table.
+        if (!own.name.isEmpty() && arguments.table != own.name && arguments.table != own.text())
+            return fail(Error::Kind::Usage,
+                        tr("%1 is about the table %2, not %3.").arg(definition.file, own.text(), arguments.table));
+        definition.table = own.name.isEmpty() ? TableName{{}, arguments.table} : own;
+    }
+    if (const auto own = definition.answers.releaseBy; own && given.releaseBy && own != given.releaseBy)
+        tell(tr("--release-by %1 overrides the answer in %2, which is %3.")
+                 .arg(nameOf(*given.releaseBy), definition.file, nameOf(*own)));
+    definition.answers = given.over(definition.answers);
+    definition.useIdGaps = arguments.idGaps;
+    if (!arguments.cacheTtl.isEmpty())
+        definition.around.cacheTtl = TRY(spanOf("--cache-ttl", arguments.cacheTtl));
+    return withN8n(definition, arguments.n8n);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,108 @@
+#include "app/print_repair.h"
+
+#include "app/terminal.h"
+#include "core/base/text.h"
+
+#include <QJsonArray>
+
+namespace ledgerdesk {
+
+namespace {
+
+QString describe(const Clue& clue)
+{
+    return QString(clue.title + ": " + clue.text + ' ' + clue.link).replace('\n', "; ").simplified();
+}
+
+void printKeys(const Plan& plan, const QList<qsizetype>& steps)
+{
+    constexpr qsizetype most = 50;
+    for (const qsizetype index : steps.mid(0, most)) {
+        const Step& step = plan.steps[index];
+        QStringList parts{step.key(), step.workflow, step.describe(plan.madeAt)};
+        parts.removeAll(QString());
+        print("  " + printable(parts.join("  ")));
+        for (const Clue& clue : step.clues)
+            print("      " + printable(describe(clue)));
+    }
+    if (steps.size() > most)
+        print(tr("  and %1 more; --json lists them all").arg(formatCount(steps.size() - most)));
+}
+
+} // namespace
+
+void printPlan(const Ledger& ledger, const Plan& plan)
+{
+    print(printable(plan.headline(ledger)));
+    for (const StepGroup& group : plan.groups()) {
+        const QString runs = plan.counted(group.steps.size());
+        print('\n' + (group.reason == Reason::None ? tr("Will change, %1:").arg(runs)
+                                                   : tr("Refused, %1: %2").arg(runs, explain(group.reason))));
+        printKeys(plan, group.steps);
+    }
+    if (plan.changeCount() > 0)
+        print('\n' + plan.notes.join('\n') + "\n\n" + maskSecrets(plan.statement));
+}
+
+void printReport(const Plan& plan, const Report& report)
+{
+    for (const auto& [outcome, steps] : report.groups()) {
+        if (outcome.kind == Outcome::Kind::Refused || outcome.why().isEmpty())
+            continue;
+        print(QString("\n%1: %2").arg(plan.counted(steps.size()), printable(outcome.why())));
+        printKeys(plan, steps);
+    }
+    const qint64 changed = report.count(Outcome::Kind::Changed);
+    print('\n' + (changed > 0
+                      ? tr("Changed %1. In the audit this is repair %2.").arg(plan.counted(changed), report.repair)
+                  : report.count(Outcome::Kind::Unknown) > 0 ? tr("Look for repair %1 in the audit.").arg(report.repair)
+                                                             : tr("Nothing was changed.")));
+}
+
+void printRepairAsJson(const Plan& plan, const std::optional<Report>& report)
+{
+    QJsonArray planned;
+    QJsonArray refused;
+    QJsonArray unknown;
+    QJsonArray remarks;
+    QJsonObject evidence;
+    for (qsizetype index = 0; index < plan.steps.size(); ++index) {
+        const Step& step = plan.steps[index];
+        const Outcome outcome = report ? report->outcomes[index] : Outcome{Outcome::Kind::Refused, step.verdict.reason};
+        const QJsonObject item{{"key", step.key()}, {"why", outcome.why()}};
+        if (!step.clues.isEmpty())
+            evidence[step.key()] =
+                QJsonArray::fromStringList(textsOf(step.clues, [](const Clue& clue) { return describe(clue); }));
+        if (plan.changes(step))
+            planned << step.key();
+        if (outcome.kind == Outcome::Kind::Unknown)
+            unknown << item;
+        else if (outcome.kind == Outcome::Kind::Changed && !outcome.detail.isEmpty())
+            remarks << item;
+        else if (report ? outcome.kind != Outcome::Kind::Changed : !plan.changes(step))
+            refused << item;
+    }
+    const qint64 changed = report ? report->count(Outcome::Kind::Changed) : 0;
+    printJson({{"repair", changed > 0 || !unknown.isEmpty() ? report->repair : QJsonValue()},
+               {"applied", report.has_value()},
+               {"changed", changed},
+               {"planned", planned},
+               {"refused", refused},
+               {"unknown", unknown},
+               {"remarks", remarks},
+               {"evidence", evidence},
+               {"forced", plan.forced},
+               {"notes", QJsonArray::fromStringList(plan.notes)},
+               {"sql", maskSecrets(plan.statement)}});
+}
+
+void printUnplanned(const QString& error)
+{
+    printJson({{"repair", QJsonValue()},
+               {"applied", false},
+               {"changed", 0},
+               {"refused", QJsonArray()},
+               {"error", error.isEmpty() ? QJsonValue() : error}});
+}
+
+} // namespace ledgerdesk

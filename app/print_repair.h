@@ -1,0 +1,14 @@
+#pragma once
+
+#include "core/repair/apply.h"
+
+namespace ledgerdesk {
+
+void printPlan(const Ledger& ledger, const Plan& plan);
+void printReport(const Plan& plan, const Report& report);
+/// With no report, the plan alone.
+void printRepairAsJson(const Plan& plan, const std::optional<Report>& report);
+/// The JSON of a repair that has no plan.
+void printUnplanned(const QString& error);
+
+} // namespace ledgerdesk

@@ -1,0 +1,12 @@
+#include "core/base/result.h"
+
+#include "core/base/text.h"
+
+namespace ledgerdesk {
+
+tl::unexpected<Error> cancelled()
+{
+    return fail(Error::Kind::Cancelled, tr("Cancelled."));
+}
+
+} // namespace ledgerdesk

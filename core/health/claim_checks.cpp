@@ -1,0 +1,92 @@
+#include "core/base/text.h"
+#include "core/health/checks.h"
+#include "core/summary/figures.h"
+
+#include <map>
+
+namespace ledgerdesk {
+
+namespace {
+
+Findings findStuckClaims(const Examination& examination)
+{
+    QStringList lines;
+    qint64 stuck = 0;
+    for (const WorkflowCounts& workflow : workflowsOf(examination.summary, {.stuck = true})) {
+        stuck += workflow.counts.stuck;
+        const QString count = tr("%1: %2 stuck").arg(workflow.label(), formatCount(workflow.counts.stuck));
+        lines << (workflow.oldestClaim ? tr("%1, the oldest silent for %2")
+                                             .arg(count, formatAge(examination.summary.now - *workflow.oldestClaim))
+                                       : count);
+    }
+    if (stuck == 0)
+        return {};
+    return {
+        {.problem = Problem::StuckClaims,
+         .severity = Severity::Error,
+         .message = counted(stuck, tr("%1 claim is stuck."), tr("%1 claims are stuck.")),
+         .evidence = lines,
+         .why = tr(
+             "A stuck claim blocks its key: every new delivery is dropped as a duplicate, and the work is never done."),
+         .fix =
+             tr("For each, find out whether the work happened. Mark it done if it did, and release it if it did not."),
+         .runs = Filter{.stuck = true}}};
+}
+
+Findings findStoppedWorkflows(const Examination& examination)
+{
+    const Summary& summary = examination.summary;
+    // Ids tell the order of runs exactly. Without them, whole buckets must do.
+    const bool byId = !examination.ledger().table.rangeColumn().isEmpty();
+    QHash<QString, qint64> lastEnded;
+    for (const auto& slice : summary.slices) {
+        if (!byId && slice->byWorkflow)
+            return {};
+        summary.eachIn(*slice, slice->byWorkflow.value_or(slice->settled), {.states = {State::Done, State::Failed}},
+                       [&](const Slice&, const Tally& tally) {
+                           const QString& name = slice->workflows[tally.workflow];
+                           lastEnded[name] = std::max(lastEnded.value(name, IdSpan().low),
+                                                      byId ? tally.ids.high : millis(tally.bucket));
+                       });
+    }
+    struct Stall {
+        qint64 claims = 0;
+        Instant since = Instant::max();
+    };
+    std::map<QString, Stall> stalls;
+    summary.each({.stuck = true}, [&](const Slice& slice, const Tally& claim) {
+        const QString& name = slice.workflows[claim.workflow];
+        if (!lastEnded.contains(name) || (byId ? claim.ids.low : millis(claim.bucket)) > lastEnded[name])
+            stalls[name] = {stalls[name].claims + claim.rows,
+                            std::min(stalls[name].since, claim.lastSign.value_or(claim.stuckFrom))};
+    });
+    std::erase_if(stalls, [](const std::pair<const QString, Stall>& stall) {
+        return stall.second.claims < 3;
+    }); // One or two are a crash.
+    if (stalls.empty())
+        return {};
+    const QStringList lines = textsOf(stalls, [&](const auto& stall) {
+        return tr("%1: of the runs claimed since %2, none has ended and %3 are stuck")
+            .arg(WorkflowCounts{stall.first}.label(), examination.zone.format(stall.second.since),
+                 formatCount(stall.second.claims));
+    });
+    return {{.problem = Problem::WorkflowStopped,
+             .severity = Severity::Error,
+             .message = counted(lines.size(), tr("%1 workflow has stopped finishing its runs."),
+                                tr("%1 workflows have stopped finishing their runs.")),
+             .evidence = lines,
+             .why = tr("This is no single crash: every new run will get stuck too, released ones included. If only the "
+                       "step that marks runs done is broken, their work has happened."),
+             .fix = tr("Look at what changed in the workflow at that time, and mend it before you release anything."),
+             .runs = Filter{.stuck = true,
+                            .workflow = stalls.size() == 1 ? std::optional(stalls.begin()->first) : std::nullopt}}};
+}
+
+} // namespace
+
+Result<Findings> checkClaims(const Examination& examination)
+{
+    return findStuckClaims(examination) + findStoppedWorkflows(examination);
+}
+
+} // namespace ledgerdesk

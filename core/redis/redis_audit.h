@@ -1,0 +1,26 @@
+#pragma once
+
+#include "core/ledger/audit.h"
+#include "core/ledger/ledger.h"
+#include "core/redis/redis_client.h"
+
+namespace ledgerdesk {
+
+/// The list that holds a ledger's audit, a JSON object for each entry.
+QByteArray auditKeyOf(const Definition& definition);
+
+inline constexpr QByteArrayView auditPrefix = "ledgerdesk:audit:";
+
+QByteArray encodeAuditEntry(const AuditEntry& entry);
+
+/// Keeps what it has read, since the list only grows.
+class RedisAudit {
+public:
+    Result<AuditEntries> read(RedisClient& client, const Ledger& ledger, const AuditQuery& query);
+
+private:
+    AuditEntries m_entries;
+    QHash<std::pair<QString, qint64>, QString> m_undoneBy;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/ledger/audit.h"
+#include "core/ledger/ledger.h"
+#include "core/store/queries.h"
+
+namespace ledgerdesk {
+
+// What a store is told to change.
+
+/// What to do to the rows of a batch.
+struct Edit {
+    qsizetype target = 0; ///< Its place in the batch.
+    qint64 number = 0;
+    qint64 undoesNumber = 0;
+    // With neither of these, the repair's header says what is done.
+    std::optional<Image> restore;  ///< For undo.
+    QList<Assignment> assignments; ///< To the row, or of a new one if there is none.
+    Instant restoreFrom;           ///< When `restore` was taken.
+};
+
+struct Batch {
+    RepairHeader header;
+    QList<RunRef> targets;
+    /// Called while the rows are held, with the database's clock.
+    std::function<QList<Edit>(const QList<Standing>&, Instant now)> decide;
+    /// Called with each changed row before anything is committed. An error takes the whole batch back.
+    std::function<Result<>(const Edit&, const std::optional<Run>& after, Instant now)> verify;
+    bool deletes = false; ///< The edited rows.
+};
+
+/// What a repair would be like here.
+struct Readiness {
+    QString statement; ///< What would be sent, for people to read.
+    bool hasTriggers = false;
+    bool mayInsert = true;
+    bool seesAllKeys = true;
+    QStringList cautions;
+};
+
+/// One row of a repair, to show its statement by.
+struct Example {
+    RunRef run;
+    QList<Assignment> assignments;
+    // For an undo. Either is absent where there is no row.
+    std::optional<Image> current;
+    std::optional<Image> restore;
+};
+
+/// What a release or a mark writes, unless it deletes.
+QList<Assignment> assignmentsOf(const Ledger& ledger, const RepairHeader& header);
+
+/// One of `before` and `after` may be null.
+AuditEntry auditEntryOf(const Ledger& ledger, const RepairHeader& header, const Edit& edit, const Run* before,
+                        const Run* after, Instant now);
+
+} // namespace ledgerdesk
