@@ -2,6 +2,7 @@
 
 #include "core/session/run_window.h"
 #include "tests/bench/ledgers.h"
+#include "tests/bench/timing.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/program.h"
 #include "ui/kit/kit.h"
@@ -72,12 +73,6 @@ double databaseSeconds(Engine engine)
     if (engine != Engine::Sqlite)
         return processorSeconds("/proc/" + QString::number(sharedServer(engine).processId()), true);
     return processorSeconds("/proc/self", false) - processorSeconds("/proc/thread-self", false);
-}
-
-double median(QList<double> values)
-{
-    std::ranges::sort(values);
-    return values[values.size() / 2];
 }
 
 QList<Seen> workInWindow(const Address& address, const QString& key, IncidentTimes& times)
@@ -152,7 +147,7 @@ QList<Seen> workInWindow(const Address& address, const QString& key, IncidentTim
 /// One grouped query for the tiles, charts and workflows, then the first rows: the least that a view costs by hand.
 QString byHand(const Database& db, const Seen& seen)
 {
-    const auto time = [](Instant instant) { return '\'' + Zone().format(instant, "yyyy-MM-dd HH:mm:ss") + '\''; };
+    const auto time = [](Instant instant) { return '\'' + Zone().stamp(instant) + '\''; };
     const Filter& filter = seen.filter;
     const QString stuck = "status = 'pending' AND created_at < " + time(seen.now - 15min);
     const QString where = allOf(
@@ -201,18 +196,6 @@ void compare(const Seen& seen, const QString& printed, qint64 slack)
 }
 
 } // namespace
-
-double timeOf(int repeats, const std::function<void()>& work)
-{
-    QList<double> seconds;
-    for (int i = 0; i < repeats; ++i) {
-        QElapsedTimer timer;
-        timer.start();
-        work();
-        seconds << secondsSince(timer);
-    }
-    return median(seconds);
-}
 
 TabTimes timeTabs(const Database& db)
 {

@@ -40,7 +40,4 @@ struct AtRest {
 
 AtRest watchAtRest(const Database& db);
 
-/// The median of that many runs, in seconds.
-double timeOf(int repeats, const std::function<void()>& work);
-
 } // namespace ledgerdesk

@@ -1,8 +1,8 @@
-#include "core/config/ledger_file.h"
+#include "tests/bench/errands.h"
 #include "tests/bench/incident.h"
 #include "tests/bench/ledgers.h"
 #include "tests/bench/neighbours.h"
-#include "tests/support/program.h"
+#include "tests/bench/timing.h"
 #include "tests/support/relay.h"
 #include "tests/support/sandbox.h"
 
@@ -13,18 +13,13 @@ using namespace ledgerdesk;
 
 namespace {
 
-void report(const QString& what, double ours, double byHand)
-{
-    std::printf("  %-26s %9.3f s %9.3f s %8.1fx\n", qPrintable(what), ours, byHand, byHand / ours);
-}
-
 void reportIncident(const IncidentTimes& times)
 {
     std::printf("  %-26s %11s %11s %9s\n", "", "ledgerdesk", "by hand", "faster");
     StepTime total;
     QList<double> laterRatios;
     for (const StepTime& step : times.steps) {
-        report(step.name, step.window, step.byHand);
+        printRatio(step.name, step.window, step.byHand);
         total.window += step.window;
         total.byHand += step.byHand;
         laterRatios << step.byHand / step.window;
@@ -32,39 +27,10 @@ void reportIncident(const IncidentTimes& times)
     laterRatios.removeFirst();
     std::ranges::sort(laterRatios);
     const qsizetype middle = laterRatios.size() / 2;
-    report("THE WHOLE INCIDENT", total.window, total.byHand);
-    report("open, until first rows", times.firstRows, times.steps.first().byHand);
+    printRatio("THE WHOLE INCIDENT", total.window, total.byHand);
+    printRatio("open, until first rows", times.firstRows, times.steps.first().byHand);
     std::printf("  median later view %.1fx; GUI thread held at most %.0f ms; peak memory %.0f MB\n",
                 (laterRatios[middle - 1] + laterRatios[middle]) / 2, times.longestStall * 1000, times.peakMegabytes);
-}
-
-void benchCommands(const Database& db, double openByHand)
-{
-    const auto command = [](const QStringList& arguments) {
-        return timeOf(1, [&] {
-            if (const Ran ran = runProgram(arguments); ran.status != 0 && ran.status != 3)
-                throw std::runtime_error(ran.err.toStdString());
-        });
-    };
-    const auto client = [&](const QString& sql) {
-        return timeOf(1, [&] { runInClient(db.address, sql, scratchPath("dump.csv")); });
-    };
-    report("summary (command)", command({"summary", db.address.text(), "--json"}), openByHand);
-
-    // With a saved mapping, as a ledger that is exported and repaired has.
-    const QString file = scratchPath("bench.toml");
-    must(writeLedgerFile(confirmed(db.open(ReleaseBy::Delete, "run_ledger")->ledger()), file));
-    const Instant since = localNow() - 9 * 24h;
-    const QString tenth = "SELECT * FROM run_ledger WHERE created_at >= '" + Zone().format(since) + '\'';
-    const double dump = client(db.pick(".mode csv\n%1;", "COPY (%1) TO STDOUT CSV;", "%1;").arg(tenth));
-    report("export a tenth",
-           command({"export", file, "--since", Zone().iso(since), "--output", scratchPath("export.csv")}), dump);
-    const double opening = command({"summary", file});
-    std::printf("  report %.1fx and check %.1fx the %.2f s of summary\n",
-                command({"report", file, "--since", "7d", "--output", scratchPath("report.pdf")}) / opening,
-                command({"check", file}) / opening, opening);
-    const double bare = client("BEGIN; DELETE FROM run_ledger WHERE status = 'pending'; ROLLBACK;");
-    report("release all stuck", command({"release", file, "--stuck", "--reason", "bench", "--yes", "--json"}), bare);
 }
 
 void bench(Engine engine, Variant variant, qint64 rows, int repeats)
@@ -89,7 +55,7 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
     const AtRest atRest = watchAtRest(db);
     std::printf("  left open: database busy %.1f%% of the time; changes shown after %.1f s\n", atRest.busy * 100,
                 atRest.lag);
-    benchCommands(db, times.steps.first().byHand);
+    benchErrands(db, times.steps.first().byHand);
     benchN8n(engine);
     benchState(engine, std::clamp<qint64>(rows / 100, 1000, 100'000));
 }

@@ -1,7 +1,7 @@
 #include "tests/bench/neighbours.h"
 
 #include "core/redis/redis_client.h"
-#include "tests/bench/incident.h"
+#include "tests/bench/timing.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/n8n_fixture.h"
 #include "tests/support/program.h"
@@ -10,18 +10,6 @@
 #include <QAbstractItemView>
 
 namespace ledgerdesk {
-
-namespace {
-
-double timeCommand(int repeats, const QStringList& arguments)
-{
-    return timeOf(repeats, [&] {
-        if (const Ran ran = runProgram(arguments); ran.status != 0)
-            throw std::runtime_error(ran.err.toStdString());
-    });
-}
-
-} // namespace
 
 void benchN8n(Engine engine)
 {
@@ -108,6 +96,16 @@ void benchState(Engine engine, qint64 entries)
     std::printf(
         "  state, %lld entries: tab %.2f s; list %.2f s; purge of a tenth %.2f s\n", entries, tab, list,
         timeCommand(1, {"state", db.address.text(), "purge", "--cache-ttl", "1h", "--reason", "bench", "--yes"}));
+
+    QStringList ids;
+    for (qint64 number = 0; number < entries; ++number)
+        ids << QString(R"("order-%1")").arg(number);
+    if (engine == Engine::Mysql)
+        db.run("ALTER TABLE workflow_state MODIFY state_value longtext");
+    db.run("UPDATE workflow_state SET state_value = '[" + ids.join(',') + "]' WHERE state_key = 'processed_ids'");
+    const double import =
+        timeCommand(1, {"state", db.address.text(), "import", "--key", "processed_ids", "--reason", "bench", "--yes"});
+    std::printf("  import of %lld ids %.2f s\n", db.count("ledger"), import);
 }
 
 } // namespace ledgerdesk

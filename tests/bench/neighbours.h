@@ -8,7 +8,7 @@ namespace ledgerdesk {
 void benchN8n(Engine engine);
 /// Loading a ledger of keys, against `redis-cli --scan` and pipelined reads.
 void benchRedis(qint64 keys, int repeats);
-/// Listing and purging a table of state, on the command line and in the window.
+/// Listing and purging a table of state, on the command line and in the window, and importing as many ids.
 void benchState(Engine engine, qint64 entries);
 
 } // namespace ledgerdesk
