@@ -110,6 +110,7 @@ QString Dialect::isAmong(const QList<Term>& terms, const QList<Row>& rows) const
         else
             lists[(leading << terms.last().sql).join(" AND ")] << literal(terms.last().type, row.last());
     }
+    alternatives.removeDuplicates(); // Rows that have no id yet all say the same, and a planner would scan for them.
     for (auto list = lists.cbegin(); list != lists.cend(); ++list)
         alternatives << list.key() + " IN (" + list.value().join(", ") + ')';
     return anyOf(alternatives);

@@ -2,8 +2,9 @@
 
 #include "core/base/text.h"
 #include "core/repair/clues.h"
-#include "core/summary/pager.h"
+#include "core/store/ranges.h"
 
+#include <mutex>
 #include <variant>
 
 namespace ledgerdesk {
@@ -60,6 +61,14 @@ std::optional<Value> valueOf(const Ledger& ledger, const Run& run, const RunOrde
     Q_UNREACHABLE();
 }
 
+/// Among equals, the newest.
+bool comesBefore(const Ranked& a, const Ranked& b, const RunOrder& order)
+{
+    if (a.value == b.value)
+        return std::tie(b.run.firstSeen, b.run.id) < std::tie(a.run.firstSeen, a.run.id);
+    return a.value && (!b.value || (order.descending ? *b.value < *a.value : *a.value < *b.value));
+}
+
 } // namespace
 
 Result<Runs> readSorted(Store& store, const Summary& summary, PageQuery query, const RunOrder& order)
@@ -77,22 +86,34 @@ Result<Runs> readSorted(Store& store, const Summary& summary, PageQuery query, c
 
     const Instant now = TRY(store.now());
     const qint64 wanted = std::exchange(query.limit, 20'000);
+    // Each is a short read by id, where one long page after another would be a scan each.
+    const QList<IdSpan> spans = summary.spansHolding(query.filter);
+    std::mutex mutex;
+    qint64 read = 0;
     QList<Ranked> best;
-    for (qint64 read = 0; read % query.limit == 0;) {
-        const Runs page = TRY(readPage(store, summary, query));
-        if (page.isEmpty())
-            break;
+    const auto rank = [&](const Runs& page) -> Result<> {
+        const std::scoped_lock lock(mutex);
         read += page.size();
         if (read > mostSorted)
             return tooMany();
-        query.after = page.last().position;
         for (const Run& run : page)
             best << Ranked{valueOf(store.ledger(), run, order, now), run};
-        std::ranges::stable_sort(best, [&](const Ranked& a, const Ranked& b) {
-            return a.value && (!b.value || (order.descending ? *b.value < *a.value : *a.value < *b.value));
-        });
+        std::ranges::stable_sort(best, [&](const Ranked& a, const Ranked& b) { return comesBefore(a, b, order); });
         best.resize(std::min<qsizetype>(best.size(), wanted));
-    }
+        return {};
+    };
+    TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
+        PageQuery part = query;
+        if (spans[index] != IdSpan())
+            part.within = QList{spans[index]};
+        for (;;) {
+            const Runs page = TRY(worker.page(part));
+            TRY(rank(page));
+            if (page.size() < part.limit)
+                return {};
+            part.after = page.last().position;
+        }
+    }));
     Runs runs;
     for (const Ranked& ranked : std::as_const(best))
         runs << ranked.run;

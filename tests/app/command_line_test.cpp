@@ -1,4 +1,3 @@
-#include "core/config/command_text.h"
 #include "core/demo/demo.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
@@ -91,21 +90,6 @@ TEST_P(Commands, AnUndoShowsItsOwnSqlWithSecretsMasked)
         run("undo", {id, "--reason", "oops", "--json"}).json()["sql"].toString(),
         testing::AllOf(Mentions("INSERT"), Mentions("'stuck'"), Mentions("4711"), testing::Not(Mentions("hunter2"))));
     EXPECT_EQ(db.count("ledger"), 3);
-}
-
-TEST_P(Commands, AFilterCopiedAsACommandListsTheSameRunsInAShell)
-{
-    db.add({{"it's $(late)", "failed", 2h, "-a b"}, {"other", "failed", 2h, "-a b"}});
-    db.run("UPDATE ledger SET error = 'Order 12 timed out';\n"
-           "UPDATE ledger SET error = 'Retried: Order 12 timed out' WHERE idempotency_key = 'other'");
-    const Filter filter{.states = {State::Failed}, .workflow = "-a b", .error = QString("Order %1 out").arg(anyText)};
-    const QString command = listCommandFor(db.open()->ledger(), filter, {});
-    const QJsonArray listed =
-        QJsonDocument::fromJson(
-            outputOf("bash", {"-c", R"(ledgerdesk() { "$0" "$@" --json; }; )" + command, LEDGERDESK_PROGRAM}).toUtf8())
-            .array();
-    ASSERT_EQ(listed.size(), 1);
-    EXPECT_EQ(listed[0].toObject()["key"].toString(), "it's $(late)");
 }
 
 TEST_P(Commands, NoSlipOfAScriptMeansEveryRun)

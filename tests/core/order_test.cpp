@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/config/command_text.h"
 #include "core/config/layouts.h"
+#include "core/summary/census.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
 #include "tests/support/property.h"
@@ -37,7 +38,32 @@ TEST_P(Orders, SortEveryMatchingRunAndNotOnlyAPage)
         EXPECT_THAT(first({By::Workflow, descending}, {.states = {State::Failed}}), ElementsAre("b", "A"));
 }
 
+TEST_P(Orders, AreTheSameWhenTheSummarysRangesAreRead)
+{
+    db.createLedger();
+    db.addStuck(6000);
+    db.run("UPDATE ledger SET id = id * 100 + 100000;\n"
+           "UPDATE ledger SET status = 'failed', duplicate_count = id % 7 WHERE id % 900 = 0");
+    const auto store = db.open();
+    Census census({}, 1h, {.sliceRows = 500, .tailRows = 100});
+    must(census.countAll(*store));
+    ASSERT_GT(census.summary().slices.size(), 4);
+    db.run("INSERT INTO ledger (id, idempotency_key, status, duplicate_count) VALUES (900000, 'late', 'failed', 9)");
+    const PageQuery query{.filter = {.states = {State::Failed}}, .limit = 300};
+    const QStringList sorted = keysOf(must(readSorted(*store, census.summary(), query, {By::Duplicates, true})));
+    EXPECT_EQ(sorted.first(), "late");
+    EXPECT_EQ(sorted, textsOf(db.rows("SELECT idempotency_key FROM ledger WHERE status = 'failed' "
+                                      "ORDER BY duplicate_count DESC, created_at DESC, id DESC LIMIT 300"),
+                              [](const Row& row) { return row.first().text; }));
+}
+
 INSTANTIATE_ON_EACH_ENGINE(Orders);
+
+TEST(Lookups, OfRowsWithNoIdYetAskThatOnlyOnce)
+{
+    EXPECT_EQ(postgresDialect().isAmong({{"id", ColumnType::Integer}}, QList<Row>(1000, Row{Cell()})).count("IS NULL"),
+              1);
+}
 
 TEST(CopiedCommands, ListTheSameRunsThroughAShell)
 {
@@ -54,6 +80,8 @@ TEST(CopiedCommands, ListTheSameRunsThroughAShell)
                        [](const QJsonValue& run) { return run["key"].toString(); });
     };
     EXPECT_THAT(listed({.workflow = ""}), ElementsAre("nobody's"));
+    db.run("UPDATE ledger SET error = CASE id WHEN 1 THEN 'Order 12 timed out' ELSE 'Retried: Order 12 timed out' END");
+    EXPECT_THAT(listed({.error = QString("Order %1 out").arg(anyText)}), ElementsAre("other"));
     int number = 0;
     checkProperty(25, [&] {
         const QString text = *rc::gen::element<QString>("", "-", "--yes", "\x1b[2J\n", "$(false)") + awkward() +
