@@ -25,6 +25,7 @@
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QMimeData>
+#include <QScreen>
 #include <QStackedWidget>
 #include <QUrl>
 
@@ -60,7 +61,7 @@ MainWindow::MainWindow()
     setAcceptDrops(true);
     addMenus();
     if (!restoreGeometry(m_preferences.geometry))
-        resize(1360, 820);
+        takeFirstSize();
 
     connect(m_sidebar, &Sidebar::picked, this, &MainWindow::open);
     connect(m_sidebar, &Sidebar::otherRequested, this, &MainWindow::askForLedger);
@@ -72,6 +73,15 @@ MainWindow::MainWindow()
         notify(Banner::Tone::Note,
                tr("No keychain took the password, so it was not saved. You will be asked for it next time."));
     });
+}
+
+void MainWindow::takeFirstSize()
+{
+    constexpr QSize roomy(1360, 820);
+    const QSize room = screen()->availableSize();
+    resize(roomy.boundedTo(room));
+    if (size() != roomy) // How much room the frame takes, only the window manager knows.
+        setWindowState(Qt::WindowMaximized);
 }
 
 void MainWindow::addMenus()

@@ -37,6 +37,7 @@ protected:
     void dropEvent(QDropEvent* event) override;
 
 private:
+    void takeFirstSize();
     void addMenus();
     void askForLedger();
     void askForNewLedger();

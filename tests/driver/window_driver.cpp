@@ -20,6 +20,8 @@ namespace ledgerdesk {
 
 WindowDriver::WindowDriver()
 {
+    window.setWindowState(Qt::WindowNoState); // Whatever the size of the screen.
+    window.resize(1360, 820);
     window.show();
 }
 

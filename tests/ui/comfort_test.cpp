@@ -14,6 +14,7 @@
 #include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QScreen>
 #include <QTest>
 
 namespace ledgerdesk {
@@ -65,6 +66,15 @@ protected:
 
     Database db{Engine::Sqlite};
 };
+
+TEST(FirstStart, FitsASmallScreen)
+{
+    Preferences().save();
+    const MainWindow window;
+    ASSERT_LT(window.screen()->availableSize().width(), 1360);
+    EXPECT_LE(window.width(), window.screen()->availableSize().width());
+    EXPECT_TRUE(window.isMaximized());
+}
 
 TEST_F(Comfort, SortsByAHeadingAndRemembersColumnsAndViews)
 {
