@@ -1,4 +1,5 @@
 #include "core/base/time_style.h"
+
 #include <QHash>
 #include <QLocale>
 #include <QRegularExpression>
@@ -11,9 +12,8 @@ QString datePattern(const QLocale& locale, DateStyle style)
 {
     QString numbers = locale.dateFormat(QLocale::ShortFormat);
     const bool dayFirst = numbers.indexOf('d') < numbers.indexOf('M');
-    const QString dayAndMonth = dayFirst ? "d MMM" : "MMM d";
-    const QString words =
-        numbers.startsWith('y') ? "yyyy " + dayAndMonth : dayAndMonth + (dayFirst ? " yyyy" : ", yyyy");
+    QString dayAndMonth = dayFirst ? "d MMM" : "MMM d";
+    QString words = numbers.startsWith('y') ? "yyyy " + dayAndMonth : dayAndMonth + (dayFirst ? " yyyy" : ", yyyy");
     switch (style) {
     case DateStyle::None: return {};
     case DateStyle::Numbers:

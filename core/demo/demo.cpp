@@ -52,12 +52,12 @@ Result<> writeRuns(Connection& connection, const QList<DemoRun>& runs)
     return {};
 }
 
-Result<> fill(const Address& address, Instant now)
+Result<> fill(const Address& address, const QString& name, Instant now)
 {
     Connection connection(address, Access::Write);
     TRY(connection.transaction([&] { return writeRuns(connection, demoStory(now, Zone::local())); }));
     const Ledger ledger =
-        TRY(openLedger({.name = "demo", .address = address, .answers = {.releaseBy = ReleaseBy::Delete}}));
+        TRY(openLedger({.name = name, .address = address, .answers = {.releaseBy = ReleaseBy::Delete}}));
     Definition definition = confirmed(ledger);
     definition.address = {};
     return writeStoredDefinition(connection, ledger.table, ledgerFileText(definition));
@@ -73,7 +73,7 @@ Result<> writeDemo(const QString& path, Instant now)
     QTemporaryFile draft(target.absoluteFilePath());
     if (!draft.open())
         return fail(tr("Cannot write %1: %2.").arg(path, draft.errorString()));
-    TRY(fill({.database = draft.fileName()}, now));
+    TRY(fill({.database = draft.fileName()}, target.completeBaseName(), now));
     if (!draft.rename(target.absoluteFilePath())) // Which never replaces a file.
         return fail(tr("Cannot write %1: %2.").arg(path, draft.errorString()));
     draft.setAutoRemove(false);

@@ -15,8 +15,8 @@ AgeBand ageBandOf(std::optional<Instant> lastSign, Instant now)
 
 QString labelOf(AgeBand band)
 {
-    return std::array{tr("Under 15 minutes"), tr("15 minutes to 1 hour"), tr("1 to 6 hours"), tr("6 to 24 hours"),
-                      tr("1 to 7 days"),      tr("Over 7 days"),          tr("Age unknown")}
+    return std::array{tr("Under 15 minutes"), tr("15 to 60 minutes"), tr("1 to 6 hours"), tr("6 to 24 hours"),
+                      tr("1 to 7 days"),      tr("Over 7 days"),      tr("Age unknown")}
         .at(static_cast<size_t>(band));
 }
 

@@ -120,8 +120,13 @@ TEST_F(Comfort, ATypedRangeIsCheckedAndTheTriggerIsShownBeforeItIsInstalled)
     click("lock");
     click("mapping");
     showTab("pages", "Duplicates");
-    click("source-trigger");
-    click("install-trigger");
+    const QWidget* dialog = find("pages")->window();
+    find("source-trigger")->setFocus();
+    QTest::keyClick(find("source-trigger"), Qt::Key_Space);
+    find("install-trigger");
+    ASSERT_EQ(dialog->focusWidget(), find("source-trigger")); // Though the page was built anew.
+    QTest::keyClick(dialog->focusWidget(), Qt::Key_Tab);
+    QTest::keyClick(dialog->focusWidget(), Qt::Key_Space);
     type("reason", "why");
     EXPECT_THAT(find<QPlainTextEdit>("sql")->toPlainText(), Mentions("CREATE TRIGGER"));
     click("confirm");

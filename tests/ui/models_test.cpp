@@ -1,4 +1,5 @@
 #include "tests/support/property.h"
+#include "ui/kit/paragraph.h"
 #include "ui/repairs/history_model.h"
 #include "ui/repairs/step_model.h"
 #include "ui/runs/run_model.h"
@@ -37,6 +38,20 @@ TEST(Models, TakeNewListsByDifference)
                           (numbers.contains(number) ? QString::number(number) : QString()));
         }
     });
+}
+
+TEST(Paragraphs, BreakALongKeyAndKeepALineInOrder)
+{
+    Paragraph paragraph;
+    paragraph.setText("ORD-1");
+    const int oneLine = paragraph.heightForWidth(200);
+    paragraph.setText(QString(120, 'W'));
+    EXPECT_GT(paragraph.heightForWidth(200), oneLine * 4);
+
+    const QString line = "إرسال الفاتورة: 1 stuck";
+    EXPECT_TRUE(line.isRightToLeft());
+    EXPECT_EQ(keptLeftToRight(line), "\u200eإرسال الفاتورة\u200e: 1 stuck");
+    EXPECT_EQ(keptLeftToRight("orders: 1 stuck"), "orders: 1 stuck");
 }
 
 TEST(Models, ShowUsersTextAsText)

@@ -4,6 +4,7 @@
 #include "ui/kit/banner.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
+#include "ui/kit/paragraph.h"
 
 #include <QFormLayout>
 #include <QLayoutItem>
@@ -35,7 +36,7 @@ QWidget* newCard(const Finding& finding, const std::function<void(const Filter&)
     form->setContentsMargins(24, 0, 0, 0);
     form->setHorizontalSpacing(16);
     form->setVerticalSpacing(4);
-    for (const auto& [label, text] : {std::pair{tr("Evidence"), finding.shownEvidence(6).join('\n')},
+    for (const auto& [label, text] : {std::pair{tr("Evidence"), keptLeftToRight(finding.shownEvidence(6).join('\n'))},
                                       {tr("Why it matters"), printable(finding.why)},
                                       {tr("Fix"), printable(finding.fix)}}) {
         QLabel* name = newLabel(label, Look::Muted);

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/export/csv.h"
+#include "ui/kit/paragraph.h"
 #include "ui/kit/theme.h"
 
 #include <QApplication>
@@ -40,6 +41,15 @@ QBoxLayout* boxOf(QBoxLayout::Direction direction, std::initializer_list<Part> p
     return box;
 }
 
+QLabel* filled(QLabel* label, const QString& text, Look look, const char* name)
+{
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setObjectName(name);
+    setLook(label, look);
+    return label;
+}
+
 } // namespace
 
 void setStyleProperty(QWidget* widget, const char* name, const QVariant& value)
@@ -61,21 +71,12 @@ void setLook(QWidget* widget, Look look)
 
 QLabel* newLabel(const QString& text, Look look, const char* name)
 {
-    auto* label = new QLabel;
-    label->setTextFormat(Qt::PlainText);
-    label->setText(text);
-    label->setObjectName(name);
-    setLook(label, look);
-    return label;
+    return filled(new QLabel, text, look, name);
 }
 
 QLabel* newParagraph(const QString& text, Look look, const char* name)
 {
-    QLabel* label = newLabel(text, look, name);
-    label->setWordWrap(true);
-    label->setMinimumWidth(40); // Or one long key would set the window's width.
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    return label;
+    return filled(new Paragraph, text, look, name);
 }
 
 QPushButton* newButton(const QString& text, const char* name, Look look)

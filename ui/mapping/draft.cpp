@@ -8,6 +8,27 @@
 
 namespace ledgerdesk {
 
+namespace {
+
+QList<QWidget*> controlsIn(const QWidget* page)
+{
+    QList<QWidget*> controls = page ? page->findChildren<QWidget*>() : QList<QWidget*>();
+    controls.removeIf([](const QWidget* widget) {
+        return (widget->focusPolicy() & Qt::TabFocus) == 0 || widget->focusProxy() ||
+               widget->window()->windowType() == Qt::Popup;
+    });
+    return controls;
+}
+
+/// Those that have the name, so that controls which came or went elsewhere do not shift the count.
+QList<QWidget*> named(QList<QWidget*> controls, const QString& name)
+{
+    controls.removeIf([&](const QWidget* widget) { return widget->objectName() != name; });
+    return controls;
+}
+
+} // namespace
+
 DraftPage::DraftPage(Draft& draft) : m_draft(draft)
 {
     setWidgetResizable(true);
@@ -16,7 +37,17 @@ DraftPage::DraftPage(Draft& draft) : m_draft(draft)
 void DraftPage::rebuild()
 {
     const int place = verticalScrollBar()->value();
+    const QWidget* focused = window()->focusWidget();
+    const QString name = focused ? focused->objectName() : QString();
+    const qsizetype among = named(controlsIn(widget()), name).indexOf(focused);
     setWidget(widgetOf(column({build(), Stretch{}}), {2, 12, 8, 8}));
+
+    // New controls would come after the dialog's buttons for the keyboard, and none would have its focus.
+    const QList<QWidget*> controls = controlsIn(widget());
+    for (qsizetype index = 0; index < controls.size(); ++index)
+        setTabOrder(index == 0 ? this : controls[index - 1], controls[index]);
+    if (among >= 0)
+        named(controls, name).value(among, this)->setFocus();
     QTimer::singleShot(0, this, [this, place] { verticalScrollBar()->setValue(place); });
 }
 

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "ui/charts/chart_painting.h"
+#include "ui/kit/paragraph.h"
 #include "ui/report/pages.h"
 
 namespace ledgerdesk {
@@ -83,14 +84,14 @@ QString htmlOf(const ChartData& chart)
 
 QString htmlOf(const Finding& finding)
 {
-    return element(
-        "section",
-        text("h3", labelOf(finding.severity) + ": " + finding.message) +
-            element("ul", textsOf(finding.shownEvidence(), [](const QString& line) { return text("li", line); })
-                              .join(QString())) +
-            text("p", finding.why, "muted") + text("p", tr("Fix: %1").arg(finding.fix)) +
-            (finding.sql.isEmpty() ? QString() : text("pre", finding.sql)),
-        nameOf(finding.severity));
+    return element("section",
+                   text("h3", labelOf(finding.severity) + ": " + finding.message) +
+                       element("ul", textsOf(finding.shownEvidence(),
+                                             [](const QString& line) { return text("li", keptLeftToRight(line)); })
+                                         .join(QString())) +
+                       text("p", finding.why, "muted") + text("p", tr("Fix: %1").arg(finding.fix)) +
+                       (finding.sql.isEmpty() ? QString() : text("pre", finding.sql)),
+                   nameOf(finding.severity));
 }
 
 } // namespace

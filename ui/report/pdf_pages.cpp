@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "ui/charts/chart_painting.h"
+#include "ui/kit/paragraph.h"
 #include "ui/report/pages.h"
 
 #include <QBuffer>
@@ -208,7 +209,7 @@ private:
         constexpr double indent = 12;
         QList<Text> parts{
             {labelOf(finding.severity) + ": " + finding.message, paperFont(11, QFont::DemiBold), m_colours.text},
-            body("• " + finding.shownEvidence().join("\n• ")),
+            body(keptLeftToRight("• " + finding.shownEvidence().join("\n• "))),
             muted(finding.why),
             body(tr("Fix: %1").arg(finding.fix))};
         if (!finding.sql.isEmpty()) {
