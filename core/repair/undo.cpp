@@ -1,6 +1,7 @@
 #include "core/repair/undo.h"
 
 #include "core/base/text.h"
+#include "core/store/audit_record.h"
 
 #include <QSet>
 
@@ -45,6 +46,31 @@ Result<QHash<QString, Instant>> otherRepairs(Store& store, const QString& repair
         return Result<>();
     }));
     return latest;
+}
+
+/// The entries are all of one repair.
+Result<QList<Step>> stepsToUndo(Store& store, const AuditEntries& entries, bool deletes)
+{
+    const Ledger& ledger = store.ledger();
+    QList<RunRef> refs;
+    for (const AuditEntry& entry : entries)
+        refs << refOf(ledger, entry.subject());
+    const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, deletes));
+    const QStringList bareKeys = textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; });
+    const QHash<QString, Instant> later = TRY(otherRepairs(store, entries.first().repair.id, bareKeys));
+    QList<Step> steps;
+    for (qsizetype i = 0; i < entries.size(); ++i) {
+        const AuditEntry& entry = entries[i];
+        Verdict verdict = judgeUndo(ledger, entry, standings[i]);
+        if (verdict.permits(false) && later.value(entry.key) > entry.at)
+            verdict = {Permission::Refused, Reason::Moved};
+        steps << Step{.run = refs[i],
+                      .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
+                      .workflow = entry.workflow,
+                      .verdict = verdict,
+                      .undoes = std::make_shared<AuditEntry>(entry)};
+    }
+    return steps;
 }
 
 } // namespace
@@ -92,7 +118,7 @@ Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing&
     return taken ? refused(Reason::KeyTaken) : Verdict();
 }
 
-Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys)
+Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys, qint64 largest)
 {
     const Ledger& ledger = store.ledger();
     Plan plan = TRY(beginPlan(store, Action::Undo));
@@ -106,34 +132,25 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
 
     const QSet<QString> wanted(keys.begin(), keys.end());
     QSet<QString> found;
+    qint64 held = 0;
+    const auto take = [&](AuditEntries entries) -> Result<> {
+        entries.removeIf([&](const AuditEntry& entry) {
+            return !keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey);
+        });
+        for (const AuditEntry& entry : std::as_const(entries)) {
+            found << entry.key << entry.bareKey;
+            held += charactersIn(entry);
+        }
+        if (held > largest)
+            return fail(Kind::Refused, tr("Those rows hold more than %1 characters, which is too much for one undo. "
+                                          "Take them back in parts, by key.")
+                                           .arg(formatCount(largest)));
+        if (!entries.isEmpty())
+            plan.steps << TRY(stepsToUndo(store, entries, plan.deletes));
+        return {};
+    };
     constexpr qsizetype mostLookedUp = 2000; // More keys are quicker picked out here.
-    TRY(eachAuditEntry(store, {.repair = repair, .keys = keys.size() <= mostLookedUp ? keys : QStringList()},
-                       [&](AuditEntries entries) -> Result<> {
-                           entries.removeIf([&](const AuditEntry& entry) {
-                               return !keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey);
-                           });
-                           if (entries.isEmpty())
-                               return {};
-                           QList<RunRef> refs;
-                           for (const AuditEntry& entry : entries)
-                               refs << refOf(ledger, entry.subject());
-                           const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, plan.deletes));
-                           const auto later = TRY(otherRepairs(
-                               store, repair, textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; })));
-                           for (qsizetype i = 0; i < entries.size(); ++i) {
-                               const AuditEntry& entry = entries[i];
-                               Verdict verdict = judgeUndo(ledger, entry, standings[i]);
-                               if (verdict.permits(false) && later.value(entry.key) > entry.at)
-                                   verdict = {Permission::Refused, Reason::Moved};
-                               plan.steps << Step{.run = refs[i],
-                                                  .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
-                                                  .workflow = entry.workflow,
-                                                  .verdict = verdict,
-                                                  .undoes = std::make_shared<AuditEntry>(entry)};
-                               found << entry.key << entry.bareKey;
-                           }
-                           return {};
-                       }));
+    TRY(eachAuditEntry(store, {.repair = repair, .keys = keys.size() <= mostLookedUp ? keys : QStringList()}, take));
     std::ranges::reverse(plan.steps);
     for (const QString& key : wanted - found)
         plan.steps << Step{.run = {{}, {Cell::ofText(key)}}, .verdict = {Permission::Refused, Reason::KeyNotFound}};

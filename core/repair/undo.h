@@ -4,8 +4,11 @@
 
 namespace ledgerdesk {
 
+/// In characters. A plan holds every row that it will write back.
+inline constexpr qint64 largestUndo = 250'000'000;
+
 /// Plans to take back a whole repair, or what it did to the runs with these keys.
-Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys = {});
+Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys = {}, qint64 largest = largestUndo);
 
 /// Whether the row is still as the entry left it.
 Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing& standing);

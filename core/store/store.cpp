@@ -1,6 +1,7 @@
 #include "core/store/store.h"
 
 #include "core/redis/redis_store.h"
+#include "core/store/audit_record.h"
 #include "core/store/sql_store.h"
 
 namespace ledgerdesk {
@@ -63,17 +64,15 @@ Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Resu
 {
     constexpr qint64 mostAtOnce = 5000;
     constexpr qint64 charactersAtOnce = 8'000'000;
-    for (query.limit = query.withImages ? 20 : mostAtOnce;;) {
+    for (query.limit = query.withImages ? 2 : mostAtOnce;;) {
         const AuditEntries entries = TRY(store.audit(query));
         TRY(take(entries));
         if (entries.size() < query.limit)
             return {};
         query.after = entries.last();
         qint64 characters = 1;
-        for (const AuditEntry& entry : entries) {
-            for (const Cell& cell : entry.subject())
-                characters += cell.text.size();
-        }
+        for (const AuditEntry& entry : entries)
+            characters += charactersIn(entry);
         query.limit =
             std::clamp<qint64>(query.limit * charactersAtOnce / characters, 1, std::min(query.limit * 16, mostAtOnce));
     }

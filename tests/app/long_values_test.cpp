@@ -87,6 +87,8 @@ TEST_P(LongValues, AmongShortOnesAreListedExportedAuditedAndRestoredWhole)
     const std::unique_ptr<Store> store = db.open();
     const Report released = repairNow(*store, Action::Release, {.stuck = true});
     EXPECT_EQ(db.count("ledger"), 0);
+    EXPECT_THAT(errorOf(planUndo(*store, released.repair, {}, length * 3)), Mentions("in parts"));
+    EXPECT_EQ(must(planUndo(*store, released.repair, {"k0", "k1"}, length * 3)).changeCount(), 2);
     must(applyPlan(*store, must(planUndo(*store, released.repair)), "oops"));
     EXPECT_EQ(db.count("ledger"), 300);
     EXPECT_EQ(db.count("ledger WHERE payload = " + repeated(length)), 4);
