@@ -154,9 +154,10 @@ Result<Exit> printList(const Context& context)
                           .limit = context.arguments.limit,
                           .detail = context.arguments.json ? Detail::Bounded : Detail::Brief};
     TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(context, runs); }));
-    return listing.finish(context.filter.looksForKeys()
-                              ? tr("No runs match. A key that a release deleted is still in the audit.")
-                              : tr("No runs match."));
+    return listing.finish(
+        context.filter.looksForKeys()
+            ? tr("No runs match. --search finds part of a key, and a key that a release deleted is still in the audit.")
+            : tr("No runs match."));
 }
 
 Result<Exit> printAudit(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,

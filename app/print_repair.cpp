@@ -36,7 +36,7 @@ void printPlan(const Ledger& ledger, const Plan& plan)
     print(printable(plan.headline(ledger)));
     for (const StepGroup& group : plan.groups()) {
         const QString runs = plan.counted(group.steps.size());
-        print('\n' + (group.reason == Reason::None ? tr("Will change, %1:").arg(runs)
+        print('\n' + (group.reason == Reason::None ? tr("Will change, %1:").arg(plan.counted(group.steps))
                                                    : tr("Refused, %1: %2").arg(runs, explain(group.reason))));
         printKeys(plan, group.steps);
     }

@@ -228,8 +228,10 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
 
     setWindowTitle(tr("%1 - ledgerdesk").arg(ledger.title()).remove("[*]"));
     m_sidebar->showOpen(ledger.definition);
-    if (!ledger.definition.file.isEmpty() || ledger.definition.address == builtInDemo().address)
-        m_preferences.lastLedger = ledger.definition.file;
+    const bool canBeFoundAgain =
+        !ledger.definition.file.isEmpty() || ledger.definition.address == builtInDemo().address;
+    if (canBeFoundAgain && std::exchange(m_preferences.lastLedger, ledger.definition.file) != ledger.definition.file)
+        QTimer::singleShot(1s, this, [this] { m_preferences.save(); }); // A logout may give no time to close.
     for (QAction* action : std::as_const(m_ledgerActions))
         action->setEnabled(true);
     setPace();

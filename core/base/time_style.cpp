@@ -18,7 +18,7 @@ QString datePattern(const QLocale& locale, DateStyle style)
     case DateStyle::None: return {};
     case DateStyle::Numbers:
         // Of one width, so that a column of them lines up, and with the whole year.
-        return numbers.contains("MMM")
+        return locale.language() == QLocale::C || numbers.contains("MMM")
                    ? "yyyy-MM-dd"
                    : numbers.replace(QRegularExpression("([dM])+"), "\\1\\1").replace(QRegularExpression("y+"), "yyyy");
     case DateStyle::Words: return words;

@@ -103,13 +103,27 @@ Result<History> readHistory(Store& store, const AuditQuery& query)
     return withFates(store, TRY(store.audit(query)));
 }
 
-Result<std::optional<AuditEntry>> findDeletedKey(Store& store, const Filter& filter)
+Result<QMap<Fate, qint64>> countFates(Store& store, const QString& repair)
+{
+    QMap<Fate, qint64> counts;
+    TRY(eachAuditEntry(store, {.repair = repair}, [&](const AuditEntries& entries) -> Result<> {
+        for (const HistoryEntry& item : TRY(withFates(store, entries)))
+            ++counts[item.fate];
+        return {};
+    }));
+    return counts;
+}
+
+Result<std::optional<HistoryEntry>> findDeletedKey(Store& store, const Filter& filter)
 {
     for (const AuditEntry& entry :
          TRY(store.audit({.keys = filter.keys, .search = filter.search, .withImages = false}))) {
-        if (entry.repair.releaseBy == ReleaseBy::Delete && entry.undoneBy.isEmpty() &&
-            entry.key.contains(filter.search, Qt::CaseInsensitive))
-            return entry;
+        if (entry.repair.releaseBy != ReleaseBy::Delete || !entry.undoneBy.isEmpty() ||
+            !entry.key.contains(filter.search, Qt::CaseInsensitive))
+            continue;
+        if (const History whole = TRY(readHistory(store, {.repair = entry.repair.id, .keys = {entry.key}}));
+            !whole.isEmpty())
+            return whole.first();
     }
     return std::nullopt;
 }

@@ -25,8 +25,11 @@ using History = QList<HistoryEntry>;
 Result<History> withFates(Store& store, const AuditEntries& entries);
 Result<History> readHistory(Store& store, const AuditQuery& query);
 
+/// Of all the keys of one repair.
+Result<QMap<Fate, qint64>> countFates(Store& store, const QString& repair);
+
 /// The latest release that deleted the row of a key which this filter looks for, and that was not undone.
-Result<std::optional<AuditEntry>> findDeletedKey(Store& store, const Filter& filter);
+Result<std::optional<HistoryEntry>> findDeletedKey(Store& store, const Filter& filter);
 
 /// "Release (delete), forced"
 QString describe(const RepairHeader& repair);

@@ -136,6 +136,20 @@ qint64 Plan::changeCount() const
     return std::ranges::count_if(steps, [&](const Step& step) { return changes(step); });
 }
 
+QString Plan::counted(const QList<qsizetype>& some) const
+{
+    QMap<State, qint64> byState;
+    for (const qsizetype index : some) {
+        if (isJudged(action) && holds == Holds::Runs && !steps[index].version.isEmpty())
+            ++byState[steps[index].state];
+    }
+    QStringList parts;
+    for (const State state : byState.keys())
+        parts << formatCount(byState[state]) + ' ' + labelOf(state).toLower();
+    return parts.isEmpty() || some.size() == 1 ? counted(some.size())
+                                               : QString("%1 (%2)").arg(counted(some.size()), parts.join(", "));
+}
+
 QString Plan::headline(const Ledger& ledger) const
 {
     if (action == Action::Undo)

@@ -51,6 +51,8 @@ struct Plan {
     QString counted(qint64 count) const { return ledgerdesk::counted(count, holds); }
     bool changes(const Step& step) const { return step.verdict.permits(forced); }
     qint64 changeCount() const;
+    /// "30 runs (20 pending, 10 failed)", so that a long list cannot hide what it is made of.
+    QString counted(const QList<qsizetype>& some) const;
     /// What is to be done, to which ledger, and under which threshold.
     QString headline(const Ledger& ledger) const;
     /// Those that change come first.

@@ -13,7 +13,7 @@ namespace ledgerdesk {
 namespace {
 
 constexpr qsizetype mostWorkflows = 40;
-constexpr qsizetype mostStuck = 50;
+constexpr qsizetype mostStuck = 20;
 constexpr qsizetype mostRepairs = 1000;
 constexpr qsizetype mostRanked = 10;
 
@@ -74,9 +74,12 @@ public:
                 cell(run.key()), cell(run.workflow), cell(m_ledger.shown(run, Field::Holder, m_request.secrets)),
                 sign ? m_zone.format(*sign) : QString(), sign ? formatAge(m_whole.now - *sign) : QString()};
         }
+        const QString where = m_ledger.mapping.fields.contains(Field::Workflow)
+                                  ? ' ' + describeStuck(workflowsOf(m_whole, stuck)).join("; ") + '.'
+                                  : QString();
         addList(tr("Stuck claims"),
                 count == 0 ? tr("Nothing is stuck.")
-                           : tr("%1 now, whenever first seen; newest first.").arg(formatCount(count)),
+                           : tr("%1 now, whenever first seen; newest first.").arg(formatCount(count)) + where,
                 grid, count - grid.rows.size(), tr("%1 older claims are left out."));
         return {};
     }
@@ -262,8 +265,11 @@ private:
                 formatCount(counts.stuck),
                 workflow.oldestClaim ? formatAge(m_whole.now - *workflow.oldestClaim) : rateText({})};
         }
-        addList(tr("Workflows"), workflows.isEmpty() ? tr("No runs in this range.") : QString(), grid,
-                workflows.size() - grid.rows.size(), tr("%1 smaller workflows are left out."));
+        addList(tr("Workflows"),
+                workflows.isEmpty()       ? tr("No runs in this range.")
+                : m_filter.hasTimeRange() ? tr("Of the runs first seen in this range only.")
+                                          : QString(),
+                grid, workflows.size() - grid.rows.size(), tr("%1 smaller workflows are left out."));
     }
 
     Store& m_store;

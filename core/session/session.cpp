@@ -19,10 +19,9 @@ View viewOf(const Summary& summary, const Summary& whole, const Filter& filter, 
     matching.age = filter.age;
     view.all = figuresOf(summary, all, zone);
     matching = withoutHidingIncident(matching);
-    const bool sameRange = matching.since == all.since && matching.until == all.until;
-    view.matching = matching == all
-                        ? view.all
-                        : figuresOf(summary, matching, zone, sameRange ? std::optional(view.all.unit) : std::nullopt);
+    view.matching = matching == all ? view.all : figuresOf(summary, matching, zone);
+    if (filter.stuck)
+        view.stuckByWorkflow = workflowsOf(summary, matching);
     whole.each({.stuck = true}, [&](const Slice&, const Tally& tally) {
         view.stuckInLedger += tally.rows;
         view.stuckIds << tally.ids.low;

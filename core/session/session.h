@@ -16,7 +16,8 @@ struct View {
     Figures matching; ///< For its states too. Its keys and search are left to the table.
     qint64 stuck = 0; ///< For its workflow, over all time.
     qint64 stuckInLedger = 0;
-    QList<qint64> stuckIds; ///< In order.
+    QList<qint64> stuckIds;                ///< In order.
+    QList<WorkflowCounts> stuckByWorkflow; ///< Only while the filter asks for what is stuck.
     QStringList workflows;
     bool complete = false;
 };

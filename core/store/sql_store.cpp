@@ -213,8 +213,13 @@ public:
     {
         const WriteRights rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
         TRY(checkRights(m_ledger, header, rights));
-        return Readiness{exampleStatements(m_sql, header, examples, TRY(recentClock())), rights.hasTriggers,
-                         rights.mayInsert, rights.seesAllKeys};
+        Readiness readiness{exampleStatements(m_sql, header, examples, TRY(recentClock())), rights.hasTriggers,
+                            rights.mayInsert, rights.seesAllKeys};
+        if (const TableName audit = companionOf(m_ledger.table.name, "audit");
+            !TRY(m_reader.catalogue().exists(m_reader, audit)))
+            readiness.cautions
+                << tr("As the first repair here, it also creates the audit table %1.").arg(printable(audit.text()));
+        return readiness;
     }
 
     Result<> change(const Batch& batch) override

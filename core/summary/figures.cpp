@@ -192,7 +192,6 @@ Figures figuresOf(const Summary& summary, const Filter& filter, const Zone& zone
 
 QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter)
 {
-
     std::map<QString, Sum> sums;
     const auto addRows = [&](const Slice& slice, const Tally& tally) {
         sums[slice.workflows[tally.workflow]].addRows(tally, summary.now);

@@ -1,5 +1,6 @@
 #include "core/summary/overview.h"
 
+#include "core/base/text.h"
 #include "core/store/ranges.h"
 
 #include <QMutex>
@@ -59,6 +60,18 @@ Overview overviewOf(const Summary& summary, const Filter& filter, const Zone& zo
             overview.claimsByAge[ageBandOf(claim.lastSign, summary.now)] += claim.rows;
         });
     return overview;
+}
+
+QStringList describeStuck(const QList<WorkflowCounts>& workflows)
+{
+    constexpr qsizetype most = 8;
+    QStringList lines = textsOf(workflows.mid(0, most), [](const WorkflowCounts& workflow) {
+        return tr("%1 in %2").arg(formatCount(workflow.counts.stuck), printable(elided(workflow.label(), 60)));
+    });
+    qint64 rest = 0;
+    for (const WorkflowCounts& workflow : workflows.mid(most))
+        rest += workflow.counts.stuck;
+    return rest == 0 ? lines : lines << tr("%1 in other workflows").arg(formatCount(rest));
 }
 
 Result<Ranking> mostDuplicatedKeys(Store& store, const Summary& whole, const Filter& filter, qsizetype limit)

@@ -15,6 +15,9 @@ struct Overview {
 /// `summary` must answer the filter: see summaryFor().
 Overview overviewOf(const Summary& summary, const Filter& filter, const Zone& zone);
 
+/// "2,000 in sync-crm" for the first few, and then how many are in the rest.
+QStringList describeStuck(const QList<WorkflowCounts>& workflows);
+
 /// The head of a ranking, which takes a scan.
 struct Ranking {
     QList<Frequent> top;

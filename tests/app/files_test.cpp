@@ -118,7 +118,7 @@ TEST(Reports, SayHowMuchALongListLeavesOutAndNeverHarmAnExistingFile)
     const QString path = scratchPath("long.pdf");
     ASSERT_EQ(runProgram({"report", db.address.text(), "--output", path}).status, 0);
     const QString text = outputOf("pdftotext", {path, "-"});
-    EXPECT_THAT(text, AllOf(Mentions("130 older claims are left out"), Mentions("Page 2 of ")));
+    EXPECT_THAT(text, AllOf(Mentions("160 older claims are left out"), Mentions("Page 2 of ")));
     db.run("DROP TABLE ledger");
     EXPECT_EQ(runProgram({"report", db.address.text(), "--output", path}).status, 1);
     EXPECT_EQ(outputOf("pdftotext", {path, "-"}), text);

@@ -71,7 +71,7 @@ TEST_P(Repairs, ChangeWhatTheRulesAllowAndAuditIt)
     EXPECT_EQ(entry.before->size(), 11);
     EXPECT_EQ(entry.before->value("status").text, "pending");
     EXPECT_FALSE(entry.after || entry.repair.forced || entry.repair.who.isEmpty());
-    EXPECT_EQ(must(findDeletedKey(*store, {.search = "STU"}))->key, "stuck");
+    EXPECT_EQ(must(findDeletedKey(*store, {.search = "STU"}))->entry.key, "stuck");
 }
 
 TEST_P(Repairs, ForceIsForOneRunWithItsKeyTypedOut)

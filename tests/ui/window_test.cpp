@@ -168,8 +168,8 @@ TEST_F(Window, RepairsAPastedListAndForcesOneRun)
     settle();
     find("repairAll")->findChildren<QAction*>().at(1)->trigger();
     until([&] { return cells("steps", 0).size() == 3; }, "the preview");
-    EXPECT_THAT(cells("steps", 0),
-                ElementsAre("Will change: 2 runs", Mentions("Not stuck"), Mentions("No matching run has this key")));
+    EXPECT_THAT(cells("steps", 0), ElementsAre("Will change: 2 runs (2 pending)", Mentions("Not stuck"),
+                                               Mentions("No matching run has this key")));
     confirmRepair("Changed 2 of 4 runs");
     until([&] { return keys().size() == 1; }, "the rows to go");
 

@@ -10,7 +10,6 @@ namespace ledgerdesk {
 
 QList<Tick> valueTicks(double highest, bool percent)
 {
-
     const double magnitude = std::pow(10, std::floor(std::log10(highest / 3)));
     double step = 0;
     for (const double factor : {10, 5, 2, 1}) {

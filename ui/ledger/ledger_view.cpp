@@ -34,7 +34,7 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
 {
     m_tabs->setObjectName("tabs");
     m_tabs->addTab(adopt(m_runs), tr("Runs"));
-    addPage<OverviewPage>(tr("Overview"));
+    const QWidget* overview = addPage<OverviewPage>(tr("Overview"));
     m_repairsTab = addPage<RepairsPage>(tr("Repairs"));
     const int stateTab = m_tabs->indexOf(addPage<StatePage>(tr("State")));
     offerTab(m_tabs, stateTab, false);
@@ -44,8 +44,16 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
-    setContent(this, column({newHeading(), m_trouble, cautions, Grow{m_tabs}, new StatusLine(m_session)}, 4),
-               {16, 10, 16, 4});
+    auto* range = new RangeBox(m_session);
+    auto* status = new StatusLine(m_session);
+    setContent(this, column({newHeading(range), m_trouble, cautions, Grow{m_tabs}, status}, 4), {16, 10, 16, 4});
+    const auto followTab = [this, range, status, overview] {
+        const bool filtered = m_tabs->currentWidget() == m_runs || m_tabs->currentWidget() == overview;
+        range->setEnabled(filtered && m_session.ledger().mapping.firstSeen());
+        status->setCountsRuns(filtered);
+    };
+    connect(m_tabs, &QTabWidget::currentChanged, range, followTab);
+    followTab();
 
     connect(m_runs, &RunsPage::duplicatesRequested, this, [this] { editMapping(MappingDialog::Page::Duplicates); });
     connect(m_runs, &RunsPage::auditRequested, this, [this](const QString& search) {
@@ -66,6 +74,7 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
 // The children refer to the session, which as a member would go before them.
 LedgerView::~LedgerView()
 {
+    m_tabs->blockSignals(true); // Its current tab changes as its pages go.
     qDeleteAll(findChildren<QWidget*>(Qt::FindDirectChildrenOnly));
 }
 
@@ -88,7 +97,7 @@ Page* LedgerView::adopt(Page* page)
     return page;
 }
 
-QLayout* LedgerView::newHeading()
+QLayout* LedgerView::newHeading(QWidget* range)
 {
     const Ledger& ledger = m_session.ledger();
     QLabel* place = newLabel(printable(ledger.title() == ledger.table.name.text() || !ledger.table.dataTable.isEmpty()
@@ -107,8 +116,7 @@ QLayout* LedgerView::newHeading()
     connect(mapping, &QPushButton::clicked, this, [this] { editMapping(); });
     connect(zone, &ZoneBox::picked, this, [this, zone] { m_session.setZone(*zone->zone()); });
     return row({newLabel(printable(elided(ledger.title(), 32)), Look::Title, "ledgerTitle"),
-                newEnvironmentBadge(ledger.definition.environment), Grow{place}, views, new RangeBox(m_session), zone,
-                mapping, m_lock});
+                newEnvironmentBadge(ledger.definition.environment), Grow{place}, views, range, zone, mapping, m_lock});
 }
 
 void LedgerView::carryOn(const LedgerView& earlier)

@@ -47,7 +47,7 @@ private:
     template <class Kind>
     QWidget* addPage(const QString& title);
     Page* adopt(Page* page);
-    QLayout* newHeading();
+    QLayout* newHeading(QWidget* range);
     void repair(const RepairIntent& intent);
     void showLock();
     void showTrouble();

@@ -25,17 +25,17 @@ QList<std::pair<QString, QString>> exportFormats()
             {nameOf(ExportFormat::JsonLines), tr("JSON Lines")}};
 }
 
-QString inWords(const Filter& filter, const Zone& zone)
-{
-    return printable(elided((QStringList(describeRange(filter, zone)) + describe(filter)).join(" · "), 200));
-}
-
 QString countedEntries(qint64 count)
 {
     return counted(count, Holds::Entries);
 }
 
 } // namespace
+
+QString inWords(const Filter& filter, const Zone& zone)
+{
+    return printable(elided((QStringList(describeRange(filter, zone)) + describe(filter)).join(" · "), 200));
+}
 
 Saving runsExport(const Session& session, const Filter& filter)
 {
@@ -59,20 +59,20 @@ Saving runsExport(const Session& session, const Filter& filter)
             }};
 }
 
-Saving auditExport(const Session& session, const QString& search)
+Saving auditExport(const Session& session, const Filter& filter)
 {
-    return {
-        tr("Export the audit"),
-        search.isEmpty()
-            ? tr("Every repair ever made here, with each row before and after.")
-            : tr("Every repair that matches “%1”, with each row before and after.").arg(printable(elided(search, 80))),
-        stemFor(session, "-audit"), exportFormats(),
-        [search, zone = session.zone()](Job& job, const Saving::Request& request) -> Result<QString> {
-            const Exported exported =
-                TRY(exportAudit(job.store(), {{.search = search}, request.path, zone, request.secrets},
-                                [&](qint64 written) { request.progress(countedEntries(written), -1); }));
-            return exported.describe(countedEntries(exported.rows), request.path);
-        }};
+    return {tr("Export the audit"),
+            !filter.looksForKeys()    ? tr("Every repair ever made here, with each row before and after.")
+            : filter.search.isEmpty() ? tr("Every repair of the listed keys, with each row before and after.")
+                                      : tr("Every repair that matches “%1”, with each row before and after.")
+                                            .arg(printable(elided(filter.search, 80))),
+            stemFor(session, "-audit"), exportFormats(),
+            [filter, zone = session.zone()](Job& job, const Saving::Request& request) -> Result<QString> {
+                const Exported exported =
+                    TRY(exportAudit(job.store(), {filter, request.path, zone, request.secrets},
+                                    [&](qint64 written) { request.progress(countedEntries(written), -1); }));
+                return exported.describe(countedEntries(exported.rows), request.path);
+            }};
 }
 
 Saving report(const Session& session)

@@ -29,6 +29,12 @@ StatusLine::StatusLine(Session& session)
     showStatus();
 }
 
+void StatusLine::setCountsRuns(bool counts)
+{
+    m_countsRuns = counts;
+    showStatus();
+}
+
 void StatusLine::showStatus()
 {
     const LiveSummary& live = m_session.live();
@@ -36,7 +42,7 @@ void StatusLine::showStatus()
     m_stop->setVisible(live.counting().has_value());
     m_progress->setValue(static_cast<int>(live.counting().value_or(0) * 100));
     const std::optional<View>& view = m_session.view();
-    if (!view || live.summary().slices.isEmpty())
+    if (!m_countsRuns || !view || live.summary().slices.isEmpty())
         return m_text->setText(live.counting() ? tr("Counting…") : QString());
 
     const QString runs = countedRuns((view->filter.looksAtText() ? view->all : view->matching).total.rows());

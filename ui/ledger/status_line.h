@@ -16,6 +16,9 @@ class StatusLine : public QWidget {
 public:
     explicit StatusLine(Session& session);
 
+    /// Off on a tab that the filter does not apply to.
+    void setCountsRuns(bool counts);
+
 private:
     void showStatus();
 
@@ -23,6 +26,7 @@ private:
     QLabel* m_text;
     QProgressBar* m_progress;
     QPushButton* m_stop;
+    bool m_countsRuns = true;
 };
 
 } // namespace ledgerdesk

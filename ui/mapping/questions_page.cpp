@@ -46,8 +46,7 @@ QLayout* QuestionsPage::buildRelease()
         });
         choices->addWidget(choice, static_cast<int>(method), 0);
         choices->addWidget(
-            newLabel(possible ? tr("Release %1").arg(effectOf(method)) : tr("Nothing to write; see Repairs"),
-                     Look::Muted),
+            newLabel(possible ? tr("Release %1").arg(effectOf(method)) : tr("No column for it is known"), Look::Muted),
             static_cast<int>(method), 1);
     }
     return column({newLabel(tr("When the key is already there, what does your workflow do?"), Look::Heading),

@@ -202,7 +202,8 @@ void OverviewPage::showOverview(const Overview& overview)
         ages << Rank{labelOf(band), {countFigure(overview.claimsByAge[band])}, scope};
         ages.last().runs.age = band;
     }
-    m_ages->setRanks(ages, tr("No claims are pending."));
+    m_ages->setRanks(ages,
+                     scope.hasTimeRange() ? tr("None from this range is pending.") : tr("No claims are pending."));
     showWorkflows(overview.workflows);
 }
 

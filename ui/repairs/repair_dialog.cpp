@@ -4,6 +4,7 @@
 #include "ui/kit/banner.h"
 #include "ui/kit/clue_view.h"
 #include "ui/kit/kit.h"
+#include "ui/ledger/savings.h"
 #include "ui/repairs/step_model.h"
 
 #include <QApplication>
@@ -78,7 +79,8 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
         updateControls();
     });
     connect(&session.lock(), &RepairLock::changed, this, &RepairDialog::updateControls);
-    session.lock().use();
+    if (intent.filter && isJudged(intent.action))
+        m_scope = tr("Everything that matches: %1.").arg(inWords(*intent.filter, session.zone()));
     updateControls();
     m_lane.enqueue(
         this, [intent](Job& job) { return planFor(job.store(), intent); },
@@ -90,7 +92,8 @@ void RepairDialog::showPlan(const Result<Plan>& plan)
     m_stage = plan ? Stage::Previewing : Stage::Ended;
     if (!plan) {
         const bool answerable = plan.error().kind == Error::Kind::Unanswered;
-        m_headline->setText(tr("Nothing was changed."));
+        m_headline->setText(answerable ? tr("A question comes first. It is asked once for each ledger.")
+                                       : tr("Nothing was changed."));
         m_message->say(answerable ? Banner::Tone::Warning : Banner::Tone::Error, plan.error().message,
                        answerable ? tr("Answer now…") : QString(), [this] {
                            close();
@@ -101,8 +104,12 @@ void RepairDialog::showPlan(const Result<Plan>& plan)
         return resize(width(), layout()->totalHeightForWidth(width()));
     }
     m_plan = *plan;
-    m_title->setText(doing(m_plan.steps.size()));
-    m_headline->setText(printable(m_plan.headline(m_table)));
+    const qint64 changes = m_plan.changeCount();
+    m_title->setText(changes == 0 || changes == m_plan.steps.size()
+                         ? doing(m_plan.steps.size())
+                         : patternFor(m_action, m_plan.holds)
+                               .arg(tr("%1 of %2").arg(formatCount(changes), m_plan.counted(m_plan.steps.size()))));
+    m_headline->setText(QString(m_scope + '\n' + printable(m_plan.headline(m_table))).trimmed());
     if (m_plan.steps.size() == 1)
         m_clues->setClues(m_plan.steps.first().clues);
     m_notes->setText(m_plan.notes.join('\n'));

@@ -45,6 +45,7 @@ private:
     Ledger m_table;
     Lane m_lane;
     Plan m_plan;
+    QString m_scope; ///< The filter that chose the runs, in words.
     Stage m_stage = Stage::Planning;
     StepModel* m_model;
     QLabel* m_title;

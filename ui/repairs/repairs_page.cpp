@@ -3,12 +3,13 @@
 #include "core/base/text.h"
 #include "core/state/ledger_and_memory.h"
 #include "ui/kit/banner.h"
-#include "ui/kit/glyph.h"
 #include "ui/kit/json_view.h"
+#include "ui/kit/key_field.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/list_view.h"
 #include "ui/kit/theme.h"
 #include "ui/ledger/savings.h"
+#include "ui/repairs/fate_totals.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -23,28 +24,32 @@ namespace ledgerdesk {
 namespace {
 
 constexpr qint64 pageSize = 200;
+constexpr qsizetype mostListed = 5000;
 
 } // namespace
 
 RepairsPage::RepairsPage(Session& session, QWidget* parent)
     : Page(parent), m_session(session), m_lane(std::make_unique<Lane>(session.ledger())),
       m_source(newChoice(tr("Table"), "auditTable")), m_model(new HistoryModel(this)),
-      m_search(newField(tr("Search by key, reason, operator, workflow or repair id"), "auditSearch")),
+      m_search(new KeyField(tr("Search by key, reason, operator, workflow or repair id, or paste a list of keys"),
+                            "auditSearch")),
       m_error(new Banner("auditError")),
       m_table(new ListView(m_model, {ListView::widthOfTimes(), 170, 170, 200, 100, 100}, "audit")),
       m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
-      m_images(newList({tr("Column"), tr("Before"), tr("After")}, "images")),
+      m_totals(new FateTotals(session)), m_images(newList({tr("Column"), tr("Before"), tr("After")}, "images")),
       m_reveal(new QCheckBox(tr("Reveal secrets"))), m_undoSelected(newButton({}, "undoSelected")),
       m_undoAll(newButton(tr("Undo the whole repair…"), "undoAll")), m_pane(new QFrame)
 {
     m_model->setZone(session.zone());
     m_table->setAccessibleName(tr("Repairs"));
-    m_search->addAction(iconOf(Glyph::Search), QLineEdit::LeadingPosition);
+
     m_images->header()->setSectionResizeMode(QHeaderView::Stretch);
     m_images->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     setLook(m_pane, Look::Card);
-    setContent(m_pane, column({row({Grow{m_title}, m_reveal, m_undoSelected, m_undoAll}), m_about, Grow{m_images}}, 4),
-               {12, 10, 12, 6});
+    setContent(
+        m_pane,
+        column({row({Grow{m_title}, m_reveal, m_undoSelected, m_undoAll}), m_about, m_totals, Grow{m_images}}, 4),
+        {12, 10, 12, 6});
     QSplitter* body = newSplitter(Qt::Vertical, this);
     body->addWidget(m_table);
     body->addWidget(m_pane);
@@ -52,13 +57,14 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     QPushButton* exporting = newButton(tr("Export…"), "exportAudit");
     setContent(this, column({row({Grow{m_search}, m_source, exporting}), m_error, Grow{body}}), {0, 10, 0, 0});
 
-    connect(exporting, &QPushButton::clicked, this,
-            [this] { emit saveRequested(auditExport(m_session, m_search->text().trimmed())); });
+    connect(exporting, &QPushButton::clicked, this, [this] { emit saveRequested(auditExport(m_session, filter())); });
 
-    connect(m_search, &QLineEdit::textChanged, this, [this] {
-        m_model->setItems({});
-        load({});
-    });
+    connect(m_search, &KeyField::typed, this, [this] { searchFor({}); });
+    connect(m_search, &KeyField::escaped, this, [this] { searchFor({}); });
+    connect(m_search, &KeyField::listPasted, this, &RepairsPage::searchFor);
+    connect(m_search, &KeyField::left, this, [this] { m_table->setFocus(); });
+    connect(m_search, &KeyField::failed, this,
+            [this](const QString& message) { m_error->say(Banner::Tone::Error, message); });
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         m_reveal->setChecked(false);
         QTimer::singleShot(0, this, &RepairsPage::showSelection); // The model may be in the middle of a change.
@@ -115,8 +121,22 @@ void RepairsPage::switchTable()
 void RepairsPage::search(const QString& text)
 {
     m_source->setCurrentIndex(0);
-    switchTable();
     m_search->setText(text);
+    searchFor({});
+    switchTable();
+}
+
+void RepairsPage::searchFor(const QStringList& keys)
+{
+    m_keys = keys;
+    m_search->showList(keys);
+    m_model->setItems({});
+    load({});
+}
+
+Filter RepairsPage::filter() const
+{
+    return {.keys = m_keys, .search = m_search->text().trimmed()};
 }
 
 bool RepairsPage::focusSearch()
@@ -138,9 +158,11 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
 {
     if (!isVisible())
         return;
-    const AuditQuery query{.search = m_search->text().trimmed(),
-                           .limit = after ? pageSize : std::max<qint64>(m_model->rowCount(), pageSize),
-                           .after = after};
+    AuditQuery query = auditQueryFor(filter());
+    // All of a list, so that select all and undo reach each of its keys.
+    query.limit =
+        after ? pageSize : std::max<qint64>({m_model->rowCount(), pageSize, std::min(m_keys.size(), mostListed) + 1});
+    query.after = after;
     m_pace.begin();
     m_lane->replace(
         this, [query](Job& job) { return readHistory(job.store(), query); },
@@ -148,7 +170,7 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
             m_pace.end();
             m_error->say(Banner::Tone::Error, history ? QString() : history.error().message);
             m_table->setEmptyText(!history ? tr("The audit could not be read.")
-                                  : !query.search.isEmpty()
+                                  : !query.search.isEmpty() || !query.keys.isEmpty()
                                       ? tr("No repair matches that.")
                                       : tr("No repairs have been made in this table.\nEach one will be listed here, "
                                            "with who made it and why, and can be undone."));
@@ -206,6 +228,7 @@ void RepairsPage::showSelection()
                                 ? tr("Undo this one…")
                                 : tr("Undo these %1…").arg(counted(rows.size(), table().definition.holds)));
 
+    m_totals->follow(table(), entry);
     showImages(entry);
 }
 

@@ -12,13 +12,14 @@
 class QCheckBox;
 class QComboBox;
 class QLabel;
-class QLineEdit;
 class QPushButton;
 class QTreeWidget;
 
 namespace ledgerdesk {
 
 class Banner;
+class FateTotals;
+class KeyField;
 class ListView;
 
 /// The audit: every repair, its row before and after, and what became of its key.
@@ -35,6 +36,9 @@ protected:
 
 private:
     void load(const std::optional<AuditEntry>& after);
+    void searchFor(const QStringList& keys);
+    /// Only its keys and its search are set.
+    Filter filter() const;
     void listTables();
     void switchTable();
     const Ledger& table() const;
@@ -50,11 +54,13 @@ private:
     QString m_followed; ///< The table whose repair was last turned to.
     Pace m_pace{0.01, 3s};
     HistoryModel* m_model;
-    QLineEdit* m_search;
+    KeyField* m_search;
+    QStringList m_keys;
     Banner* m_error;
     ListView* m_table;
     QLabel* m_title;
     QLabel* m_about;
+    FateTotals* m_totals;
     QTreeWidget* m_images;
     QCheckBox* m_reveal;
     QPushButton* m_undoSelected;

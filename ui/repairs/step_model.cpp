@@ -22,6 +22,7 @@ void StepModel::show(const Plan& plan, const std::optional<Report>& report)
     const QScopedValueRollback changing(m_changing, true);
     beginResetModel();
     m_plan = plan;
+    m_applied = report.has_value();
     m_groups.clear();
     if (report) {
         for (const OutcomeGroup& group : report->groups()) {
@@ -34,9 +35,9 @@ void StepModel::show(const Plan& plan, const std::optional<Report>& report)
     } else {
         for (const StepGroup& group : plan.groups()) {
             const bool changes = group.reason == Reason::None;
-            m_groups << Group{
-                (changes ? tr("Will change: %1") : tr("Refused: %1")).arg(m_plan.counted(group.steps.size())),
-                explain(group.reason), changes, group.steps};
+            m_groups << Group{(changes ? tr("Will change: %1") : tr("Refused: %1"))
+                                  .arg(changes ? m_plan.counted(group.steps) : m_plan.counted(group.steps.size())),
+                              explain(group.reason), changes, group.steps};
         }
     }
     for (Group& group : m_groups)
@@ -110,7 +111,8 @@ QVariant StepModel::data(const QModelIndex& index, int role) const
         return {};
     if (index.column() != StateSection)
         return printable(elided(index.column() == KeySection ? step.key() : step.workflow, 300));
-    QStringList parts{step.describe(m_plan.madeAt)};
+    const QString seen = step.describe(m_plan.madeAt);
+    QStringList parts{m_applied && !seen.isEmpty() && step.remark.isEmpty() ? tr("was %1").arg(seen) : seen};
     for (const Clue& clue : step.clues) {
         if (!clue.text.isEmpty() && m_plan.steps.size() > 1) // A single run's are shown whole.
             parts << clue.gist();

@@ -39,6 +39,7 @@ private:
 
     Plan m_plan;
     QList<Group> m_groups;
+    bool m_applied = false;
     bool m_changing = false; ///< A listener may ask for more in the middle of a change.
 };
 

@@ -1,27 +1,20 @@
 #include "ui/runs/filter_bar.h"
 
 #include "core/base/text.h"
-#include "core/ledger/key_list.h"
-#include "ui/kit/glyph.h"
+#include "ui/kit/key_field.h"
 #include "ui/kit/kit.h"
-#include "ui/kit/theme.h"
 
-#include <QApplication>
-#include <QClipboard>
-#include <QKeyEvent>
-#include <QKeySequence>
 #include <QListView>
 
 namespace ledgerdesk {
 
 FilterBar::FilterBar(Session& session)
-    : m_session(session), m_search(newField({}, "search")), m_workflow(newChoice(tr("Workflow"), "workflow")),
-      m_other(newButton({}, "otherFilters")), m_clear(newButton(tr("Clear filters"), "clearFilters", Look::Quiet))
+    : m_session(session), m_search(new KeyField(tr("Search keys, or paste a list"), "search")),
+      m_workflow(newChoice(tr("Workflow"), "workflow")), m_other(newButton({}, "otherFilters")),
+      m_clear(newButton(tr("Clear filters"), "clearFilters", Look::Quiet))
 {
     setContent(this, row({Grow{m_search}, m_other, m_workflow, m_clear}));
-    m_search->setAccessibleName(tr("Search keys"));
-    m_search->addAction(iconOf(Glyph::Search), QLineEdit::LeadingPosition);
-    m_search->installEventFilter(this);
+
     m_workflow->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_workflow->setMinimumContentsLength(14);
     m_workflow->setVisible(session.ledger().mapping.fields.contains(Field::Workflow));
@@ -31,15 +24,14 @@ FilterBar::FilterBar(Session& session)
     m_typing.setInterval(300ms);
     connect(&m_typing, &QTimer::timeout, this, &FilterBar::search);
     connect(m_search, &QLineEdit::returnPressed, this, &FilterBar::search);
-    connect(m_search, &QLineEdit::textEdited, this, [this](const QString& text) {
-        // A paste from the menu or by the middle button arrives as text, and the field cuts a long one short.
-        if (text.size() >= m_search->maxLength()) {
-            m_search->clear();
-            emit failed(tr("That is too long to search for. Paste a long list with %1.")
-                            .arg(QKeySequence(QKeySequence::Paste).toString()));
-        } else if (!takeList(text)) {
-            m_typing.start();
-        }
+    connect(m_search, &KeyField::typed, this, [this] { m_typing.start(); });
+    connect(m_search, &KeyField::listPasted, this, [this](const QStringList& keys) { searchFor({}, keys); });
+    connect(m_search, &KeyField::escaped, this, [this] { searchFor({}, {}); });
+    connect(m_search, &KeyField::left, this, &FilterBar::left);
+    connect(m_search, &KeyField::failed, this, [this](const QString& message) {
+        m_typing.stop();
+        showFilter();
+        emit failed(message);
     });
     connect(m_workflow, &QComboBox::activated, this, [this](int index) {
         Filter filter = m_session.filter();
@@ -64,49 +56,19 @@ void FilterBar::focusSearch()
     m_search->selectAll();
 }
 
-bool FilterBar::eventFilter(QObject* /*watched*/, QEvent* event)
+void FilterBar::searchFor(const QString& text, const QStringList& keys)
 {
-    if (event->type() != QEvent::KeyPress)
-        return false;
-    const auto* key = static_cast<QKeyEvent*>(event);
-    if (key->key() == Qt::Key_Down)
-        emit left();
-    if (key->key() == Qt::Key_Escape) {
-        Filter filter = m_session.filter();
-        filter.keys.clear();
-        filter.search.clear();
-        m_search->clear();
-        m_session.setFilter(filter);
-    }
-    return key->matches(QKeySequence::Paste) && takeList(QApplication::clipboard()->text());
-}
-
-bool FilterBar::takeList(const QString& text)
-{
-    if (!text.trimmed().contains('\n') && !text.trimmed().contains('\r'))
-        return false;
     m_typing.stop();
-    m_search->setText(m_session.filter().search);
-    const Result<QStringList> keys = parseKeyList(text);
-    if (!keys) {
-        emit failed(keys.error().message);
-        return true;
-    }
     Filter filter = m_session.filter();
-    filter.keys = *keys;
-    filter.search.clear();
+    filter.search = text;
+    filter.keys = keys;
     m_session.setFilter(filter);
-    return true;
 }
 
 void FilterBar::search()
 {
-    m_typing.stop();
-    Filter filter = m_session.filter();
-    filter.search = m_search->text().trimmed();
-    if (!filter.search.isEmpty())
-        filter.keys.clear();
-    m_session.setFilter(filter);
+    const QString text = m_search->text().trimmed();
+    searchFor(text, text.isEmpty() ? m_session.filter().keys : QStringList());
 }
 
 void FilterBar::showFilter()
@@ -114,10 +76,7 @@ void FilterBar::showFilter()
     const Filter& filter = m_session.filter();
     if (!m_typing.isActive() && m_search->text().trimmed() != filter.search)
         m_search->setText(filter.search);
-    m_search->setPlaceholderText(filter.keys.isEmpty() ? tr("Search keys, or paste a list")
-                                 : filter.keys.size() == 1
-                                     ? printable(elided(filter.keys.first(), 200))
-                                     : tr("A list of %1 keys").arg(formatCount(filter.keys.size())));
+    m_search->showList(filter.keys);
     m_workflow->setCurrentIndex(filter.workflow ? static_cast<int>(m_workflows.indexOf(*filter.workflow)) + 1 : 0);
     const QString other = printable(describe(Filter{.age = filter.age, .error = filter.error}).join(", "));
     m_other->setText(elided(other, 18).replace('&', "&&") + "  ✕");

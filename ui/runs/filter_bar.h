@@ -5,10 +5,11 @@
 #include <QWidget>
 
 class QComboBox;
-class QLineEdit;
 class QPushButton;
 
 namespace ledgerdesk {
+
+class KeyField;
 
 /// Search by key, a pasted list of keys, and the workflow.
 class FilterBar : public QWidget {
@@ -23,18 +24,14 @@ signals:
     /// By the arrow key, for what is below.
     void left();
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
-    /// Whether the text was a list, and so has been dealt with.
-    bool takeList(const QString& text);
+    void searchFor(const QString& text, const QStringList& keys);
     void search();
     void showFilter();
     void showWorkflows();
 
     Session& m_session;
-    QLineEdit* m_search;
+    KeyField* m_search;
     QComboBox* m_workflow;
     QPushButton* m_other; ///< Shows, and takes off, the parts of a filter that have no control of their own.
     QPushButton* m_clear;

@@ -1,5 +1,4 @@
 #include "ui/runs/run_columns.h"
-#include "core/base/text.h"
 
 #include "core/base/text.h"
 #include "ui/kit/kit.h"

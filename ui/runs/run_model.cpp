@@ -31,7 +31,7 @@ void RunModel::setNow(Instant now)
 
 ListView* RunModel::newView(const char* name)
 {
-    auto* view = new ListView(this, {98, 140, 116, ListView::widthOfTimes(), 84, 86, 54, 56}, name);
+    auto* view = new ListView(this, {98, 140, 116, ListView::widthOfTimes(), 94, 86, 54, 56}, name);
     view->setAccessibleName(tr("Runs"));
     return view;
 }

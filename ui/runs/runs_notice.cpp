@@ -1,7 +1,6 @@
 #include "ui/runs/runs_notice.h"
 
 #include "core/base/text.h"
-#include "core/repair/history.h"
 
 namespace ledgerdesk {
 
@@ -12,8 +11,13 @@ RunsNotice::RunsNotice(Session& session, RunWindow& window)
         if (restarted || m_window.error() || m_window.order() != RunOrder() || tone() == Tone::Error)
             showUsual();
     });
-    connect(&session, &Session::filterChanged, this, &RunsNotice::lookInAudit);
-    connect(&session, &Session::rowsChanged, this, &RunsNotice::lookInAudit);
+    connect(&session, &Session::filterChanged, this, &RunsNotice::startOver);
+    connect(&session, &Session::rowsChanged, this, &RunsNotice::startOver);
+    connect(&session, &Session::zoneChanged, this, &RunsNotice::showUsual);
+    connect(&session, &Session::summaryChanged, this, [this] {
+        if (m_deletedKey && !m_lane.isBusy() && m_pace.isDue(1))
+            lookInAudit();
+    });
 }
 
 void RunsNotice::warn(const QString& message)
@@ -32,11 +36,8 @@ void RunsNotice::showUsual()
     else if (m_window.error())
         say(Tone::Error, tr("These rows may be out of date. %1").arg(m_window.error()->message));
     else if (m_deletedKey)
-        say(Tone::Note,
-            tr("%1 was released %2 ago by %3, which deleted its row.")
-                .arg(printable(elided(m_deletedKey->key, 80)), formatAge(m_session.now() - m_deletedKey->at),
-                     printable(m_deletedKey->repair.who)),
-            tr("Show the repair"), [this] { emit auditRequested(m_deletedKey->key); });
+        say(Tone::Note, aboutDeletedKey(), tr("Show the repair"),
+            [this] { emit auditRequested(m_deletedKey->entry.key); });
     else if (m_window.showsExactKey())
         say(Tone::Note, tr("Showing exactly this key."), tr("Find keys that contain it"),
             [this] { m_window.searchInsideKeys(); });
@@ -44,18 +45,35 @@ void RunsNotice::showUsual()
         clear();
 }
 
-void RunsNotice::lookInAudit()
+QString RunsNotice::aboutDeletedKey() const
 {
-    const Filter& filter = m_session.filter();
+    if (!m_deletedKey)
+        return {};
+    const AuditEntry& entry = m_deletedKey->entry;
+    return tr("%1 was released by %2 (%3), which deleted its row. Since then: %4.")
+        .arg(printable(elided(entry.key, 80)), printable(entry.repair.who),
+             m_session.zone().format(entry.at, DateStyle::DayAndMonth, ClockStyle::Minutes),
+             labelOf(m_deletedKey->fate).toLower());
+}
+
+void RunsNotice::startOver()
+{
     m_deletedKey.reset();
     showUsual();
-    if (!filter.looksForKeys())
-        return m_lane.drop();
+    m_session.filter().looksForKeys() ? lookInAudit() : m_lane.drop();
+}
+
+void RunsNotice::lookInAudit()
+{
+    m_pace.begin();
     m_lane.replace(
-        this, [filter](Job& job) { return findDeletedKey(job.store(), filter); },
-        [this](const Result<std::optional<AuditEntry>>& entry) {
-            m_deletedKey = entry.value_or(std::nullopt);
-            showUsual();
+        this, [filter = m_session.filter()](Job& job) { return findDeletedKey(job.store(), filter); },
+        [this](const Result<std::optional<HistoryEntry>>& found) {
+            m_pace.end();
+            const QString before = aboutDeletedKey();
+            m_deletedKey = found.value_or(std::nullopt);
+            if (aboutDeletedKey() != before)
+                showUsual();
         });
 }
 

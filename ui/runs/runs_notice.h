@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/repair/history.h"
 #include "core/session/run_window.h"
 #include "ui/kit/banner.h"
 
@@ -21,12 +22,15 @@ signals:
 
 private:
     void showUsual();
+    void startOver();
     void lookInAudit();
+    QString aboutDeletedKey() const;
 
     Session& m_session;
     RunWindow& m_window;
     Lane m_lane;
-    std::optional<AuditEntry> m_deletedKey; ///< A release that deleted a key that is being searched for.
+    Pace m_pace{0.01, 2s};
+    std::optional<HistoryEntry> m_deletedKey; ///< A release that deleted a key that is being searched for.
 };
 
 } // namespace ledgerdesk

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/export/csv.h"
+#include "core/summary/overview.h"
 #include "ui/kit/kit.h"
 #include "ui/ledger/savings.h"
 #include "ui/runs/detail_pane.h"
@@ -219,6 +220,8 @@ void RunsPage::showSelection()
             tr("Every run that matches the filter, not only those on screen. The preview lists them."));
     if (rows.size() == 1)
         return m_details->showRun(m_model->items()[rows.first()]);
+    if (rows.isEmpty() && view && view->filter.stuck && view->stuckByWorkflow.size() > 1)
+        return m_details->showNothing(tr("Stuck, by workflow"), describeStuck(view->stuckByWorkflow).join('\n'));
     if (rows.isEmpty()) {
         const bool pointToStuck = view && view->stuck > 0 && !m_session.filter().stuck;
         return m_details->showNothing(tr("No run selected"),
@@ -249,8 +252,13 @@ QString RunsPage::whyEmpty() const
     if (filter == Filter{.stuck = true})
         return tr("Nothing is stuck: no claim has been silent for over %1.")
             .arg(formatAge(m_session.ledger().threshold.value()));
-    if (filter.looksForKeys() && !filter.stuck && filter.states.isEmpty() && !filter.workflow)
-        return tr("No run has such a key, at any time.");
+    Filter others = filter;
+    others.keys.clear();
+    others.search.clear();
+    if (const QStringList narrowing = describe(others); filter.looksForKeys())
+        return narrowing.isEmpty() ? tr("No run has such a key, at any time.")
+                                   : tr("None among: %1.\nThe key may be in a run that this filter hides.")
+                                         .arg(printable(elided(narrowing.join(", "), 120)));
     return tr("No runs match. Clear the filters to see them all.");
 }
 

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <QLineEdit>
+
+namespace ledgerdesk {
+
+/// A search field into which a list of keys, one a line, can be pasted as well.
+class KeyField : public QLineEdit {
+    Q_OBJECT
+public:
+    KeyField(const QString& placeholder, const char* name);
+
+    /// Stands for the list while the field is empty.
+    void showList(const QStringList& keys);
+
+signals:
+    /// Text that is no list.
+    void typed();
+    void listPasted(const QStringList& keys);
+    void failed(const QString& message);
+    void escaped();
+    /// By the arrow key, for what is below.
+    void left();
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    /// Whether the text was a list, and so has been dealt with.
+    bool takeList(const QString& text);
+
+    QString m_placeholder;
+};
+
+} // namespace ledgerdesk
