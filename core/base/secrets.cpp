@@ -23,6 +23,26 @@ bool judgeName(QStringView name)
     return secret.match(wordsOf(name).join(' ')).hasMatch();
 }
 
+/// As in {"name": "Authorization", "value": "..."}, where that is quoted in an error or is part of broken JSON.
+QString maskNamedValues(const QString& text)
+{
+    static const QRegularExpression pair(
+        R"re((["'])(?:name|key)\\*+\1\s*+:\s*+\\*+\1([^"'\\]{1,100}+)\\*+\1\s*+,\s*+\\*+\1value\\*+\1\s*+:\s*+(\\*+\1))re");
+    QString masked;
+    qsizetype done = 0;
+    for (const QRegularExpressionMatch& match : pair.globalMatch(text)) {
+        if (match.capturedStart() < done || !namesSecret(match.capturedView(2)))
+            continue;
+        // The value ends at a quote that is escaped no more than the one that began it.
+        qsizetype end = text.indexOf(match.capturedView(3), match.capturedEnd());
+        while (end > 0 && text[end - 1] == '\\')
+            end = text.indexOf(match.capturedView(3), end + 1);
+        masked += text.sliced(done, match.capturedEnd() - done) + secretMask();
+        done = end < 0 ? text.size() : end;
+    }
+    return masked + text.sliced(done);
+}
+
 QString maskProse(QString text)
 {
     static const QRegularExpression urlPassword(R"((://[^\s:/@]{0,200}+:)[^\s/]{1,500}(?=@))");
@@ -32,6 +52,8 @@ QString maskProse(QString text)
     static const QRegularExpression name(R"((?<![\w-])([A-Za-z][\w-]{1,60}+)\\*+["']?\s?[=:]\s*+)");
     static const QRegularExpression value(R"(\\+"[^"\\]*+\\*"?|"(?:[^"\\]++|\\.)*+"?|'[^']*+'?|)"
                                           R"((?:(?i)bearer |basic |digest |token )?[^\s&,;"'})]++)");
+    if (text.contains(u"value"))
+        text = maskNamedValues(text);
     text.replace(urlPassword, "\\1" + secretMask());
     text.replace(scheme, "\\1" + secretMask());
 
@@ -52,6 +74,12 @@ QString maskProse(QString text)
             masked += secretMask();
     }
     return masked + text.sliced(done);
+}
+
+bool isLiteral(QStringView token, bool mayBeCut)
+{
+    return std::ranges::any_of(std::array<QStringView, 3>{u"true", u"false", u"null"},
+                               [&](QStringView word) { return mayBeCut ? word.startsWith(token) : word == token; });
 }
 
 /// `depth` is in how many JSON strings the text lies.
@@ -75,8 +103,7 @@ std::optional<QString> maskJson(const QString& text, int depth)
         const QStringView token = json.sliced(start, end - start);
         if (token[0] == '}' || token[0] == '{')
             pairNamesSecret = false;
-        if (token[0] == '\'' || token[0] == '\\' ||
-            (token[0].isLetter() && token != u"true" && token != u"false" && token != u"null"))
+        if (token[0] == '\'' || token[0] == '\\' || (token[0].isLetter() && !isLiteral(token, end == json.size())))
             return std::nullopt;
         if (token[0] != '"')
             continue;

@@ -21,7 +21,7 @@ Example exampleOf(const Ledger& ledger, const Step& step)
             return;
         const QString shown = elided(
             ledger.shown(step.run.keyCells.last().text, column, cell.start(longest * 10), Secrets::Masked), longest);
-        if (shown != cell.text)
+        if (shown != (cell.kind == Cell::Kind::Bytes ? "\\x" + cell.text : cell.text))
             cell = Cell::ofText(shown);
     };
     Example example{step.run, step.assignments};

@@ -141,7 +141,7 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
             found << entry.key << entry.bareKey;
             held += charactersIn(entry);
         }
-        if (held > largest)
+        if (held > largest && plan.steps.size() + entries.size() > 1)
             return fail(Kind::Refused, tr("Those rows hold more than %1 characters, which is too much for one undo. "
                                           "Take them back in parts, by key.")
                                            .arg(formatCount(largest)));

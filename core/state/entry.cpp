@@ -86,9 +86,9 @@ bool looksProtected(const QString& value)
 
 QString Entry::shownValue(Secrets secrets) const
 {
-    if (secrets == Secrets::Revealed)
-        return value;
-    return keyNamesSecret(key) && isKeyValue(kind) ? secretMask() : maskSecrets(value);
+    if (secrets == Secrets::Masked && keyNamesSecret(key) && isKeyValue(kind))
+        return secretMask();
+    return (secrets == Secrets::Masked ? maskSecrets(value) : value) + (isCut ? cutMark() : QString());
 }
 
 std::optional<bool> Entry::hasSeen(const QString& id) const

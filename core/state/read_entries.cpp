@@ -55,8 +55,9 @@ public:
         const Kind kind = m_memory.tables[m_table].kind;
         if (kind == Kind::Values) {
             const Cell value = run.row.value(m_ledger.table.indexOf(m_ledger.definition.valueColumn));
-            entry.value = m_ledger.shown(m_ledger.definition.valueColumn, value, Secrets::Revealed);
             entry.isCut = value.isCut();
+            entry.value =
+                entry.isCut ? value.text : m_ledger.shown(m_ledger.definition.valueColumn, value, Secrets::Revealed);
             if (entry.workflow.isEmpty() && entry.key.startsWith("cache:") && entry.key.count(':') > 1)
                 entry.workflow = entry.key.section(':', 1, 1);
             interpret(entry, m_memory.definition.around, m_now);

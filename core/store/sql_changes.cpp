@@ -128,7 +128,8 @@ Result<> checkNothingIsCut(const Ledger& ledger, const Runs& runs)
     for (const Run& run : runs) {
         if (const auto cut = std::ranges::find_if(run.row, &Cell::isCut); cut != run.row.end())
             return fail(Kind::Rejected,
-                        tr("Its column \"%1\" is too long for the audit to keep a copy: the limit is %2 characters, "
+                        tr("Its column \"%1\" is too long for the audit to keep a copy: the limit is %2 characters "
+                           "(half as many bytes), "
                            "or what the server can send. Shorten it first.")
                             .arg(ledger.table.columns[cut - run.row.begin()].name, formatCount(longestValue)));
     }

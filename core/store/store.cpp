@@ -8,12 +8,25 @@ namespace ledgerdesk {
 
 namespace {
 
-/// The rest of the row stays as it was when it matched.
-void takeCutValues(Run& run, const Run& again)
+/// Tells apart rows that share an identity.
+bool continues(const Run& again, const Run& run)
 {
+    return std::ranges::equal(again.row, run.row, [](const Cell& whole, const Cell& start) {
+        return start.isCut() ? whole.text.startsWith(start.text) : whole == start;
+    });
+}
+
+/// The rest of the row stays as it was when it matched.
+void takeCutValues(Run& run, const Runs& matches)
+{
+    const auto again = std::ranges::find_if(matches, [&](const Run& match) {
+        return matches.size() == 1 ? match.keyCells == run.keyCells : continues(match, run);
+    });
+    if (again == matches.end())
+        return;
     for (qsizetype index = 0; index < run.row.size(); ++index) {
         if (run.row[index].isCut())
-            run.row[index] = again.row[index];
+            run.row[index] = again->row[index];
     }
 }
 
@@ -45,10 +58,8 @@ Result<> eachUncut(Store& store, const Runs& runs, const std::function<Result<>(
         {
             const QList<Standing> again =
                 cut.isEmpty() ? QList<Standing>() : TRY(store.standings(refs, Detail::Bounded));
-            for (qsizetype index = 0; index < cut.size(); ++index) {
-                if (again[index].matches.size() == 1)
-                    takeCutValues(*cut[index], again[index].matches.first());
-            }
+            for (qsizetype index = 0; index < cut.size(); ++index)
+                takeCutValues(*cut[index], again[index].matches);
         }
         if (cut.size() > 1) {
             TRY(eachUncut(store, part, take));

@@ -87,7 +87,8 @@ Result<Runs> readSorted(Store& store, const Summary& summary, PageQuery query, c
     const Instant now = TRY(store.now());
     const qint64 wanted = std::exchange(query.limit, 20'000);
     // Each is a short read by id, where one long page after another would be a scan each.
-    const QList<IdSpan> spans = summary.spansHolding(query.filter);
+    // A search does not wait for the count.
+    const QList<IdSpan> spans = query.filter.looksForKeys() ? QList{IdSpan()} : summary.spansHolding(query.filter);
     std::mutex mutex;
     qint64 read = 0;
     QList<Ranked> best;

@@ -120,6 +120,19 @@ TEST_P(LongValuesInPackets, ThatCanBeReadButNotWrittenToTheAuditStopOnlyTheirOwn
     EXPECT_EQ(db.count("ledger"), 1);
 }
 
+TEST(LongLists, OfRowsThatShareAKeyKeepEachOnesValue)
+{
+    const Database db(Engine::Sqlite);
+    db.createLedger(false);
+    db.add({{"twin", "done"}, {"twin", "done"}});
+    db.run("UPDATE ledger SET result = id || printf('%.*c', 9000, 'x');\n"
+           "CREATE VIEW seen AS SELECT idempotency_key, status, result, created_at FROM ledger");
+    const QString listed =
+        runProgram({"list", db.address.text(), "--table", "seen", "--json", "--limit", "100000"}).out;
+    for (const char id : {'1', '2'})
+        EXPECT_TRUE(listed.contains(id + QString(9000, 'x') + '"')) << id;
+}
+
 TEST(LongState, IsListedAsTooLongAndNeverRewritten)
 {
     const Database db(Engine::Sqlite);

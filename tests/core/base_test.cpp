@@ -78,6 +78,20 @@ TEST(Times, AreShownAsTheLocaleWritesThemAndStampedAlikeEverywhere)
     }
 }
 
+TEST(Secrets, InAHeaderAreMaskedWhereverItsJsonIsCutOrQuoted)
+{
+    const QString json =
+        R"({"headers": [{"name": "X-Api-Key", "value": "hunter2\"hunter2"}, {"name": "Accept", "value": "4711"}], )"
+        R"("ok": [true, false, null, -1.5e3], "note": "a\\b"})";
+    for (qsizetype length = 0; length <= json.size(); ++length) {
+        const QString start = json.left(length);
+        for (const QString& text : QStringList{start, start + " [cut]", "Request failed: " + start,
+                                               "Sent " + quotedJson(start), QString(start).replace('"', '\'')})
+            EXPECT_FALSE(maskSecrets(text).contains("hunt")) << qPrintable(text + "\n" + maskSecrets(text));
+    }
+    EXPECT_TRUE(maskSecrets("Request failed: " + json).contains("4711"));
+}
+
 TEST(Secrets, InJsonWithinJsonAreMaskedAtAnyDepth)
 {
     QString text = R"({"password": "hunter2", "total": 4711})";

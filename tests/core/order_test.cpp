@@ -52,6 +52,9 @@ TEST_P(Orders, AreTheSameWhenTheSummarysRangesAreRead)
     const PageQuery query{.filter = {.states = {State::Failed}}, .limit = 300};
     const QStringList sorted = keysOf(must(readSorted(*store, census.summary(), query, {By::Duplicates, true})));
     EXPECT_EQ(sorted.first(), "late");
+    Summary begun = census.summary();
+    begun.slices.resize(1);
+    EXPECT_EQ(must(readSorted(*store, begun, {.filter = {.search = "k12"}, .limit = 300}, {By::Key})).size(), 111);
     EXPECT_EQ(sorted, textsOf(db.rows("SELECT idempotency_key FROM ledger WHERE status = 'failed' "
                                       "ORDER BY duplicate_count DESC, created_at DESC, id DESC LIMIT 300"),
                               [](const Row& row) { return row.first().text; }));

@@ -1,3 +1,4 @@
+#include "core/base/glob.h"
 #include "core/base/json_text.h"
 #include "core/config/ledger_file.h"
 #include "core/ledger/key_list.h"

@@ -87,6 +87,13 @@ TEST_F(Jobs, AfterAnOutageAPastedListIsUndoneAndTheRestIsCounted)
     confirm("Changed 3 runs");
     EXPECT_EQ(db.count("ledger WHERE idempotency_key IN ('k1', 'k250', 'k299')"), 3);
     EXPECT_EQ(db.count("ledger"), 7);
+
+    paste("auditSearch", "k1\nk2");
+    until([&] { return cells("audit", 0).size() == 3; }, "two releases and an undo");
+    QTest::keyClick(find("audit"), Qt::Key_A, Qt::ControlModifier);
+    untilText("undoSelected", "2 runs of this repair");
+    click("undoSelected");
+    confirm("Changed 1 of 2");
 }
 
 TEST_F(Jobs, LastFullWeekRunsFromMondayToMonday)

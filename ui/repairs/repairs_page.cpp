@@ -159,9 +159,9 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
     if (!isVisible())
         return;
     AuditQuery query = auditQueryFor(filter());
-    // All of a list, so that select all and undo reach each of its keys.
+    // Room for a few repairs of each key of a list, so that select all reaches them.
     query.limit =
-        after ? pageSize : std::max<qint64>({m_model->rowCount(), pageSize, std::min(m_keys.size(), mostListed) + 1});
+        after ? pageSize : std::max<qint64>({m_model->rowCount(), pageSize, std::min(m_keys.size() * 4, mostListed)});
     query.after = after;
     m_pace.begin();
     m_lane->replace(
@@ -185,14 +185,26 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
         });
 }
 
+const AuditEntry* RepairsPage::leadingEntry() const
+{
+    const AuditEntry* first = nullptr;
+    for (const int row : m_table->selectedRows()) {
+        const AuditEntry& entry = m_model->items()[row].entry;
+        if (entry.canBeUndone() && entry.undoneBy.isEmpty())
+            return &entry;
+        first = first ? first : &entry;
+    }
+    return first;
+}
+
 AuditEntries RepairsPage::undoable() const
 {
+    const AuditEntry* leading = leadingEntry();
     AuditEntries entries;
     for (const int row : m_table->selectedRows()) {
-        const HistoryEntry& item = m_model->items()[row];
-        if (!item.entry.canBeUndone() || (!entries.isEmpty() && entries.first().repair.id != item.entry.repair.id))
-            return {};
-        entries << item.entry;
+        if (const AuditEntry& entry = m_model->items()[row].entry;
+            entry.canBeUndone() && entry.repair.id == leading->repair.id)
+            entries << entry;
     }
     return entries;
 }
@@ -209,7 +221,7 @@ void RepairsPage::showSelection()
         action->setEnabled(button->isEnabled());
     if (rows.isEmpty())
         return;
-    const AuditEntry& entry = m_model->items()[rows.first()].entry;
+    const AuditEntry& entry = *leadingEntry();
     const RepairHeader& repair = entry.repair;
     m_title->setText(printable(elided(QString("%1  %2").arg(describe(repair), entry.key), 160)));
     QStringList about{tr("Repair %1").arg(repair.id), tr("by %1 on %2").arg(repair.who, repair.origin)};
@@ -224,9 +236,10 @@ void RepairsPage::showSelection()
         printable(about.join(" · ")) + '\n' +
         printable(elided(repair.shownReason(m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked), 400)));
 
-    m_undoSelected->setText(rows.size() == 1
-                                ? tr("Undo this one…")
-                                : tr("Undo these %1…").arg(counted(rows.size(), table().definition.holds)));
+    const QString some = counted(entries.size(), table().definition.holds);
+    m_undoSelected->setText(rows.size() == 1 || entries.isEmpty() ? tr("Undo this one…")
+                            : entries.size() == rows.size()       ? tr("Undo these %1…").arg(some)
+                                                                  : tr("Undo the %1 of this repair…").arg(some));
 
     m_totals->follow(table(), entry);
     showImages(entry);

@@ -44,7 +44,9 @@ private:
     const Ledger& table() const;
     void showSelection();
     void showImages(const AuditEntry& entry);
-    /// The selected entries, if they are all of one repair that can be undone.
+    /// The first selected entry that can still be undone, or else the first. Null if none is selected.
+    const AuditEntry* leadingEntry() const;
+    /// The selected entries of its repair, if that can be undone.
     AuditEntries undoable() const;
 
     Session& m_session;
