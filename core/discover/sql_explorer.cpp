@@ -14,6 +14,12 @@ namespace ledgerdesk {
 
 namespace {
 
+Result<Sample> sampleOf(Connection& connection, const Table& table)
+{
+    const QList<Row> rows = TRY(sampleRows(connection, table));
+    return Sample{table, rows};
+}
+
 using Kind = Error::Kind;
 
 Result<> adoptStoredDefinition(Connection& connection, const Table& table, Definition& definition)
@@ -33,7 +39,7 @@ Result<> adoptStoredDefinition(Connection& connection, const Table& table, Defin
 
 Result<> propose(Connection& connection, Ledger& ledger, const OpenOptions& options)
 {
-    const Sample sample{ledger.table, TRY(sampleRows(connection, ledger.table))};
+    const Sample sample = TRY(sampleOf(connection, ledger.table));
     Words words{.complete = true};
     if (const QString column = findWordColumn(sample); !column.isEmpty())
         words = TRY(readWords(connection, ledger.table, column, options.allWords));
@@ -143,7 +149,7 @@ public:
             if (!proposeStateTable({table}, {}))
                 continue;
             const auto look = [&]() -> Result<> {
-                const Sample sample{table, TRY(sampleRows(connection, table))};
+                const Sample sample = TRY(sampleOf(connection, table));
                 const bool stored = TRY(readStoredDefinitions(connection, table.name.schema)).contains(table.name.name);
                 if (const std::optional<StateTableShape> shape = proposeStateTable(sample, TRY(connection.now())))
                     found.tables << FoundTable{table.name, *shape, stored};

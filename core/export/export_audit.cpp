@@ -49,7 +49,8 @@ Result<Exported> exportAudit(Store& store, const ExportRequest& request, const E
                                "undoes", "undone_by", "since",  "before",     "after",  "table"};
     const std::unique_ptr<TableFile> file = TRY(createTableFile(request.path, {tr("Audit"), headings, request.zone}));
     qint64 written = 0;
-    const LedgerAndMemory whole{store.ledger(), TRY(discoverMemory(store.ledger().definition, store.stop()))};
+    const Memory memory = TRY(discoverMemory(store.ledger().definition, store.stop()));
+    const LedgerAndMemory whole{store.ledger(), memory};
     TRY(whole.eachAuditPage(
         auditQueryFor(request.filter), store.stop(), [&](Store& audited, const AuditEntries& page) -> Result<> {
             const Ledger& table = audited.ledger();

@@ -52,7 +52,8 @@ Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone,
 {
     constexpr qint64 recentRuns = 2000;
     const TableFacts facts = TRY(store.facts());
-    const Examination examination{store, whole, zone, memory, facts, TRY(store.recent(recentRuns))};
+    const Runs recent = TRY(store.recent(recentRuns));
+    const Examination examination{store, whole, zone, memory, facts, recent};
     const QList<Check> checks = allChecks();
     Health health{.size = describeSize(examination), .checks = static_cast<int>(checks.size())};
     for (const Check& check : checks) {

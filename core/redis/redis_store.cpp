@@ -113,7 +113,8 @@ public:
     Result<Slice> count(const CountQuery& query) override
     {
         const Index index = TRY(m_shared->get(m_ledger, m_client, SharedIndex::Age::New, query.progress));
-        Slice slice{.stateWords = index->stateWords, .countedAt = TRY(now())};
+        const Instant time = TRY(now());
+        Slice slice{.stateWords = index->stateWords, .countedAt = time};
         Tallier tallier(m_ledger, slice, query.mostClaims);
         const Sieve sieve(m_ledger, query.scope, slice.countedAt);
         Runs claims;

@@ -43,7 +43,9 @@ Result<LedgerAndMemory> openWithMemory(const Definition& definition, const OpenO
 {
     const Result<Ledger> ledger = openLedger(definition, options);
     if (ledger)
-        return LedgerAndMemory{*ledger, TRY(discoverMemory(ledger->definition, options.stop))};
+        return discoverMemory(ledger->definition, options.stop).map([&](const Memory& memory) {
+            return LedgerAndMemory{*ledger, memory};
+        });
     if (ledger.error().kind != Error::Kind::ChooseTable || !definition.table.name.isEmpty() ||
         TRY(listTables(definition.address, options.stop)).value(0).score > 0)
         return fail(ledger.error());

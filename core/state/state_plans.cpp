@@ -43,7 +43,8 @@ Result<Plan> planChange(Store& store, const Entry& entry,
             return fail(Kind::Refused, tr("Its value is too long to read whole, so it cannot be edited."));
         if (old.kind == Cell::Kind::Bytes)
             return fail(Kind::Refused, tr("Its value is not text, so it cannot be edited."));
-        step.assignments << Assignment{column, Assignment::Kind::Value, TRY(change(old.text, plan.notes))};
+        const QString changed = TRY(change(old.text, plan.notes));
+        step.assignments << Assignment{column, Assignment::Kind::Value, changed};
         for (const QString& time : ledger.mapping.timeColumns(TimeRole::Updated))
             step.assignments << Assignment{time, Assignment::Kind::Now};
         plan.notes << tr("An execution that has already read the old value may still write over the new one.");

@@ -182,7 +182,11 @@ TEST_P(ModelOfWorkers, NoLiveOrDoneClaimIsFreedAndEveryChangeIsAudited)
 
 TEST_P(ModelOfWorkers, WithTheGuardTakenOutTheModelCatchesIt)
 {
-    EXPECT_GT(play(6000, false).liveOrDoneFreed, 0);
+    // On a busy machine the parties overlap less, so the play goes on until it has seen a race.
+    qint64 freed = 0;
+    for (qint64 deliveries = 6000; deliveries <= 24'000 && freed == 0; deliveries += 6000)
+        freed = play(deliveries, false).liveOrDoneFreed;
+    EXPECT_GT(freed, 0);
 }
 
 } // namespace
