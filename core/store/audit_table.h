@@ -10,6 +10,8 @@ class AuditTable {
 public:
     AuditTable(Connection& connection, const Table& ledger);
 
+    const TableName& name() const { return m_name; }
+
     /// Creates it unless it is there. Call outside a transaction. If that fails, the error has the SQL for an
     /// administrator.
     Result<> ensure();

@@ -215,7 +215,7 @@ public:
         TRY(checkRights(m_ledger, header, rights));
         Readiness readiness{exampleStatements(m_sql, header, examples, TRY(recentClock())), rights.hasTriggers,
                             rights.mayInsert, rights.seesAllKeys};
-        if (const TableName audit = companionOf(m_ledger.table.name, "audit");
+        if (const TableName audit = AuditTable(m_reader, m_ledger.table).name();
             !TRY(m_reader.catalogue().exists(m_reader, audit)))
             readiness.cautions
                 << tr("As the first repair here, it also creates the audit table %1.").arg(printable(audit.text()));

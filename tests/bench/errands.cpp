@@ -9,9 +9,13 @@
 
 #include <QApplication>
 
+#include <stdexcept>
+
 namespace ledgerdesk {
 
 namespace {
+
+constexpr int needsAttention = 3;
 
 double timeClient(const Database& db, const QString& sql)
 {
@@ -56,6 +60,8 @@ void benchRepairing(const Database& db, const QString& file)
     Ran released;
     const double release =
         timeOf(1, [&] { released = runProgram({"release", file, "--stuck", "--reason", "bench", "--yes", "--json"}); });
+    if (released.status != 0 && released.status != needsAttention)
+        throw std::runtime_error(released.err.toStdString());
     printRatio("release all stuck", release, bare);
     const QString repair = released.json()["repair"].toString();
     if (repair.isEmpty()) // A small ledger may have nothing stuck.
@@ -91,7 +97,7 @@ void benchErrands(const Database& db, double openByHand)
     const double opening = timeCommand(1, {"summary", file});
     std::printf("  report %.1fx and check %.1fx the %.2f s of summary\n",
                 timeCommand(1, {"report", file, "--since", "7d", "--output", scratchPath("report.pdf")}) / opening,
-                timeCommand(1, {"check", file}) / opening, opening);
+                timeCommand(1, {"check", file}, needsAttention) / opening, opening);
     benchRepairing(db, file);
 }
 

@@ -47,11 +47,6 @@ private:
     QElapsedTimer m_since;
 };
 
-double secondsSince(const QElapsedTimer& timer)
-{
-    return static_cast<double>(timer.nsecsElapsed()) / 1e9;
-}
-
 /// The processor time of the process or thread in that folder of /proc, and if asked of its children, dead or alive.
 double processorSeconds(const QString& folder, bool withChildren)
 {

@@ -2,12 +2,15 @@
 
 #include "tests/support/program.h"
 
-#include <QElapsedTimer>
-
 #include <algorithm>
 #include <stdexcept>
 
 namespace ledgerdesk {
+
+double secondsSince(const QElapsedTimer& timer)
+{
+    return static_cast<double>(timer.nsecsElapsed()) / 1e9;
+}
 
 double median(QList<double> values)
 {
@@ -22,16 +25,15 @@ double timeOf(int repeats, const std::function<void()>& work)
         QElapsedTimer timer;
         timer.start();
         work();
-        seconds << static_cast<double>(timer.nsecsElapsed()) / 1e9;
+        seconds << secondsSince(timer);
     }
     return median(seconds);
 }
 
-double timeCommand(int repeats, const QStringList& arguments)
+double timeCommand(int repeats, const QStringList& arguments, int alsoFine)
 {
-    constexpr int needsAttention = 3;
     return timeOf(repeats, [&] {
-        if (const Ran ran = runProgram(arguments); ran.status != 0 && ran.status != needsAttention)
+        if (const Ran ran = runProgram(arguments); ran.status != 0 && ran.status != alsoFine)
             throw std::runtime_error(ran.err.toStdString());
     });
 }

@@ -1,16 +1,18 @@
 #pragma once
 
+#include <QElapsedTimer>
 #include <QStringList>
 
 #include <functional>
 
 namespace ledgerdesk {
 
+double secondsSince(const QElapsedTimer& timer);
 double median(QList<double> values);
 /// The median of that many runs, in seconds.
 double timeOf(int repeats, const std::function<void()>& work);
-/// The same for the real program. Throws if it reports an error.
-double timeCommand(int repeats, const QStringList& arguments);
+/// The same for the real program. Throws unless it ends with status 0, or with `alsoFine`.
+double timeCommand(int repeats, const QStringList& arguments, int alsoFine = 0);
 
 /// One row of the table: both times, and how many times faster ours is.
 void printRatio(const QString& what, double ours, double byHand);

@@ -86,6 +86,14 @@ void WindowDriver::showTab(const QString& name, const QString& title)
     QTest::mouseClick(bar, Qt::LeftButton, {}, bar->tabRect(index).center());
 }
 
+void WindowDriver::confirm(const QString& outcome)
+{
+    type("reason", "why");
+    click("confirm");
+    untilText("title", outcome);
+    click("close");
+}
+
 void WindowDriver::clickHeading(const QString& name, int section)
 {
     const QHeaderView* header = find<QTableView>(name)->horizontalHeader();

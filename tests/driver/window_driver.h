@@ -36,6 +36,8 @@ public:
     void paste(const QString& name, const QString& text);
     void pick(const QString& name, const QString& item);
     void showTab(const QString& name, const QString& title);
+    /// Gives a reason, applies the repair that is open, waits for that outcome in its title, and closes it.
+    void confirm(const QString& outcome);
     void clickHeading(const QString& name, int section);
     void clickRow(const QString& name, int row, Qt::KeyboardModifiers modifiers = {});
 

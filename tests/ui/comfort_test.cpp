@@ -177,10 +177,7 @@ TEST_F(Comfort, UnlockingKeepsTheTypedReasonAndUndoIsOfferedOnlyOnce)
     };
     until(offersUndo, "undo");
     click("undoAll");
-    type("reason", "oops");
-    click("confirm");
-    untilText("title", "Changed 1 run");
-    click("close");
+    confirm("Changed 1 run");
     until([&] { return cells("audit", 0).size() == 2; }, "the undo");
     clickRow("audit", 1);
     EXPECT_FALSE(offersUndo());

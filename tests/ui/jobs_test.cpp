@@ -24,14 +24,6 @@ protected:
         click("lock");
     }
 
-    void confirm(const QString& expected)
-    {
-        type("reason", "why");
-        click("confirm");
-        untilText("title", expected);
-        click("close");
-    }
-
     void runAgain(const QString& key) const
     {
         db.run("INSERT INTO ledger (idempotency_key, status, execution_id, created_at, updated_at) VALUES (" +

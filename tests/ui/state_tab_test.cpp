@@ -39,14 +39,6 @@ protected:
         untilText("stateTitle", key);
     }
 
-    void confirm(const QString& expected)
-    {
-        type("reason", "why");
-        click("confirm");
-        untilText("title", expected);
-        click("close");
-    }
-
     Database db{Engine::Sqlite};
 };
 
