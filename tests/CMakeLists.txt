@@ -5,10 +5,11 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 ledgerdesk_sources(sources support/*.cpp)
 add_library(test_support STATIC ${sources})
 target_link_libraries(test_support PUBLIC ledgerdesk_core GTest::gmock)
-target_compile_definitions(test_support PUBLIC LEDGERDESK_PROGRAM="$<TARGET_FILE:ledgerdesk>")
+target_compile_definitions(test_support PUBLIC LEDGERDESK_PROGRAM="$<TARGET_FILE:ledgerdesk>"
+    LEDGERDESK_SOURCE="${PROJECT_SOURCE_DIR}")
 # Optimising tests takes longer than it saves.
 target_compile_options(test_support PUBLIC -O0)
-target_precompile_headers(test_support PUBLIC <QtCore> <gmock/gmock.h> <tl/expected.hpp> <chrono> <stop_token>)
+target_precompile_headers(test_support PUBLIC <QtCore> <gmock/gmock.h> <chrono> <expected> <ranges> <stop_token>)
 
 function(ledgerdesk_test_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
@@ -18,7 +19,8 @@ function(ledgerdesk_test_program name)
     add_dependencies(${name} ledgerdesk)
 endfunction()
 
-ledgerdesk_test_program(core_tests SOURCES core/*.cpp app/*.cpp LIBRARIES ${RAPIDCHECK_LIBRARY})
+ledgerdesk_test_program(core_tests SOURCES core/*.cpp app/*.cpp stored/*_test.cpp
+    LIBRARIES ${RAPIDCHECK_LIBRARY})
 add_test(NAME core COMMAND core_tests)
 
 add_library(window_driver STATIC driver/window_driver.cpp)
@@ -30,6 +32,9 @@ add_test(NAME ui COMMAND ui_tests)
 ledgerdesk_test_program(ledgerdesk_bench SOURCES bench/*.cpp LIBRARIES window_driver)
 
 ledgerdesk_test_program(n8n_tests SOURCES n8n/*.cpp core/main.cpp LIBRARIES Qt6::Test Qt6::Network)
+
+ledgerdesk_test_program(write_samples SOURCES stored/write_samples.cpp core/main.cpp)
+set_target_properties(write_samples PROPERTIES EXCLUDE_FROM_ALL ON)
 
 # Links only with clang, under the preset "fuzz".
 add_executable(ledgerdesk_fuzz EXCLUDE_FROM_ALL fuzz/parsers.cpp)

@@ -14,7 +14,7 @@ Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& envir
     QProcess process;
     process.setProcessEnvironment(variables);
     process.setStandardInputFile(QProcess::nullDevice());
-    process.start(LEDGERDESK_PROGRAM, arguments);
+    process.start(qEnvironmentVariable("LEDGERDESK_PROGRAM", LEDGERDESK_PROGRAM), arguments);
     if (!process.waitForFinished(600'000) || process.exitStatus() != QProcess::NormalExit)
         throw std::runtime_error("ledgerdesk did not end normally: " + process.readAllStandardError().toStdString());
     return {process.exitCode(), QString::fromUtf8(process.readAllStandardOutput()),

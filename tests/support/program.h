@@ -14,7 +14,7 @@ struct Ran {
     QJsonDocument json() const { return QJsonDocument::fromJson(out.toUtf8()); }
 };
 
-/// Runs the real executable to its end, with no display.
+/// Runs the real executable to its end, with no display. The variable LEDGERDESK_PROGRAM names another build of it.
 Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& environment = {});
 
 QString readFile(const QString& path);
