@@ -1,12 +1,21 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(ledgerdesk VERSION 0.1.0 LANGUAGES CXX)
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16)
+    message(FATAL_ERROR "ledgerdesk needs GCC 16 or newer, and ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+        "Build with ./dev, which gets it from conda-forge, or name one in CXX and configure with --fresh.")
+endif()
 
 option(BUILD_TESTING "Build the tests and the benchmark" OFF)
 option(LEDGERDESK_SYSTEM_SQLITE "Qt's SQLite driver uses the system's library, so its queries can be interrupted" ON)
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+# So that a library compiles while those below it still do.
+set(CMAKE_OPTIMIZE_DEPENDENCIES ON)
+set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
@@ -14,8 +23,8 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Sql Widgets Charts DBus Network)
 find_package(Qt6Keychain REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(PostgreSQL REQUIRED)
-find_package(tl-expected REQUIRED)
-find_package(tomlplusplus REQUIRED)
+# As headers only: its library would be handed streams of the program's own C++ library. See below.
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
@@ -28,9 +37,11 @@ target_compile_definitions(ledgerdesk_options INTERFACE
 # Designated initialisers leave members at their defaults on purpose.
 target_compile_options(ledgerdesk_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
-    -Wno-missing-field-initializers
-    # GCC 12 sees an uninitialised value in every comparison of two std::optionals.
-    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+    -Wno-missing-field-initializers)
+# Debian's own C++ library is older than this compiler's, so the program carries a copy. Qt still loads Debian's, which
+# crashes as it starts if it can see the copy's symbols.
+target_link_options(ledgerdesk_options INTERFACE
+    "$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++;LINKER:--exclude-libs=libstdc++.a>")
 
 # Every source under the current folder belongs to its target.
 function(ledgerdesk_sources variable)

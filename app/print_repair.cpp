@@ -5,6 +5,8 @@
 
 #include <QJsonArray>
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -66,8 +68,7 @@ void printRepairAsJson(const Plan& plan, const std::optional<Report>& report)
     QJsonArray unknown;
     QJsonArray remarks;
     QJsonObject evidence;
-    for (qsizetype index = 0; index < plan.steps.size(); ++index) {
-        const Step& step = plan.steps[index];
+    for (const auto& [index, step] : std::views::enumerate(plan.steps)) {
         const Outcome outcome = report ? report->outcomes[index] : Outcome{Outcome::Kind::Refused, step.verdict.reason};
         const QJsonObject item{{"key", step.key()}, {"why", outcome.why()}};
         if (!step.clues.isEmpty())

@@ -8,6 +8,7 @@
 #include <QTextStream>
 
 #include <csignal>
+#include <ranges>
 #include <termios.h>
 #include <unistd.h>
 
@@ -67,15 +68,13 @@ void TextTable::print(QList<QStringList> rows)
     constexpr qsizetype widest = 60;
     for (QStringList& row : rows) {
         row = textsOf(row, printable);
-        for (qsizetype i = 0; i < row.size(); ++i)
-            m_widths[i] = std::max(m_widths[i], std::min(row[i].size(), widest));
+        for (const auto& [width, text] : std::views::zip(m_widths, row))
+            width = std::max(width, std::min(text.size(), widest));
     }
     for (const QStringList& row : rows) {
         QString line;
-        for (qsizetype i = 0; i < row.size(); ++i)
-            line += (m_headings[i].startsWith('>') ? row[i].rightJustified(m_widths[i])
-                                                   : row[i].leftJustified(m_widths[i])) +
-                    "  ";
+        for (const auto& [heading, width, text] : std::views::zip(m_headings, m_widths, row))
+            line += (heading.startsWith('>') ? text.rightJustified(width) : text.leftJustified(width)) + "  ";
         while (line.endsWith(' '))
             line.chop(1);
         write(stdout, line + '\n');

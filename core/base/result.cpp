@@ -4,7 +4,7 @@
 
 namespace ledgerdesk {
 
-tl::unexpected<Error> cancelled()
+std::unexpected<Error> cancelled()
 {
     return fail(Error::Kind::Cancelled, tr("Cancelled."));
 }

@@ -1,7 +1,8 @@
 #pragma once
 
 #include <QString>
-#include <tl/expected.hpp>
+
+#include <expected>
 
 namespace ledgerdesk {
 
@@ -30,25 +31,25 @@ struct Error {
 };
 
 template <class T = void>
-using Result = tl::expected<T, Error>;
+using Result = std::expected<T, Error>;
 
-inline tl::unexpected<Error> fail(Error::Kind kind, QString message)
+inline std::unexpected<Error> fail(Error::Kind kind, QString message)
 {
-    return tl::unexpected(Error{kind, std::move(message)});
+    return std::unexpected(Error{kind, std::move(message)});
 }
 
-inline tl::unexpected<Error> fail(QString message)
+inline std::unexpected<Error> fail(QString message)
 {
     return fail(Error::Kind::Failed, std::move(message));
 }
 
-inline tl::unexpected<Error> fail(Error error)
+inline std::unexpected<Error> fail(Error error)
 {
-    return tl::unexpected(std::move(error));
+    return std::unexpected(std::move(error));
 }
 
 /// For work that was told to stop.
-tl::unexpected<Error> cancelled();
+std::unexpected<Error> cancelled();
 
 template <class T>
 T takeValue(Result<T>& result)

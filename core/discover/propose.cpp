@@ -100,7 +100,7 @@ Duplicates proposeDuplicates(const Sample& sample, const Mapping& mapping)
         return {DuplicateSource::Counter, counter->name,
                 neverZero && (counter->defaultSql.contains(one) || (!ofDuplicates && !sample.rows.isEmpty()))};
     }
-    if (std::ranges::find(mapping.states, State::Duplicate, &StateRule::state) != mapping.states.end())
+    if (std::ranges::contains(mapping.states, State::Duplicate, &StateRule::state))
         return {DuplicateSource::DuplicateState};
     // Workers that look before they insert leave no trace of a duplicate, so having no repeats proves nothing.
     if (!mapping.key.isEmpty() && !sample.table.isUnique(mapping.key)) {

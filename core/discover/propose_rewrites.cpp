@@ -23,10 +23,7 @@ public:
         return true;
     }
 
-    bool sets(const QString& name) const
-    {
-        return std::ranges::find(assignments, name, &Assignment::column) != assignments.end();
-    }
+    bool sets(const QString& name) const { return std::ranges::contains(assignments, name, &Assignment::column); }
 
     /// Makes the first rule for the state match, and those before it not.
     bool reach(State state)

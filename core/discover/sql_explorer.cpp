@@ -76,7 +76,7 @@ Result<> settleDuplicates(Connection& connection, Ledger& ledger)
     if (duplicates.source == DuplicateSource::None || duplicates.source == DuplicateSource::Trigger) {
         const std::optional<InstalledTrigger> trigger = TRY(findTrigger(connection, ledger.table, ledger.mapping));
         duplicates = trigger ? trigger->source : Duplicates();
-        ledger.logSince = trigger ? std::optional(trigger->since) : std::nullopt;
+        ledger.logSince = trigger.transform([](const InstalledTrigger& installed) { return installed.since; });
     }
     if (duplicates.source != DuplicateSource::LogTable)
         return {};

@@ -10,6 +10,7 @@
 #include <atomic>
 #include <condition_variable>
 #include <mutex>
+#include <ranges>
 
 namespace ledgerdesk {
 
@@ -23,8 +24,7 @@ public:
     ExportedColumns(const Ledger& ledger, const ExportRequest& request, Instant now)
         : m_ledger(ledger), m_request(request), m_now(now)
     {
-        for (qsizetype index = 0; index < ledger.table.columns.size(); ++index) {
-            const Column& column = ledger.table.columns[index];
+        for (const auto& [index, column] : std::views::enumerate(ledger.table.columns)) {
             if (column.hidden || ledger.mapping.key == QStringList(column.name) ||
                 column.name == ledger.mapping.fields.value(Field::Workflow))
                 continue;

@@ -7,6 +7,7 @@
 #include <QTemporaryDir>
 
 #include <filesystem>
+#include <ranges>
 #include <xlsxwriter.h>
 
 namespace ledgerdesk {
@@ -98,8 +99,8 @@ public:
             if (m_sheets.isEmpty() || m_row + 1 == m_rowsInSheet)
                 TRY(addSheet(rows.values));
             ++m_row;
-            for (qsizetype column = 0; column < row.size(); ++column)
-                TRY(check(write(static_cast<lxw_col_t>(column), row[column])));
+            for (const auto& [column, value] : std::views::enumerate(row))
+                TRY(check(write(static_cast<lxw_col_t>(column), value)));
         }
         return {};
     }

@@ -5,6 +5,7 @@
 #include <QRegularExpression>
 #include <QSet>
 
+#include <ranges>
 #include <vector>
 
 namespace ledgerdesk {
@@ -211,9 +212,7 @@ Result<Findings> checkKeySpelling(const Examination& examination)
         parts[index] = TRY(worker.oddKeys(part));
         return {};
     }));
-    QList<Row> odd;
-    for (const QList<Row>& part : parts)
-        odd << part;
+    QList<Row> odd = parts | std::views::join | std::ranges::to<QList>();
     // Where every key is as long as it can be, only one that ends in mid-word or on a separator shows a cut.
     static const QRegularExpression openEnded(R"([-_:/ .]\z)");
     const bool fixedWidth = allFull && std::ranges::none_of(sample, [](const Row& key) {

@@ -14,8 +14,8 @@ QString cutMark()
 
 Answers Answers::over(const Answers& others) const
 {
-    return {releaseBy ? releaseBy : others.releaseBy, storedZone ? storedZone : others.storedZone,
-            stuckAfter ? stuckAfter : others.stuckAfter};
+    return {releaseBy.or_else([&] { return others.releaseBy; }), storedZone.or_else([&] { return others.storedZone; }),
+            stuckAfter.or_else([&] { return others.stuckAfter; })};
 }
 
 QString Ledger::title() const

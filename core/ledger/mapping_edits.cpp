@@ -51,7 +51,7 @@ QList<DuplicateSource> workableSources(const Table& table, const Mapping& mappin
     const bool unique = table.isUnique(mapping.key);
     if (!unique)
         sources << DuplicateSource::RepeatedRows;
-    if (std::ranges::find(mapping.states, State::Duplicate, &StateRule::state) != mapping.states.end())
+    if (std::ranges::contains(mapping.states, State::Duplicate, &StateRule::state))
         sources << DuplicateSource::DuplicateState;
     if (table.schemaless)
         return sources;

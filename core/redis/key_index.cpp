@@ -4,6 +4,8 @@
 #include "core/config/ledger_file.h"
 #include "core/redis/own_keys.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -38,10 +40,8 @@ Result<KeyIndex> scanLedger(const Ledger& ledger, RedisClient& client, const std
                              index.stateWords << run.storedState;
                          if (run.state != State::Pending && run.state != State::Failed)
                              continue;
-                         for (qsizetype column = 0; column < run.row.size(); ++column)
-                             run.row[column].text = kept.contains(ledger.table.columns[column].name)
-                                                        ? run.row[column].text.left(400)
-                                                        : QString();
+                         for (const auto& [column, cell] : std::views::zip(ledger.table.columns, run.row))
+                             cell.text = kept.contains(column.name) ? cell.text.left(400) : QString();
                          index.items.last().open = static_cast<qint32>(index.open.size());
                          index.open << std::move(run);
                      }

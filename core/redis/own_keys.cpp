@@ -1,6 +1,7 @@
 #include "core/redis/own_keys.h"
 
 #include "core/base/glob.h"
+#include "core/base/lists.h"
 #include "core/discover/vocabulary.h"
 
 namespace ledgerdesk {
@@ -18,10 +19,8 @@ bool isLockKey(const QByteArray& key)
 
 std::function<bool(const QByteArray&)> ownKeysOf(const Definition& definition)
 {
-    QList<QRegularExpression> ledgers;
-    for (const QString& pattern : definition.exceptKeys)
-        ledgers << globExpression(pattern);
-    return [ledgers, namesLocks = suggests(definition.table.name, Sense::LockKey),
+    return [ledgers = listOf(definition.exceptKeys, globExpression),
+            namesLocks = suggests(definition.table.name, Sense::LockKey),
             holds = definition.holds](const QByteArray& key) {
         const bool isHelper = key.endsWith(":lock");
         if (key.startsWith("ledgerdesk:"))

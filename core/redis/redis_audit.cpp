@@ -1,11 +1,14 @@
 #include "core/redis/redis_audit.h"
 
+#include "core/base/lists.h"
 #include "core/store/audit_record.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QJsonValue>
 #include <QSet>
+
+#include <ranges>
 
 namespace ledgerdesk {
 
@@ -32,8 +35,8 @@ QByteArray encodeAuditEntry(const AuditEntry& entry)
     const Row cells = cellsOf(entry);
     const QStringList names = auditColumns();
     QJsonObject object;
-    for (qsizetype index = 0; index < cells.size(); ++index)
-        object[names[index]] = cells[index].isNull() ? QJsonValue() : cells[index].text;
+    for (const auto& [name, cell] : std::views::zip(names, cells))
+        object[name] = cell.isNull() ? QJsonValue() : cell.text;
     return QJsonDocument(object).toJson(QJsonDocument::Compact);
 }
 
@@ -57,7 +60,7 @@ Result<AuditEntries> RedisAudit::read(RedisClient& client, const Ledger& ledger,
         }
         read = list.items.size();
     }
-    const QSet<QString> keys(query.keys.begin(), query.keys.end());
+    const QSet<QString> keys = setOf(query.keys);
     QList<const AuditEntry*> matching;
     for (const AuditEntry& entry : std::as_const(m_entries)) {
         const RepairHeader& repair = entry.repair;

@@ -1,6 +1,7 @@
 #include "core/redis/redis_changes.h"
 
 #include "core/base/json_text.h"
+#include "core/base/lists.h"
 #include "core/base/whole_file.h"
 #include "core/redis/key_index.h"
 #include "core/redis/redis_audit.h"
@@ -34,10 +35,8 @@ Result<std::optional<Record>> outcomeOf(const Ledger& ledger, const Batch& batch
                                  now));
     Record restored = RecordRows::recordOf(*edit.restore);
     // A key that comes back gets what remained of its time-to-live. One that stayed keeps its own.
-    restored.expires = exists ? held.record.expires
-                       : restored.expires
-                           ? std::optional(now + std::max<Duration>(*restored.expires - edit.restoreFrom, 1ms))
-                           : std::nullopt;
+    const auto remaining = [&](Instant end) { return now + std::max<Duration>(end - edit.restoreFrom, 1ms); };
+    restored.expires = exists ? held.record.expires : restored.expires.transform(remaining);
     return restored;
 }
 
@@ -55,16 +54,15 @@ Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batc
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const QList<HeldKey> held = TRY(hold());
         const Instant now = TRY(client.now());
-        QList<Standing> standings;
-        for (const HeldKey& key : held)
-            standings << key.standing;
+        const QList<Standing> standings = listOf(held, &HeldKey::standing);
         RedisCommand keys{auditKeyOf(ledger.definition)};
         RedisCommand arguments;
         for (const Edit& edit : batch.decide(standings, now)) {
             const HeldKey& key = held[edit.target];
             const Run* before = key.standing.matches.isEmpty() ? nullptr : &key.standing.matches.first();
             const std::optional<Record> outcome = TRY(outcomeOf(ledger, batch, edit, key, now));
-            const std::optional<Run> after = outcome ? std::optional(runs.of(*outcome, now)) : std::nullopt;
+            const std::optional<Run> after =
+                outcome.transform([&](const Record& record) { return runs.of(record, now); });
             TRY(batch.verify(edit, after, now));
             keys << bytesOf(batch.targets[edit.target].keyCells.last());
             arguments << shapeOf(before ? &key.record : nullptr) << shapeOf(outcome ? &*outcome : nullptr)

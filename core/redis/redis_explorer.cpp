@@ -115,13 +115,13 @@ Result<QList<Candidate>> listPatterns(const Address& address, const std::stop_to
         const Sample sample = sampleOf(pattern, TRY(readRecords(client, examples[pattern], Expiry::Skip)));
         const Sample content = contentOf(sample);
         const Mapping mapping = propose(content, wordsIn(content, findWordColumn(content)), now);
-        const bool hasStates = std::ranges::count(mapping.states, State::Done, &StateRule::state) > 0;
+        const bool hasStates = std::ranges::contains(mapping.states, State::Done, &StateRule::state);
         const bool isOtherState = suggests(pattern, Sense::CacheName) || suggests(pattern, Sense::LockKey);
         const int score = isPowertools(sample) ? 200
                           : isOtherState       ? 0
                                                : (hasStates ? 60 : 0) + (suggests(pattern, Sense::LedgerTable) ||
-                                                                           suggests(pattern, Sense::DedupKey) ||
-                                                                           audited.contains(pattern)
+                                                                                 suggests(pattern, Sense::DedupKey) ||
+                                                                                 audited.contains(pattern)
                                                                              ? 30
                                                                              : 0);
         candidates << Candidate{sample.table, score,

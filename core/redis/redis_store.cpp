@@ -1,6 +1,7 @@
 #include "core/redis/redis_store.h"
 
 #include "core/base/glob.h"
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/n8n/holders.h"
 #include "core/redis/key_index.h"
@@ -141,9 +142,7 @@ public:
     {
         Slice slice{.countedAt = TRY(now())};
         Tallier tallier(m_ledger, slice, claims.identities.size());
-        QList<RunRef> refs;
-        for (const Row& identity : claims.identities)
-            refs << RunRef{identity, identity};
+        const QList<RunRef> refs = listOf(claims.identities, [](const Row& key) { return RunRef{key, key}; });
         for (const Standing& standing : TRY(standings(refs, Detail::Brief, false))) {
             for (const Run& run : standing.matches)
                 tallier.add(run, bucketOf(run.firstSeen.value_or(undated), grain));
@@ -220,7 +219,7 @@ public:
     Result<AuditEntries> audit(const AuditQuery& query) override { return m_audit.read(m_client, m_ledger, query); }
 
 private:
-    static tl::unexpected<Error> onlyInSql()
+    static std::unexpected<Error> onlyInSql()
     {
         return fail(Error::Kind::Refused, tr("That needs a ledger in a SQL database."));
     }
@@ -228,9 +227,7 @@ private:
     Result<Runs> runsOf(const Records& records, Holders::Freshness freshness)
     {
         const Instant time = TRY(now());
-        Runs runs;
-        for (const Record& record : records)
-            runs << m_runs.of(record, time);
+        Runs runs = listOf(records, [&](const Record& record) { return m_runs.of(record, time); });
         m_holders.lookUp(runs, freshness, stop());
         return runs;
     }

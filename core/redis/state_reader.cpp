@@ -1,5 +1,7 @@
 #include "core/redis/state_reader.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 StateReader::StateReader(const Ledger& ledger) : m_ledger(ledger)
@@ -30,9 +32,9 @@ State StateReader::of(const Row& row, Instant now) const
         }
     };
     const QList<StateRule>& rules = m_ledger.mapping.states;
-    for (qsizetype index = 0; index < rules.size(); ++index) {
-        if (holds(rules[index], row.value(m_columns[index])))
-            return rules[index].state;
+    for (const auto& [rule, column] : std::views::zip(rules, m_columns)) {
+        if (holds(rule, row.value(column)))
+            return rule.state;
     }
     return rules.isEmpty() ? State::Done : State::Other;
 }

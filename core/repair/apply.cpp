@@ -6,6 +6,7 @@
 
 #include <QElapsedTimer>
 
+#include <ranges>
 #include <thread>
 
 namespace ledgerdesk {
@@ -52,8 +53,8 @@ private:
 
     void record(const QList<qsizetype>& steps, const QList<Outcome>& outcomes)
     {
-        for (qsizetype i = 0; i < steps.size(); ++i)
-            m_report.outcomes[steps[i]] = outcomes[i];
+        for (const auto& [step, outcome] : std::views::zip(steps, outcomes))
+            m_report.outcomes[step] = outcome;
     }
 
     Batch batchOf(const QList<qsizetype>& steps, QList<Outcome>& outcomes) const
@@ -162,7 +163,7 @@ private:
         const bool probed = m_store.change(probe).has_value();
         const Result<AuditEntries> entries =
             m_store.audit({.repair = m_header.id, .keys = {step.run.keyCells.last().text}, .withImages = false});
-        if (entries && std::ranges::find(*entries, index + 1, &AuditEntry::number) != entries->end())
+        if (entries && std::ranges::contains(*entries, index + 1, &AuditEntry::number))
             return true;
         return entries && probed && !held ? std::optional(false) : std::nullopt;
     }
@@ -195,8 +196,7 @@ qint64 Report::count(Outcome::Kind kind) const
 QList<OutcomeGroup> Report::groups() const
 {
     QMap<std::tuple<bool, Kind, Reason, QString>, OutcomeGroup> alike;
-    for (qsizetype index = 0; index < outcomes.size(); ++index) {
-        const Outcome& outcome = outcomes[index];
+    for (const auto& [index, outcome] : std::views::enumerate(outcomes)) {
         OutcomeGroup& group = alike[{outcome.kind != Kind::Changed, outcome.kind, outcome.reason, outcome.detail}];
         group.outcome = outcome;
         group.steps << index;
@@ -216,11 +216,11 @@ Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, 
 
     Report report{header.id, QList<Outcome>(plan.steps.size())};
     QList<qsizetype> wanted;
-    for (qsizetype index = 0; index < plan.steps.size(); ++index) {
-        if (plan.changes(plan.steps[index]))
+    for (const auto& [index, step] : std::views::enumerate(plan.steps)) {
+        if (plan.changes(step))
             wanted << index;
         else
-            report.outcomes[index] = {Kind::Refused, plan.steps[index].verdict.reason};
+            report.outcomes[index] = {Kind::Refused, step.verdict.reason};
     }
 
     // Workers wait for the rows that a batch holds, so its size follows how long the last one took.

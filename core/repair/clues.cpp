@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/n8n/n8n_database.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -63,7 +65,7 @@ Clue clueOnHolder(const Ledger& ledger, const Run& run, Instant now, N8nDatabase
         lines << tr("Retries: %1").arg(listed(textsOf(execution.retries, [](const Execution::Retry& retry) {
             return QString::number(retry.id) + ' ' + labelOf(retry.status);
         })));
-    const bool retrySucceeded = std::ranges::count(execution.retries, Status::Succeeded, &Execution::Retry::status) > 0;
+    const bool retrySucceeded = std::ranges::contains(execution.retries, Status::Succeeded, &Execution::Retry::status);
     if (retrySucceeded)
         lines << tr("A retry that succeeded may have done the work, or nothing at all.");
     lines << meaningOf(run, now);
@@ -117,9 +119,9 @@ Result<QList<Clues>> gatherClues(Store& store, const QList<Standing>& standings)
     if (!around.n8n && !around.needsWholeRows())
         return clues;
     const auto eachRun = [&](const std::function<void(const Run&, Clues&)>& take) {
-        for (qsizetype index = 0; index < standings.size(); ++index) {
-            if (!standings[index].matches.isEmpty())
-                take(standings[index].matches.first(), clues[index]);
+        for (const auto& [standing, own] : std::views::zip(standings, clues)) {
+            if (!standing.matches.isEmpty())
+                take(standing.matches.first(), own);
         }
     };
     if (around.n8n) {

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/discover/vocabulary.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -18,7 +20,7 @@ Result<QList<Assignment>> doneRow(const Ledger& ledger, const QString& workflow,
         return fail(Kind::Refused, tr("The mapping does not say what to write for \"done\". Set it in the mapping, or "
                                       "under [set.done] in a ledger file."));
     const auto has = [&](const QString& column) {
-        return column == mapping.key.last() || std::ranges::find(row, column, &Assignment::column) != row.end();
+        return column == mapping.key.last() || std::ranges::contains(row, column, &Assignment::column);
     };
     for (const Column& column : ledger.table.columns) {
         const TimeColumn* time = mapping.time(column.name);
@@ -65,9 +67,9 @@ Result<Plan> planImport(Store& store, const QStringList& keys, const QString& wo
             .run = refs.last(), .workflow = workflow, .assignments = assignments, .remark = tr("new, as done")};
     }
     const QList<Standing> standings = TRY(store.standings(refs, Detail::Brief));
-    for (qsizetype index = 0; index < steps.size(); ++index) {
-        if (standings[index].matches.isEmpty() && standings[index].siblings.isEmpty())
-            plan.steps << steps[index];
+    for (const auto& [step, standing] : std::views::zip(steps, standings)) {
+        if (standing.matches.isEmpty() && standing.siblings.isEmpty())
+            plan.steps << step;
     }
     plan.notes << tr("Later deliveries of these keys will be dropped as duplicates.")
                << tr("A seen id may have failed: a list is saved when its execution fails, too. Work cut off by a "

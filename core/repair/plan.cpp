@@ -6,6 +6,8 @@
 
 #include <QCryptographicHash>
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -101,8 +103,7 @@ Result<Plan> withStatement(Store& store, Plan plan)
 Versions::Versions(const Ledger& ledger, Action action) : m_digest(!isJudged(action))
 {
     const QStringList judged = ledger.mapping.versionColumns() << ledger.executionColumn;
-    for (qsizetype index = 0; index < ledger.table.columns.size(); ++index) {
-        const Column& column = ledger.table.columns[index];
+    for (const auto& [index, column] : std::views::enumerate(ledger.table.columns)) {
         if (!column.drifts && (m_digest || judged.contains(column.name)))
             m_columns << index;
     }
@@ -164,8 +165,8 @@ QString Plan::headline(const Ledger& ledger) const
 QList<StepGroup> Plan::groups() const
 {
     QMap<Reason, StepGroup> byReason;
-    for (qsizetype index = 0; index < steps.size(); ++index) {
-        const Reason reason = changes(steps[index]) ? Reason::None : steps[index].verdict.reason;
+    for (const auto& [index, step] : std::views::enumerate(steps)) {
+        const Reason reason = changes(step) ? Reason::None : step.verdict.reason;
         byReason[reason].reason = reason;
         byReason[reason].steps << index;
     }

@@ -1,3 +1,4 @@
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/repair/plan.h"
 
@@ -52,12 +53,7 @@ Result<Plan> finishPlan(Store& store, Plan plan, const QList<RunRef>& runs, cons
     circumstances.threshold = plan.threshold;
     const bool deletes = plan.deletes;
     const bool wholeRows = ledger.definition.around.needsWholeRows();
-    const QSet<Row> planned = [&] {
-        QSet<Row> identities;
-        for (const RunRef& run : runs)
-            identities << run.identity;
-        return identities;
-    }();
+    const QSet<Row> planned = setOf(runs, &RunRef::identity);
 
     QList<Step> steps;
     qint64 usedUp = 0;

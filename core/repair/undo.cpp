@@ -1,5 +1,6 @@
 #include "core/repair/undo.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/store/audit_record.h"
 
@@ -52,19 +53,16 @@ Result<QHash<QString, Instant>> otherRepairs(Store& store, const QString& repair
 Result<QList<Step>> stepsToUndo(Store& store, const AuditEntries& entries, bool deletes)
 {
     const Ledger& ledger = store.ledger();
-    QList<RunRef> refs;
-    for (const AuditEntry& entry : entries)
-        refs << refOf(ledger, entry.subject());
+    const QList<RunRef> refs = listOf(entries, [&](const AuditEntry& entry) { return refOf(ledger, entry.subject()); });
     const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, deletes));
-    const QStringList bareKeys = textsOf(entries, [](const AuditEntry& entry) { return entry.bareKey; });
+    const QStringList bareKeys = listOf(entries, &AuditEntry::bareKey);
     const QHash<QString, Instant> later = TRY(otherRepairs(store, entries.first().repair.id, bareKeys));
     QList<Step> steps;
-    for (qsizetype i = 0; i < entries.size(); ++i) {
-        const AuditEntry& entry = entries[i];
-        Verdict verdict = judgeUndo(ledger, entry, standings[i]);
+    for (const auto& [entry, ref, standing] : std::views::zip(entries, refs, standings)) {
+        Verdict verdict = judgeUndo(ledger, entry, standing);
         if (verdict.permits(false) && later.value(entry.key) > entry.at)
             verdict = {Permission::Refused, Reason::Moved};
-        steps << Step{.run = refs[i],
+        steps << Step{.run = ref,
                       .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
                       .workflow = entry.workflow,
                       .verdict = verdict,
@@ -78,9 +76,8 @@ Result<QList<Step>> stepsToUndo(Store& store, const AuditEntries& entries, bool 
 QStringList differences(const Ledger& ledger, const Image& image, const Row& row)
 {
     QStringList columns;
-    for (qsizetype index = 0; index < row.size(); ++index) {
-        const Column& column = ledger.table.columns[index];
-        if (!column.generated && image.contains(column.name) && image[column.name] != row[index])
+    for (const auto& [column, cell] : std::views::zip(ledger.table.columns, row)) {
+        if (!column.generated && image.contains(column.name) && image[column.name] != cell)
             columns << column.name;
     }
     return columns;
@@ -130,7 +127,7 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
         return fail(Kind::Refused, tr("That cannot be undone. To take back an undo, make the repair again."));
     plan.deletes = newest.repair.action == Action::Import;
 
-    const QSet<QString> wanted(keys.begin(), keys.end());
+    const QSet<QString> wanted = setOf(keys);
     QSet<QString> found;
     qint64 held = 0;
     const auto take = [&](AuditEntries entries) -> Result<> {

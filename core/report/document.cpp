@@ -227,7 +227,7 @@ private:
                             before ? share + tr("was %1").arg(formatCount(earlier)) : QString()};
         };
         const auto rate = [&](const QString& label, std::optional<double> (Counts::*of)() const) {
-            const auto earlier = before ? ((*before).*of)() : std::nullopt;
+            const auto earlier = before.and_then(of);
             return Headline{label, rateText((now.*of)()),
                             earlier ? tr("was %1").arg(formatPercent(*earlier)) : QString()};
         };

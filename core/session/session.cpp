@@ -74,7 +74,7 @@ void Session::setSpan(std::optional<Duration> span)
     const Filter before = m_filter;
     {
         const QScopedValueRollback sliding(m_sliding, true);
-        setRange(span ? std::optional(now() - *span) : std::nullopt, {});
+        setRange(span.transform([this](Duration length) { return now() - length; }), {});
     }
     if (isNew && m_filter == before)
         emit filterChanged();

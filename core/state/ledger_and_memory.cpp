@@ -43,7 +43,7 @@ Result<LedgerAndMemory> openWithMemory(const Definition& definition, const OpenO
 {
     const Result<Ledger> ledger = openLedger(definition, options);
     if (ledger)
-        return discoverMemory(ledger->definition, options.stop).map([&](const Memory& memory) {
+        return discoverMemory(ledger->definition, options.stop).transform([&](const Memory& memory) {
             return LedgerAndMemory{*ledger, memory};
         });
     if (ledger.error().kind != Error::Kind::ChooseTable || !definition.table.name.isEmpty() ||

@@ -2,15 +2,16 @@
 
 #include <QJsonValue>
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 Image imageOf(const Ledger& ledger, const Row& row)
 {
     Image image;
-    for (qsizetype i = 0; i < ledger.table.columns.size(); ++i) {
-        const Column& column = ledger.table.columns[i];
+    for (const auto& [column, cell] : std::views::zip(ledger.table.columns, row)) {
         if (!column.hidden || ledger.identity().contains(column.name))
-            image.insert(column.name, row[i]);
+            image.insert(column.name, cell);
     }
     return image;
 }

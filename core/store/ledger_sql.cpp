@@ -1,5 +1,6 @@
 #include "core/store/ledger_sql.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 
 namespace ledgerdesk {
@@ -32,10 +33,7 @@ QString selectList(const QStringList& expressions)
 
 QList<Term> LedgerSql::columns(const QStringList& names) const
 {
-    QList<Term> terms;
-    for (const QString& name : names)
-        terms << column(name);
-    return terms;
+    return listOf(names, [this](const QString& name) { return column(name); });
 }
 
 QString LedgerSql::condition(const StateRule& rule, Instant now) const

@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 RunReader::RunReader(const LedgerSql& sql, Extent extent, Instant now, QList<Term> order,
@@ -17,8 +19,7 @@ RunReader::RunReader(const LedgerSql& sql, Extent extent, Instant now, QList<Ter
                               QStringList{mapping.fields.value(Field::MaxAttempts), mapping.fields.value(Field::Error),
                                           m_ledger.executionColumn, m_ledger.workflowIdColumn};
     QStringList expressions;
-    for (qsizetype index = 0; index < table.columns.size(); ++index) {
-        const Column& column = table.columns[index];
+    for (const auto& [index, column] : std::views::enumerate(table.columns)) {
         if (extent.detail == Detail::Brief && !brief.contains(column.name))
             continue;
         const Term term = m_dialect.term(column);

@@ -1,5 +1,6 @@
 #include "core/store/sql_changes.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/store/audit_table.h"
 #include "core/store/run_reader.h"
@@ -161,9 +162,7 @@ QString exampleStatements(const LedgerSql& sql, const RepairHeader& header, cons
 {
     if (examples.isEmpty())
         return {};
-    QList<Row> identities;
-    for (const Example& example : examples)
-        identities << example.run.identity;
+    const QList<Row> identities = listOf(examples, [](const Example& example) { return example.run.identity; });
     if (header.action != Action::Undo && examples.first().assignments.isEmpty())
         return repairStatement(sql, header, identities, now);
     const auto statementFor = [&](const Example& example) {

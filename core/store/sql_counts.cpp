@@ -1,5 +1,6 @@
 #include "core/store/sql_counts.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/store/run_reader.h"
 #include "core/store/sql_standings.h"
@@ -43,8 +44,7 @@ public:
     Result<> readClaims(const QString& where)
     {
         const auto isPending = [](const Tally& tally) { return tally.state == State::Pending; };
-        QList<Tally> groups;
-        std::ranges::copy_if(m_slice.settled, std::back_inserter(groups), isPending);
+        const auto groups = m_slice.settled | std::views::filter(isPending) | std::ranges::to<QList>();
         if (groups.isEmpty())
             return {};
         m_slice.settled.removeIf(isPending);
@@ -191,9 +191,7 @@ Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const Kn
 {
     const CountQuery query{.grain = grain, .mostClaims = claims.ids.size() + claims.identities.size()};
     SliceBuilder builder(connection, sql, query, now);
-    QList<IdSpan> points;
-    for (const qint64 id : claims.ids)
-        points << IdSpan{id, id};
+    const QList<IdSpan> points = listOf(claims.ids, [](qint64 id) { return IdSpan{id, id}; });
     TRY(builder.readRows(claims.ids.isEmpty() ? hasIdentity(sql, claims.identities) : sql.within(points)));
     return builder.take();
 }

@@ -1,5 +1,6 @@
 #include "core/store/sql_standings.h"
 
+#include "core/base/lists.h"
 #include "core/store/run_reader.h"
 
 #include <QMultiHash>
@@ -26,9 +27,8 @@ Result<QSet<Row>> withDependents(Connection& connection, const LedgerSql& sql, c
     QStringList reaches;
     for (const Dependent& dependent : dependents) {
         QStringList joins;
-        for (qsizetype i = 0; i < dependent.columns.size(); ++i)
-            joins << "ld_child." + dialect.quote(dependent.columns[i]) + " = ld_parent." +
-                         dialect.quote(dependent.referenced[i]);
+        for (const auto& [child, parent] : std::views::zip(dependent.columns, dependent.referenced))
+            joins << "ld_child." + dialect.quote(child) + " = ld_parent." + dialect.quote(parent);
         reaches << (dependent.hidesRows ? allOf({})
                                         : "EXISTS (SELECT 1 FROM " + dialect.table(dependent.table) +
                                               " ld_child WHERE " + allOf(joins) + ')');
@@ -38,11 +38,8 @@ Result<QSet<Row>> withDependents(Connection& connection, const LedgerSql& sql, c
             .all(connection, sql.table() + " ld_parent WHERE " + allOf({hasIdentity(sql, identities), anyOf(reaches)}));
     // Where we may not look, there may be rows.
     if (!parents && parents.error().kind == Error::Kind::Denied)
-        return QSet<Row>(identities.begin(), identities.end());
-    QSet<Row> found;
-    for (const Run& run : TRY(parents))
-        found << run.identity;
-    return found;
+        return setOf(identities);
+    return setOf(TRY(parents), &Run::identity);
 }
 
 } // namespace
@@ -78,7 +75,7 @@ Result<QList<Standing>> readStandings(Connection& connection, const LedgerSql& s
     const qsizetype held = found.size();
     // What a plain read finds beyond those is held by someone else, or has only just arrived.
     const auto allHeld = [&] {
-        const QSet<Row> wanted(identities.begin(), identities.end());
+        const QSet<Row> wanted = setOf(identities);
         return held == runs.size() && ledger.table.isUnique(ledger.mapping.key) &&
                std::ranges::all_of(found, [&](const Run& run) { return wanted.contains(run.identity); });
     };

@@ -3,6 +3,8 @@
 #include "core/base/text.h"
 #include "core/store/sampling.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 Result<QList<Frequent>> readFrequent(Connection& connection, const QString& preamble, const QStringList& parts,
@@ -61,8 +63,8 @@ Result<QMultiHash<QString, Image>> readRelated(Connection& connection, const Rel
                             sql.table(table.name) + " WHERE " + sql.isOneOf(sql.term(*column), values),
                         false, [&](const Row& row) {
                             Image image;
-                            for (qsizetype index = 0; index < columns.size(); ++index)
-                                image[columns[index].name] = row[index];
+                            for (const auto& [own, cell] : std::views::zip(columns, row))
+                                image[own.name] = cell;
                             if (found.count(row.last().text) < mostForOne)
                                 found.insert(row.last().text, image);
                             return Result<>();

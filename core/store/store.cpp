@@ -4,6 +4,8 @@
 #include "core/store/audit_record.h"
 #include "core/store/sql_store.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -24,9 +26,9 @@ void takeCutValues(Run& run, const Runs& matches)
     });
     if (again == matches.end())
         return;
-    for (qsizetype index = 0; index < run.row.size(); ++index) {
-        if (run.row[index].isCut())
-            run.row[index] = again->row[index];
+    for (const auto& [cell, whole] : std::views::zip(run.row, again->row)) {
+        if (cell.isCut())
+            cell = whole;
     }
 }
 
@@ -58,8 +60,8 @@ Result<> eachUncut(Store& store, const Runs& runs, const std::function<Result<>(
         {
             const QList<Standing> again =
                 cut.isEmpty() ? QList<Standing>() : TRY(store.standings(refs, Detail::Bounded));
-            for (qsizetype index = 0; index < cut.size(); ++index)
-                takeCutValues(*cut[index], again[index].matches);
+            for (const auto& [run, standing] : std::views::zip(cut, again))
+                takeCutValues(*run, standing.matches);
         }
         if (cut.size() > 1) {
             TRY(eachUncut(store, part, take));

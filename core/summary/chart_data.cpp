@@ -1,5 +1,6 @@
 #include "core/summary/chart_data.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 
 namespace ledgerdesk {
@@ -8,9 +9,7 @@ namespace {
 
 QList<Bucket> spikesAmong(const QList<Bucket>& buckets)
 {
-    QList<double> rates;
-    for (const Bucket& bucket : buckets)
-        rates << *bucket.counts.duplicateRate();
+    QList<double> rates = listOf(buckets, [](const Bucket& bucket) { return *bucket.counts.duplicateRate(); });
     std::ranges::sort(rates);
     const double median = rates.value((rates.size() - 1) / 2);
     QList<Bucket> spikes;

@@ -1,5 +1,6 @@
 #include "core/summary/run_order.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/repair/clues.h"
 #include "core/store/ranges.h"
@@ -115,9 +116,7 @@ Result<Runs> readSorted(Store& store, const Summary& summary, PageQuery query, c
             part.after = page.last().position;
         }
     }));
-    Runs runs;
-    for (const Ranked& ranked : std::as_const(best))
-        runs << ranked.run;
+    Runs runs = listOf(best, &Ranked::run);
     return runs;
 }
 

@@ -84,7 +84,7 @@ private:
             return m_connection.query(statement);
         QList<Row> rows;
         TRY(m_connection.transaction(
-            [&] { return m_connection.query(statement).map([&](const QList<Row>& read) { rows = read; }); }));
+            [&] { return m_connection.query(statement).transform([&](const QList<Row>& read) { rows = read; }); }));
         return rows;
     }
 

@@ -20,7 +20,7 @@ def digest(path: str) -> bytes:
 
 def inputs_by_source(database: Path) -> dict[str, list[str]]:
     scan = subprocess.run(
-        ["clang-scan-deps-19", f"--compilation-database={database}", "--format=experimental-full"],
+        ["clang-scan-deps-22", f"--compilation-database={database}", "--format=experimental-full"],
         check=True, stdout=subprocess.PIPE)
     units = json.loads(scan.stdout)["translation-units"]
     return {command["input-file"]: command["file-deps"] for unit in units for command in unit["commands"]}
@@ -34,7 +34,7 @@ def main() -> int:
     own.parent.mkdir(exist_ok=True)
     own.write_text(json.dumps(entries))
     inputs = inputs_by_source(own)
-    settings = subprocess.check_output(["clang-tidy-19", "--version"]) + digest(str(ROOT / ".clang-tidy"))
+    settings = subprocess.check_output(["clang-tidy-22", "--version"]) + digest(str(ROOT / ".clang-tidy"))
     PASSED.mkdir(parents=True, exist_ok=True)
 
     def check(entry: dict[str, str]) -> bool:
@@ -44,7 +44,7 @@ def main() -> int:
         stamp = PASSED / key.hexdigest()
         if stamp.exists():
             return True
-        run = subprocess.run(["clang-tidy-19", "--quiet", "-p", own.parent, entry["file"]],
+        run = subprocess.run(["clang-tidy-22", "--quiet", "-p", own.parent, entry["file"]],
                              text=True, capture_output=True)
         if run.returncode == 0:
             stamp.touch()

@@ -5,7 +5,6 @@
 #include "tests/support/program.h"
 
 #include <QDeadlineTimer>
-#include <QFileInfo>
 #include <QJsonArray>
 #include <QJsonValue>
 #include <QNetworkAccessManager>
@@ -48,8 +47,7 @@ public:
               "HIRING_BANNER", "PERSONALIZATION", "AI_GATEWAY", "AGENTS_TRACING", "OTEL"})
             environment.insert("N8N_" + feature + "_ENABLED", "false");
         environment.insert("N8N_LICENSE_DETACH_FLOATING_ON_SHUTDOWN", "false");
-        environment.insert("PATH",
-                           QFileInfo(environment.value("LEDGERDESK_NODE")).path() + ':' + environment.value("PATH"));
+
         m_process.setProcessEnvironment(environment);
         m_process.setProcessChannelMode(QProcess::MergedChannels);
         m_process.setStandardOutputFile(scratchPath("n8n.log"));
@@ -61,7 +59,7 @@ public:
 
     void start()
     {
-        m_process.start(qEnvironmentVariable("LEDGERDESK_NODE"), {qEnvironmentVariable("LEDGERDESK_N8N"), "start"});
+        m_process.start("node", {qEnvironmentVariable("LEDGERDESK_N8N"), "start"});
         until([&] { return answer(m_network.get(request("/healthz/readiness"))).has_value(); }, "n8n");
     }
 

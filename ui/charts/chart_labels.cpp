@@ -5,6 +5,7 @@
 
 #include <QLocale>
 #include <cmath>
+#include <ranges>
 
 namespace ledgerdesk {
 
@@ -47,8 +48,7 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
         ++every;
 
     QList<Tick> ticks;
-    for (qsizetype index = 0; index < starts.size(); ++index) {
-        const Instant start = starts[index];
+    for (const auto& [index, start] : std::views::enumerate(starts)) {
         const qint64 hours = zone.toWall(start).time_since_epoch() / 1h;
         // A label at either edge would be cut off.
         if ((unit == BucketUnit::Hour ? hours : index + every / 2) % every != 0 || start < from ||
@@ -59,7 +59,7 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
                                : unit == BucketUnit::Hour && hours % 24 != 0 ? DateStyle::None
                                                                              : DateStyle::DayAndMonth;
         QString label = zone.format(start, date, date == DateStyle::None ? ClockStyle::Minutes : ClockStyle::None);
-        while (std::ranges::find(ticks, label, &Tick::label) != ticks.end())
+        while (std::ranges::contains(ticks, label, &Tick::label))
             label += QChar(0x200b);
         ticks << Tick{static_cast<double>(millis(start)) / 1000, label};
     }

@@ -6,6 +6,8 @@
 #include <QBuffer>
 #include <QPainter>
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -31,8 +33,8 @@ void paintLegend(QPainter& painter, const QRectF& line, const ChartData& chart, 
     QList<Layer> layers = layersOf({}, colours);
     for (const Bucket& bucket : chart.buckets) {
         const QList<Layer> own = layersOf(bucket.counts, colours);
-        for (qsizetype index = 0; index < layers.size(); ++index)
-            layers[index].count += own[index].count;
+        for (const auto& [sum, layer] : std::views::zip(layers, own))
+            sum.count += layer.count;
     }
     layers.removeIf([](const Layer& layer) { return layer.count == 0; });
     double right = line.right();

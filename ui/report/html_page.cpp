@@ -3,6 +3,8 @@
 #include "ui/kit/paragraph.h"
 #include "ui/report/pages.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -51,8 +53,8 @@ QString htmlOf(const Grid& grid)
         whole += column.share;
     const auto line = [&](const QString& tag, const QStringList& cells) {
         QString inner;
-        for (qsizetype index = 0; index < cells.size(); ++index)
-            inner += text(tag, cells[index], grid.columns[index].numeric ? "number" : "");
+        for (const auto& [cell, column] : std::views::zip(cells, grid.columns))
+            inner += text(tag, cell, column.numeric ? "number" : "");
         return element("tr", inner);
     };
     return element(

@@ -12,6 +12,8 @@
 #include <QTextLine>
 #include <QTextOption>
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -174,10 +176,9 @@ private:
             shares += column.share;
         double left = 0;
         double height = 0;
-        for (qsizetype index = 0; index < cells.size(); ++index) {
-            const GridColumn& column = grid.columns[index];
+        for (const auto& [cell, column] : std::views::zip(cells, grid.columns)) {
             const double width = (m_width + gap) * column.share / shares;
-            const Text text{cells[index], paperFont(10), heads ? m_colours.muted : m_colours.text,
+            const Text text{cell, paperFont(10), heads ? m_colours.muted : m_colours.text,
                             column.numeric ? Qt::AlignRight : Qt::AlignLeft};
             height = std::max(
                 height, flow(text, width - gap, draw ? std::optional(QPointF(left, m_y + padding)) : std::nullopt) +

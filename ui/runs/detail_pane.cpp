@@ -13,7 +13,20 @@
 #include <QTabWidget>
 #include <QTreeWidgetItem>
 
+#include <ranges>
+
 namespace ledgerdesk {
+
+namespace {
+
+Clues cluesToShow(const Dossier& details)
+{
+    if (details.clues.isEmpty())
+        return {{tr("Holder"), tr("n8n is asked only about pending and failed runs.")}};
+    return details.clues;
+}
+
+} // namespace
 
 DetailPane::DetailPane(Session& session, QWidget* parent)
     : QFrame(parent), m_session(session), m_lane(session.ledger()),
@@ -141,18 +154,14 @@ void DetailPane::showDetails()
     const Ledger& ledger = m_session.ledger();
     const Secrets secrets = m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked;
     const Row stored = m_details ? m_details->standing.matches.value(0).row : Row();
-    m_clues->setClues(!m_details ? Clues()
-                      : m_details->clues.isEmpty()
-                          ? Clues{{tr("Holder"), tr("n8n is asked only about pending and failed runs.")}}
-                          : m_details->clues);
+    m_clues->setClues(m_details.transform(cluesToShow).value_or(Clues()));
     m_columns->clear();
     QStringList payloads;
     bool hidesSomething = false;
-    for (qsizetype index = 0; index < stored.size(); ++index) {
-        const Column& column = ledger.table.columns[index];
+    for (const auto& [column, whole] : std::views::zip(ledger.table.columns, stored)) {
         if (column.hidden)
             continue;
-        const Cell cell = stored[index].start(longestMasked);
+        const Cell cell = whole.start(longestMasked);
         const QString value = ledger.shown(column.name, cell, secrets);
         hidesSomething |= value != ledger.shown(column.name, cell, Secrets::Revealed);
         auto* item = new QTreeWidgetItem(

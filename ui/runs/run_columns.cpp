@@ -1,5 +1,6 @@
 #include "ui/runs/run_columns.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "ui/kit/kit.h"
 
@@ -60,12 +61,10 @@ void RunColumns::restore(const QList<ColumnPlace>& places)
         }
     }
     // Among the places that these have now, so that any other keeps its own.
-    QList<int> positions;
-    for (const int section : std::as_const(sections))
-        positions << m_header.visualIndex(section);
+    QList<int> positions = listOf(sections, [this](int section) { return m_header.visualIndex(section); });
     std::ranges::sort(positions);
-    for (qsizetype index = 0; index < sections.size(); ++index)
-        m_header.swapSections(m_header.visualIndex(sections[index]), positions[index]);
+    for (const auto& [section, position] : std::views::zip(sections, positions))
+        m_header.swapSections(m_header.visualIndex(section), position);
 }
 
 QStringList RunColumns::added() const

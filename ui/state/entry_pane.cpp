@@ -75,12 +75,13 @@ void EntryPane::showEntries(const Entries& entries)
                                          : tr("%1 selected").arg(counted(entries.size(), Holds::Entries)));
     QStringList about{labelOf(entry.kind), entry.workflow, entry.source};
     about.removeAll(QString());
-    m_about->setText(one ? printable(elided(about.join(" · "), 200)) + '\n' + printable(entry.remark)
-                     : entries.isEmpty()
-                         ? tr("Select an entry to see its value.")
-                         : tableOf(*m_session.memory(), entries)
-                               .map([](const Ledger& table) { return tr("In %1.").arg(printable(table.title())); })
-                               .value_or(tr("Only entries of one table can be changed together.")));
+    m_about->setText(one                 ? printable(elided(about.join(" · "), 200)) + '\n' + printable(entry.remark)
+                     : entries.isEmpty() ? tr("Select an entry to see its value.")
+                                         : tableOf(*m_session.memory(), entries)
+                                               .transform([](const Ledger& table) {
+                                                   return tr("In %1.").arg(printable(table.title()));
+                                               })
+                                               .value_or(tr("Only entries of one table can be changed together.")));
     if (same && m_whole->version == entry.version && (entry.table || m_whole->value == entry.value))
         return;
     m_lane.drop();

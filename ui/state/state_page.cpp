@@ -1,5 +1,6 @@
 #include "ui/state/state_page.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
@@ -128,9 +129,7 @@ void StatePage::showList(const Result<EntryList>& list)
 
 void StatePage::showSelection()
 {
-    Entries selected;
-    for (const int row : m_table->selectedRows())
-        selected << m_model->items()[row];
+    Entries selected = listOf(m_table->selectedRows(), [this](int row) { return m_model->items()[row]; });
     m_pane->showEntries(selected);
 }
 

@@ -87,7 +87,7 @@ public:
             tr("MySQL at %1").arg(address.port.isEmpty() ? address.host : address.host + ':' + address.port);
         const QString said = tr("MySQL says: %1.").arg(error.databaseText());
         const auto among = [code = error.nativeErrorCode().toInt()](std::initializer_list<int> codes) {
-            return std::ranges::find(codes, code) != codes.end();
+            return std::ranges::contains(codes, code);
         };
         if (among({1045, 1698}))
             return {Kind::Password, address.password.isEmpty()
