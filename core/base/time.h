@@ -19,7 +19,7 @@ qint64 millis(std::chrono::time_point<Clock, Duration> time)
     return time.time_since_epoch().count();
 }
 
-inline Instant instantAt(qint64 epochMillis)
+constexpr Instant instantAt(qint64 epochMillis)
 {
     return Instant(Duration(epochMillis));
 }

@@ -12,6 +12,7 @@ inline constexpr WallTime latestReadable{std::chrono::local_days(std::chrono::ye
 
 /// The zone in which a column's clock runs, given the zone of the ledger's naive times.
 const Zone& clockOf(TimeFormat format, const Zone& naiveZone);
+const Zone& clockOf(TimeFormat format, const Zone&& naiveZone) = delete;
 
 /// Nothing if the value is NULL or cannot be read.
 std::optional<Instant> readTime(const Cell& cell, TimeFormat format, const Zone& naiveZone);

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 
-#include <QMutex>
 #include <QScopedValueRollback>
 #include <QSqlDatabase>
 #include <QSqlError>
@@ -10,6 +9,7 @@
 #include <QSqlRecord>
 
 #include <atomic>
+#include <mutex>
 
 namespace ledgerdesk {
 
@@ -18,7 +18,7 @@ namespace {
 using Kind = Error::Kind;
 
 // Qt's MySQL driver counts its instances in an unguarded global.
-QMutex registration;
+std::mutex registration;
 
 template <class Part>
 const Part& partFor(Engine engine, const Part& sqlite, const Part& postgres, const Part& mysql)
@@ -61,7 +61,7 @@ Result<> Connection::open()
     if (m_inTransaction)
         return fail(Kind::Unreachable, tr("The connection to the database was lost."));
     {
-        const QMutexLocker lock(&registration);
+        const std::scoped_lock lock(registration);
         if (!QSqlDatabase::isDriverAvailable(m_driver.plugin()))
             return fail(tr("Qt's %1 driver is not installed.").arg(m_driver.plugin()));
         m_database = std::make_unique<QSqlDatabase>(QSqlDatabase::addDatabase(m_driver.plugin(), m_name));
@@ -87,7 +87,7 @@ void Connection::close()
         return;
     m_link = {};
     m_database->close();
-    const QMutexLocker lock(&registration);
+    const std::scoped_lock lock(registration);
     m_database.reset();
     QSqlDatabase::removeDatabase(m_name);
 }

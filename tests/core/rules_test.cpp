@@ -7,7 +7,7 @@ namespace {
 using enum Permission;
 using Verdicts = std::array<Permission, 3>;
 
-const Instant now = instantAt(1'800'000'000'000);
+constexpr Instant now = instantAt(1'800'000'000'000);
 
 ledgerdesk::Run runIn(State state, Signs signs = {now - 3h})
 {

@@ -149,7 +149,7 @@ Session& WindowDriver::session()
 const RunWindow& WindowDriver::runs()
 {
     session();
-    return window.findChild<RunsPage*>()->window();
+    return window.findChild<RunsPage*>()->runWindow();
 }
 
 void WindowDriver::settle()

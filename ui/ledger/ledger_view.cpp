@@ -184,7 +184,7 @@ void LedgerView::showRuns(const Filter& filter)
 
 void LedgerView::copyAsCommand()
 {
-    QApplication::clipboard()->setText(listCommandFor(m_session.ledger(), m_runs->window().filter(), m_session.zone()));
+    QApplication::clipboard()->setText(listCommandFor(m_session.ledger(), m_runs->runWindow().filter(), m_session.zone()));
 }
 
 void LedgerView::focusSearch()

@@ -24,7 +24,7 @@ public:
     RunsPage(Session& session, QWidget* parent);
 
     void setOrder(const RunOrder& order);
-    const RunWindow& window() const { return m_window; }
+    const RunWindow& runWindow() const { return m_window; }
     bool focusSearch() override;
     void requestExport();
 
