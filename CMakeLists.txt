@@ -7,7 +7,6 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
 endif()
 
 option(BUILD_TESTING "Build the tests and the benchmark" OFF)
-option(LEDGERDESK_SYSTEM_SQLITE "Qt's SQLite driver uses the system's library, so its queries can be interrupted" ON)
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -23,10 +22,13 @@ find_package(Qt6 6.4 REQUIRED COMPONENTS Core Sql Widgets Charts DBus Network)
 find_package(Qt6Keychain REQUIRED)
 find_package(CLI11 REQUIRED)
 find_package(PostgreSQL REQUIRED)
+# Qt's drivers must use these same libraries, as a distribution's do: the program reaches past them to their handles.
+find_package(SQLite3 REQUIRED)
 # As headers only: its library would be handed streams of the program's own C++ library. See below.
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(xlsxwriter REQUIRED IMPORTED_TARGET xlsxwriter)
+pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 
 add_library(ledgerdesk_options INTERFACE)

@@ -81,7 +81,9 @@ void addKeyOptions(CLI::App& app, Arguments& arguments)
         ->take_all()
         ->group("Filters")
         ->each([&](const std::string& key) { arguments.filter.keys << QString::fromStdString(key); });
-    addText(app, "--keys-from", arguments.keysFrom, "FILE", "Keys, one a line; - for standard input")->group("Filters");
+    addText(app, "--keys-from", arguments.keysFrom, "FILE",
+            "Keys, one a line or in a table's key column; - for standard input")
+        ->group("Filters");
 }
 
 void addFilterOptions(CLI::App& app, Arguments& arguments)

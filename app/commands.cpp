@@ -116,8 +116,8 @@ Result<LedgerAndMemory> open(const Arguments& arguments, const Definition& defin
     if (QList{State, Audit, Undo, Check}.contains(arguments.command))
         return openWithMemory(definition, {});
     // A whole summary meets every state word by itself.
-    const bool countsAll = arguments.command == Report ||
-                           (arguments.command == Summary && filter == Filter() && !arguments.since && !arguments.until);
+    const bool countsAll = arguments.command == Report || (arguments.command == Summary && filter == Filter() &&
+                                                           !arguments.keysFrom && !arguments.since && !arguments.until);
     return LedgerAndMemory{TRY(openLedger(definition, {.allWords = !countsAll}))};
 }
 
@@ -131,8 +131,7 @@ Result<Exit> run(const Arguments& arguments)
     TRY(checkUsage(arguments));
     const Zone zone = TRY(Zone::named(arguments.zone));
     Filter filter = arguments.filter;
-    if (arguments.keysFrom)
-        filter.keys << TRY(readKeyList(*arguments.keysFrom));
+    const QString list = arguments.keysFrom ? TRY(readKeyList(*arguments.keysFrom)) : QString();
     Definition definition = TRY(definitionFrom(arguments));
     if (arguments.command == Command::Tables)
         return printTables(arguments, definition.address);
@@ -141,6 +140,8 @@ Result<Exit> run(const Arguments& arguments)
         return withPassword(definition.address, [&] { return runInit(arguments, definition.address); });
 
     LedgerAndMemory opened = TRY(withPassword(definition.address, [&] { return open(arguments, definition, filter); }));
+    if (arguments.keysFrom)
+        filter.keys << TRY(opened.keysIn(list));
     if (opened.ledger) {
         reachN8n(opened.ledger->definition);
         opened.memory.useN8nOf(opened.ledger->definition);
@@ -173,7 +174,8 @@ Exit runCommand(const Arguments& arguments)
     const Result<Exit> status = run(arguments);
     if (!status)
         return complain(status.error());
-    return flushOutput() ? *status : complain({Kind::Failed, tr("The output could not be written.")});
+    const Result<> flushed = flushOutput();
+    return flushed ? *status : complain(flushed.error());
 }
 
 } // namespace ledgerdesk

@@ -1,5 +1,4 @@
 #include "app/arguments.h"
-#include "app/terminal.h"
 #include "core/base/text.h"
 #include "core/config/saved_ledgers.h"
 
@@ -21,9 +20,13 @@ Result<Definition> definitionFrom(const Arguments& arguments)
                         tr("%1 is about the table %2, not %3.").arg(definition.file, own.text(), arguments.table));
         definition.table = own.name.isEmpty() ? TableName{{}, arguments.table} : own;
     }
-    if (const auto own = definition.answers.releaseBy; own && given.releaseBy && own != given.releaseBy)
-        tell(tr("--release-by %1 overrides the answer in %2, which is %3.")
-                 .arg(nameOf(*given.releaseBy), definition.file, nameOf(*own)));
+    definition.given = given;
+    definition.checkGivenAgainst(definition.answers, definition.file);
+    // What the file says as well is not given only here.
+    if (definition.answers.releaseBy)
+        definition.given.releaseBy.reset();
+    if (definition.answers.storedZone)
+        definition.given.storedZone.reset();
     definition.answers = given.over(definition.answers);
     definition.useIdGaps = arguments.idGaps;
     if (!arguments.cacheTtl.isEmpty())

@@ -1,6 +1,7 @@
 #include "app/context.h"
 #include "core/base/text.h"
 #include "core/repair/history.h"
+#include "core/summary/measure_thresholds.h"
 #include "core/summary/pager.h"
 
 #include <QJsonArray>
@@ -27,7 +28,7 @@ QJsonValue jsonOfHolder(const Run& run)
     QJsonObject object{{"holder", nameOf(run.signs.holder)}};
     if (const std::optional<Execution>& execution = run.execution) {
         QJsonArray retries;
-        for (const Execution::Retry& retry : execution->retries)
+        for (const Execution::Relative& retry : execution->retries)
             retries << QJsonObject{{"id", retry.id}, {"status", nameOf(retry.status)}};
         object["id"] = execution->id;
         object["status"] = nameOf(execution->status);
@@ -153,6 +154,7 @@ Result<Exit> printList(const Context& context)
     const PageQuery query{.filter = context.filter,
                           .limit = context.arguments.limit,
                           .detail = context.arguments.json ? Detail::Bounded : Detail::Brief};
+    TRY(measureThresholdsFor(context.store, context.filter));
     TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(context, runs); }));
     return listing.finish(
         context.filter.looksForKeys()
@@ -169,7 +171,7 @@ Result<Exit> printAudit(const Arguments& arguments, const LedgerAndMemory& opene
         listing.add({arguments, store, zone}, TRY(withFates(store, entries)));
         return {};
     }));
-    return listing.finish(tr("No repairs are recorded."));
+    return listing.finish(filter.looksForKeys() ? tr("No repair matches that.") : tr("No repairs are recorded."));
 }
 
 } // namespace ledgerdesk

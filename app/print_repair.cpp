@@ -39,7 +39,7 @@ void printPlan(const Ledger& ledger, const Plan& plan)
     for (const StepGroup& group : plan.groups()) {
         const QString runs = plan.counted(group.steps.size());
         print('\n' + (group.reason == Reason::None ? tr("Will change, %1:").arg(plan.counted(group.steps))
-                                                   : tr("Refused, %1: %2").arg(runs, explain(group.reason))));
+                                                   : tr("Refused, %1: %2").arg(runs, printable(group.why))));
         printKeys(plan, group.steps);
     }
     if (plan.changeCount() > 0)
@@ -69,7 +69,8 @@ void printRepairAsJson(const Plan& plan, const std::optional<Report>& report)
     QJsonArray remarks;
     QJsonObject evidence;
     for (const auto& [index, step] : std::views::enumerate(plan.steps)) {
-        const Outcome outcome = report ? report->outcomes[index] : Outcome{Outcome::Kind::Refused, step.verdict.reason};
+        const Outcome outcome = report ? report->outcomes[index]
+                                       : Outcome{Outcome::Kind::Refused, step.verdict.reason, step.verdict.detail};
         const QJsonObject item{{"key", step.key()}, {"why", outcome.why()}};
         if (!step.clues.isEmpty())
             evidence[step.key()] =

@@ -40,22 +40,22 @@ void printAsJson(const Context& context, const Counted& counted, const Figures& 
     for (const WorkflowCounts& workflow : workflows) {
         QJsonObject item = jsonOf(workflow.counts);
         item["name"] = workflow.name;
+        item["stuck_after_seconds"] = static_cast<qint64>(ledger.thresholds.of(workflow.name).value() / 1s);
         named << item;
     }
     object["buckets"] = buckets;
     object["workflows"] = named;
     object["table"] = ledger.table.name.text();
     object["as_of"] = context.zone.iso(counted.summary.now);
-    object["stuck_after_seconds"] = static_cast<qint64>(ledger.threshold.value() / 1s);
+    object["stuck_after_seconds"] = static_cast<qint64>(ledger.thresholds.longest().value() / 1s);
     object["encrypted"] = ledger.encrypted;
     object["cautions"] = QJsonArray::fromStringList(ledger.cautions());
     printJson(object);
 }
 
-TextTable tableBy(const QString& heading)
+QStringList headingsBy(const QString& first)
 {
-    return TextTable(
-        {heading, tr(">RUNS"), tr(">STUCK"), tr(">PENDING"), tr(">DONE"), tr(">FAILED"), tr(">DUPLICATE RATE")});
+    return {first, tr(">RUNS"), tr(">STUCK"), tr(">PENDING"), tr(">DONE"), tr(">FAILED"), tr(">DUPLICATE RATE")};
 }
 
 QStringList rowOf(const QString& name, const Counts& counts)
@@ -81,7 +81,7 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
     print(tr("%1, as of %2 (%3)\n")
               .arg(printable(ledger.title()), context.zone.stamp(counted.summary.now), context.zone.name()));
     line(tr("Runs"), formatCount(total.runs));
-    line(tr("Stuck"), formatCount(total.stuck), tr("pending and silent for over %1").arg(ledger.threshold.describe()));
+    line(tr("Stuck"), formatCount(total.stuck), tr("pending and silent for over %1").arg(ledger.thresholds.describe()));
     for (const State state : {State::Pending, State::Done, State::Failed, State::Queued, State::Other}) {
         if (state < State::Queued || total.of(state) > 0)
             line(labelOf(state), formatCount(total.of(state)));
@@ -94,17 +94,17 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
 
     QList<QStringList> rows;
     for (const WorkflowCounts& workflow : workflows)
-        rows << rowOf(workflow.label(), workflow.counts);
+        rows << (rowOf(workflow.label(), workflow.counts) << formatAge(ledger.thresholds.of(workflow.name).value()));
     if (!rows.isEmpty())
         print({});
-    tableBy(tr("WORKFLOW")).print(std::exchange(rows, {}));
+    TextTable(headingsBy(tr("WORKFLOW")) << tr(">STUCK AFTER")).print(std::exchange(rows, {}));
     for (const Bucket& bucket : figures.buckets)
         rows << rowOf(
             context.zone.stamp(bucket.start, figures.unit == BucketUnit::Hour ? ClockStyle::Minutes : ClockStyle::None),
             bucket.counts);
     if (!rows.isEmpty())
         print({});
-    tableBy(nameOf(figures.unit).toUpper()).print(rows);
+    TextTable(headingsBy(nameOf(figures.unit).toUpper())).print(rows);
 }
 
 } // namespace

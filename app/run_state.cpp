@@ -205,6 +205,7 @@ private:
 
     Result<Exit> repair(const Entries& entries, const std::function<Result<Plan>(Store&)>& plan) const
     {
+        TRY(checkUnambiguous(entries, m_keys));
         const std::unique_ptr<Store> store = makeStore(TRY(tableOf(m_opened.memory, entries)), m_stop);
         return carryOut(m_arguments, *store, plan(*store));
     }

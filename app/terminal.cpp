@@ -16,10 +16,19 @@ namespace ledgerdesk {
 
 namespace {
 
+int outputFailure = 0; ///< The first errno.
+
+void noteOutput()
+{
+    if (std::ferror(stdout) != 0 && outputFailure == 0)
+        outputFailure = errno;
+}
+
 void write(FILE* stream, const QString& text)
 {
     const QByteArray bytes = text.toUtf8();
     std::fwrite(bytes.constData(), 1, bytes.size(), stream);
+    noteOutput();
 }
 
 QString safeLines(const QString& text)
@@ -44,6 +53,7 @@ void print(const QString& text)
 void tell(const QString& text)
 {
     std::fflush(stdout);
+    noteOutput();
     write(stderr, safeLines(text));
 }
 
@@ -53,9 +63,12 @@ void showProgress(const QString& text)
         write(stderr, "\r\x1b[K" + text);
 }
 
-bool flushOutput()
+Result<> flushOutput()
 {
-    return std::fflush(stdout) == 0 && std::ferror(stdout) == 0;
+    std::fflush(stdout);
+    noteOutput();
+    return outputFailure == 0 ? Result<>()
+                              : fail(tr("The output could not be written: %1.").arg(qt_error_string(outputFailure)));
 }
 
 void TextTable::print(QList<QStringList> rows)

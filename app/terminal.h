@@ -1,7 +1,10 @@
 #pragma once
 
+#include "core/base/result.h"
+
 #include <QJsonValue>
 #include <QStringList>
+
 #include <stop_token>
 #include <thread>
 
@@ -14,8 +17,8 @@ void print(const QString& text);
 void tell(const QString& text);
 /// A line on standard error that the next one overwrites, if that is a terminal. An empty one clears it.
 void showProgress(const QString& text);
-/// Whether everything printed has been written.
-bool flushOutput();
+/// Fails unless everything printed has been written.
+Result<> flushOutput();
 
 /// Prints rows in aligned columns, which widen as more rows come. A heading that starts with ">" is aligned right.
 class TextTable {

@@ -5,16 +5,10 @@ set_target_properties(ledgerdesk_core PROPERTIES AUTOMOC ON)
 target_link_libraries(ledgerdesk_core
     PUBLIC ledgerdesk_options Qt6::Core
     PRIVATE Qt6::Sql PostgreSQL::PostgreSQL Qt6Keychain::Qt6Keychain PkgConfig::xlsxwriter
-        Qt6::Network PkgConfig::hiredis)
+        Qt6::Network PkgConfig::hiredis PkgConfig::mariadb SQLite3::SQLite3)
 target_include_directories(ledgerdesk_core SYSTEM PRIVATE ${TOML_INCLUDE_DIR})
 target_precompile_headers(ledgerdesk_core PRIVATE <QtCore> <chrono> <expected> <ranges> <stop_token>)
 
 file(GLOB shipped CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/workers/*.sql ${PROJECT_SOURCE_DIR}/resources/workers/*.toml
     ${PROJECT_SOURCE_DIR}/resources/n8n/*.json ${PROJECT_SOURCE_DIR}/resources/redis/*.lua)
 qt_add_resources(ledgerdesk_core shipped PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${shipped})
-
-if(LEDGERDESK_SYSTEM_SQLITE)
-    find_package(SQLite3 REQUIRED)
-    target_link_libraries(ledgerdesk_core PRIVATE SQLite3::SQLite3)
-    target_compile_definitions(ledgerdesk_core PRIVATE LEDGERDESK_SYSTEM_SQLITE)
-endif()

@@ -19,6 +19,7 @@ struct Error {
         Rejected,    ///< A constraint, a trigger or one of our own checks rejected a change.
         Refused,     ///< No repair may be made on this ledger as things stand.
         Unanswered,  ///< No repair may be made until the operator has answered a question.
+        TooLong,     ///< To read at once.
         CommitUnknown,
         Cancelled,
     };

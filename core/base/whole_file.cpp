@@ -2,28 +2,38 @@
 
 #include <QResource>
 
+#include <cerrno>
+#include <unistd.h>
+
 namespace ledgerdesk {
 
-Result<std::unique_ptr<WholeFile>> WholeFile::create(const QString& path)
+QString systemError()
+{
+    return qt_error_string(errno);
+}
+
+Result<std::unique_ptr<WholeFile>> WholeFile::create(const QString& path, Readers readers)
 {
     auto file = std::make_unique<WholeFile>();
     file->m_file.setFileName(path);
-    if (!file->m_file.open(QIODevice::WriteOnly))
+    if (!file->m_file.open(QIODevice::WriteOnly | QIODevice::Unbuffered))
         return fail(file->cannotWrite(file->m_file.errorString()));
+    if (readers == Readers::OwnerOnly) // Which fails only where files have no owners.
+        file->m_file.setPermissions(QFile::ReadOwner | QFile::WriteOwner);
     return file;
 }
 
-Result<> WholeFile::save(const QString& path, const QByteArray& content, const std::stop_token& stop)
+Result<> WholeFile::save(const QString& path, const QByteArray& content, Readers readers)
 {
-    const std::unique_ptr<WholeFile> file = TRY(create(path));
+    const std::unique_ptr<WholeFile> file = TRY(create(path, readers));
     TRY(file->write(content));
-    return file->commit(stop);
+    return file->commit();
 }
 
 Result<> WholeFile::write(const QByteArray& bytes)
 {
-    if (m_file.write(bytes) != bytes.size())
-        return fail(cannotWrite(m_file.errorString()));
+    if (m_file.write(bytes) != bytes.size()) // Of a write that got part of the way, Qt keeps no cause.
+        return fail(cannotWrite(systemError()));
     return {};
 }
 
@@ -31,8 +41,10 @@ Result<> WholeFile::commit(const std::stop_token& stop)
 {
     if (stop.stop_requested())
         return cancelled();
-    // QSaveFile would commit what it failed to flush.
-    if (!m_file.flush() || !m_file.commit())
+    // QSaveFile would commit what it failed to write out, and some file systems say only now that they are full.
+    if (fsync(m_file.handle()) != 0 && errno != EINVAL)
+        return fail(cannotWrite(systemError()));
+    if (!m_file.commit())
         return fail(cannotWrite(m_file.errorString()));
     return {};
 }

@@ -11,11 +11,17 @@
 
 namespace ledgerdesk {
 
+/// Who may read a file. Usual leaves that to the user's umask, or to the file that is replaced.
+enum class Readers { OwnerOnly, Usual };
+
+/// Why the last call into the system failed.
+QString systemError();
+
 /// A file that appears whole or not at all. One that is already there is replaced only by commit().
 class WholeFile {
 public:
-    static Result<std::unique_ptr<WholeFile>> create(const QString& path);
-    static Result<> save(const QString& path, const QByteArray& content, const std::stop_token& stop = {});
+    static Result<std::unique_ptr<WholeFile>> create(const QString& path, Readers readers = Readers::OwnerOnly);
+    static Result<> save(const QString& path, const QByteArray& content, Readers readers = Readers::OwnerOnly);
 
     QString path() const { return m_file.fileName(); }
     Result<> write(const QByteArray& bytes);

@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/config/ledger_file.h"
+#include "core/config/toml.h"
 #include "core/config/toml_section.h"
 
 #include <QFile>
@@ -7,7 +8,6 @@
 #include <QTextStream>
 
 #include <map>
-#include <toml++/toml.h>
 
 namespace ledgerdesk {
 

@@ -1,13 +1,13 @@
 #include "core/base/text.h"
 #include "core/base/whole_file.h"
 #include "core/config/ledger_file.h"
+#include "core/config/toml.h"
 
 #include <QDir>
 #include <QFileInfo>
 #include <QRegularExpression>
 
 #include <sstream>
-#include <toml++/toml.h>
 
 namespace ledgerdesk {
 
@@ -153,7 +153,7 @@ Result<> writeLedgerFile(Definition definition, const QString& path)
     const QDir folder = QFileInfo(path).absoluteDir();
     if (definition.address.isFile() && definition.address.database.startsWith(folder.path() + '/'))
         definition.address.database = folder.relativeFilePath(definition.address.database);
-    return WholeFile::save(path, ledgerFileText(definition).toUtf8());
+    return WholeFile::save(path, ledgerFileText(definition).toUtf8(), Readers::Usual);
 }
 
 } // namespace ledgerdesk

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "core/base/text.h"
+#include "core/config/toml.h"
 #include "core/ledger/ledger.h"
 
 #include <QLocale>
 
 #include <map>
-#include <toml++/toml.h>
 
 namespace ledgerdesk {
 

@@ -31,9 +31,6 @@ Result<Ledger> openLedger(const Definition& definition, const OpenOptions& optio
 /// Whether a proposed mapping was made without knowing of some of these words.
 bool missedWords(const Ledger& ledger, const QStringList& words);
 
-/// The threshold as the ledger's recent done runs bear it out.
-Result<Threshold> measureThreshold(Store& store);
-
 /// The definition with the opened ledger's table and mapping written into it: what confirming a mapping saves.
 Definition confirmed(const Ledger& ledger);
 

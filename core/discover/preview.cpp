@@ -13,7 +13,7 @@ Result<Preview> previewOf(const Definition& definition, bool withOthers, const s
     preview.runs = TRY(store->recent(50));
     if (!preview.runs.isEmpty()) {
         Run& newest = preview.runs.first();
-        newest.row = TRY(store->standings({refOf(newest)}, Detail::Whole)).first().matches.value(0, newest).row;
+        newest.row = TRY(store->standings({refOf(newest)}, {Detail::Whole})).first().matches.value(0, newest).row;
         for (Cell& cell : newest.row)
             cell = cell.start(2000);
     }

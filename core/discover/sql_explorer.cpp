@@ -27,7 +27,9 @@ Result<> adoptStoredDefinition(Connection& connection, const Table& table, Defin
     const QString text = TRY(readStoredDefinitions(connection, table.name.schema)).value(table.name.name);
     if (text.isEmpty())
         return {};
-    const Definition stored = TRY(parseLedgerFile(text, tr("the definition stored with %1").arg(table.name.text())));
+    const QString source = tr("the definition stored with %1").arg(table.name.text());
+    const Definition stored = TRY(parseLedgerFile(text, source));
+    definition.checkGivenAgainst(stored.answers, source);
     definition.answers = definition.answers.over(stored.answers);
     definition.allowRepairs = definition.allowRepairs && stored.allowRepairs;
     if (!definition.mapping)

@@ -4,6 +4,7 @@
 #include "core/export/table_file.h"
 #include "core/repair/history.h"
 #include "core/store/ranges.h"
+#include "core/summary/measure_thresholds.h"
 
 #include <QFileInfo>
 
@@ -131,6 +132,7 @@ Result<> checkNotTheLedger(const Ledger& ledger, const QString& path)
 Result<Exported> exportRuns(Store& store, const ExportRequest& request, const ExportProgress& progress)
 {
     TRY(checkNotTheLedger(store.ledger(), request.path));
+    TRY(measureThresholdsFor(store, request.filter));
     const ExportedColumns columns(store.ledger(), request, TRY(store.now()));
     const std::unique_ptr<TableFile> file =
         TRY(createTableFile(request.path, {tr("Runs"), columns.headings, request.zone}));

@@ -130,8 +130,10 @@ private:
 
     Result<> check(lxw_error error) const
     {
-        return error == LXW_NO_ERROR ? Result<>()
-                                     : fail(m_file->cannotWrite(QString::fromUtf8(lxw_strerror(error)).chopped(1)));
+        if (error == LXW_NO_ERROR)
+            return {};
+        const bool isFull = errno == ENOSPC || errno == EDQUOT || errno == EFBIG;
+        return fail(m_file->cannotWrite(isFull ? systemError() : QString::fromUtf8(lxw_strerror(error)).chopped(1)));
     }
 
     /// The library does not notice when its scratch files are cut short, and copies each once more as it closes.

@@ -1,5 +1,7 @@
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/health/checks.h"
+#include "core/repair/clues.h"
 #include "core/summary/figures.h"
 
 #include <map>
@@ -82,11 +84,72 @@ Findings findStoppedWorkflows(const Examination& examination)
                             .workflow = stalls.size() == 1 ? std::optional(stalls.begin()->first) : std::nullopt}}};
 }
 
+/// Whether n8n's word that a claim's holder is alive is one that it would also give if it were down.
+bool onlySaysAlive(const Execution& execution, Instant overdue)
+{
+    const auto isActive = [](Execution::Status status) {
+        return isAlive(status) && status != Execution::Status::Waiting;
+    };
+    return isActive(execution.status) ||
+           std::ranges::any_of(execution.retries + execution.parents, isActive, &Execution::Relative::status) ||
+           (execution.status == Execution::Status::Waiting && execution.waitsUntil && *execution.waitsUntil < overdue);
+}
+
+Result<Findings> findSilentHolders(const Examination& examination)
+{
+    const Summary& summary = examination.summary;
+    const auto overdueIn = [&](const QString& workflow) {
+        return summary.now - summary.thresholds.of(workflow).value();
+    };
+    QList<Tally> suspects;
+    summary.each({.states = {State::Pending}}, [&](const Slice& slice, const Tally& claim) {
+        if (claim.stuckFrom == Instant::max() &&
+            (!claim.lastSign || *claim.lastSign < overdueIn(slice.workflows[claim.workflow])))
+            suspects << claim;
+    });
+    if (!examination.ledger().definition.around.n8n || suspects.isEmpty())
+        return Findings();
+    constexpr qint64 mostRead = 50'000;
+    PageQuery query{.filter = {.states = {State::Pending}}, .limit = mostRead, .withDuplicates = false};
+    if (summary.bounded)
+        query.within = spansOf(suspects);
+    Runs silent = TRY(examination.store.page(query));
+    silent.removeIf([&](Run run) {
+        const bool alive = std::exchange(run.signs.holder, Holder::Unasked) == Holder::Alive;
+        return !alive || !examination.ledger().isStuck(run, summary.now) ||
+               !onlySaysAlive(*run.execution, overdueIn(run.workflow));
+    });
+    if (silent.isEmpty())
+        return Findings();
+    std::ranges::sort(silent, {}, &Run::ageFrom);
+    const Runs oldest = silent.mid(0, 1000);
+    return Findings{
+        {.problem = Problem::SilentHolders,
+         .severity = Severity::Error,
+         .message = counted(
+             silent.size(), tr("%1 claim has been silent for too long, though n8n says that its holder is alive."),
+             tr("%1 claims have been silent for too long, though n8n says that their holders are alive.")),
+         .evidence = textsOf(oldest,
+                             [&](const Run& run) {
+                                 const Instant since =
+                                     run.signs.lastSign.value_or(run.signs.leaseEnd.value_or(summary.now));
+                                 return tr("%1: silent for %2; execution %3, %4")
+                                     .arg(run.key(), formatAge(summary.now - since), QString::number(run.execution->id),
+                                          holderLabel(run));
+                             }),
+         .why = tr("When n8n is killed, its executions go on saying so until it starts again. Their claims block their "
+                   "keys meanwhile, and none counts as stuck."),
+         .fix = tr("See whether n8n is up. Once it has started again it marks them as crashed, and they can be "
+                   "released. Until then a release needs force."),
+         .runs = Filter{.keys = listOf(oldest, &Run::key)}}};
+}
+
 } // namespace
 
 Result<Findings> checkClaims(const Examination& examination)
 {
-    return findStuckClaims(examination) + findStoppedWorkflows(examination);
+    const Findings silent = TRY(findSilentHolders(examination));
+    return findStuckClaims(examination) + findStoppedWorkflows(examination) + silent;
 }
 
 } // namespace ledgerdesk

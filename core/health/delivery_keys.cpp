@@ -109,7 +109,7 @@ Result<QList<Repeat>> findRepeats(const Examination& examination)
     std::map<std::tuple<QString, QString, size_t>, Repeat> repeats;
     constexpr qsizetype atOnce = 200;
     for (qsizetype first = 0; first < refs.size(); first += atOnce) {
-        for (const Standing& standing : TRY(examination.store.standings(refs.mid(first, atOnce), Detail::Bounded))) {
+        for (const Standing& standing : TRY(examination.store.standings(refs.mid(first, atOnce), {Detail::Bounded}))) {
             const Run run = standing.matches.value(0);
             for (const Subject& subject : standing.matches.isEmpty() ? QList<Subject>() : reader.read(run)) {
                 Repeat& repeat = repeats[{run.workflow + '\n' + joinKey(run.keyCells.first(run.keyCells.size() - 1)),

@@ -15,6 +15,7 @@ enum class Problem {
     NoUniqueKey,
     StuckClaims,
     WorkflowStopped,
+    SilentHolders,
     DuplicateRate,
     FailureRate,
     DeliveryKeys,
@@ -42,13 +43,13 @@ enum class Problem {
 };
 constexpr auto names(Problem)
 {
-    return std::array{"no-unique-key",   "stuck-claims",      "workflow-stopped", "duplicate-rate",
-                      "failure-rate",    "delivery-keys",     "broken-keys",      "twin-keys",
-                      "loose-collation", "cut-keys",          "unknown-states",   "future-times",
-                      "low-threshold",   "moving-claim-time", "hidden-rows",      "size",
-                      "missing-index",   "not-checked",       "n8n-unreadable",   "seen-list",
-                      "unguarded-claim", "comma-parameters",  "data-table-lock",  "history-full",
-                      "large-values",    "clear-secrets",     "mapped-twice"};
+    return std::array{"no-unique-key",  "stuck-claims",    "workflow-stopped",  "silent-holders",
+                      "duplicate-rate", "failure-rate",    "delivery-keys",     "broken-keys",
+                      "twin-keys",      "loose-collation", "cut-keys",          "unknown-states",
+                      "future-times",   "low-threshold",   "moving-claim-time", "hidden-rows",
+                      "size",           "missing-index",   "not-checked",       "n8n-unreadable",
+                      "seen-list",      "unguarded-claim", "comma-parameters",  "data-table-lock",
+                      "history-full",   "large-values",    "clear-secrets",     "mapped-twice"};
 }
 
 struct Finding {

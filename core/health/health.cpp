@@ -50,9 +50,10 @@ Result<Health> checkHealth(const Memory& memory, const std::stop_token& stop)
 Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone, const std::optional<Memory>& memory,
                            const std::function<void(const Health&)>& progress)
 {
-    constexpr qint64 recentRuns = 2000;
+    constexpr qint64 examinedRuns = 2000;
+    store.useThresholds(whole.thresholds);
     const TableFacts facts = TRY(store.facts());
-    const Runs recent = TRY(store.recent(recentRuns));
+    const Runs recent = TRY(store.recent(examinedRuns));
     const Examination examination{store, whole, zone, memory, facts, recent};
     const QList<Check> checks = allChecks();
     Health health{.size = describeSize(examination), .checks = static_cast<int>(checks.size())};

@@ -37,15 +37,22 @@ Findings findFutureTimes(const Examination& examination)
                                      : Filter{.keys = textsOf(ahead, [](const Run& run) { return run.key(); })}}};
 }
 
-Findings findLowThreshold(const Ledger& ledger)
+Findings findLowThreshold(const Thresholds& thresholds)
 {
-    const Threshold& threshold = ledger.threshold;
+    const Threshold threshold = thresholds.longest();
     if (!threshold.isBelowHealthy())
         return {};
+    QStringList workflows = thresholds.healthy.keys();
+    workflows.removeIf([&](const QString& name) { return name.isEmpty() || !thresholds.of(name).isBelowHealthy(); });
+    workflows.sort();
+    QStringList lines = textsOf(workflows, [&](const QString& name) {
+        return tr("%1: one done run in a hundred took %2 or more").arg(name, formatAge(thresholds.healthy[name]));
+    });
+    if (lines.isEmpty())
+        lines << tr("One done run in a hundred took %1 or more").arg(formatAge(*threshold.healthy));
     return {{.problem = Problem::LowThreshold,
              .message = tr("The stuck threshold is below what healthy runs take."),
-             .evidence = {tr("The threshold is %1").arg(formatAge(*threshold.set)),
-                          tr("One done run in a hundred took %1 or more").arg(formatAge(*threshold.healthy))},
+             .evidence = QStringList(tr("The threshold is %1").arg(formatAge(*threshold.set))) + lines,
              .why = tr("A run that is only slow is called stuck. Releasing it does its work twice."),
              .fix = tr("Set stuck_after to %1, or leave it out.")
                         .arg(durationText(std::chrono::ceil<std::chrono::minutes>(threshold.automatic())))}};
@@ -89,7 +96,7 @@ Findings findMovingClaimTime(const Examination& examination)
         for (const Run& run : renewable ? Runs() : examination.recent) {
             const std::optional<Instant> start = std::max(run.firstSeen, run.claimed);
             if (run.state == State::Pending && run.duplicates > 0 && start &&
-                run.signs.lastSign > *start + ledger.threshold.value())
+                run.signs.lastSign > *start + ledger.thresholds.of(run.workflow).value())
                 lines << tr("%1: claimed %2 ago, yet written %3 ago, with %4 duplicates")
                              .arg(run.key(), formatAge(examination.summary.now - *start),
                                   formatAge(examination.summary.now - *run.signs.lastSign),
@@ -112,7 +119,8 @@ Findings findMovingClaimTime(const Examination& examination)
 
 Result<Findings> checkTimes(const Examination& examination)
 {
-    return findFutureTimes(examination) + findLowThreshold(examination.ledger()) + findMovingClaimTime(examination);
+    return findFutureTimes(examination) + findLowThreshold(examination.summary.thresholds) +
+           findMovingClaimTime(examination);
 }
 
 } // namespace ledgerdesk

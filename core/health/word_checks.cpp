@@ -26,7 +26,7 @@ Result<Findings> checkStateWords(const Examination& examination)
         return isKnown(word) || stateOfWord(ledger.mapping, word) != State::Other ||
                ledger.mapping.states.last().test == Test::Always;
     });
-    QStringList lines = textsOf(words, [](const QString& word) { return '"' + word + '"'; });
+    QStringList lines = textsOf(words, [](const QString& word) { return '"' + maskSecrets(word) + '"'; });
     const Runs examples =
         TRY(readPage(examination.store, examination.summary, {.filter = other, .withDuplicates = false}));
     for (qsizetype index = 0; index < words.size(); ++index) {

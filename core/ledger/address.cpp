@@ -1,6 +1,7 @@
 #include "core/ledger/address.h"
 
 #include "core/base/text.h"
+#include "core/ledger/tls_options.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -49,19 +50,12 @@ Result<> readHosts(Address& address, const QString& text)
     return {};
 }
 
-Result<> readMysqlTls(Address& address, const QString& value)
+/// A second value must not quietly replace the first, which may be a stricter one.
+Result<> setOption(Address& address, const QString& name, const QString& value)
 {
-    const QString mode = value.toLower().replace('-', '_');
-    if (QStringList{"disabled", "disable", "false", "0", "off"}.contains(mode))
-        address.options["ssl-mode"] = "DISABLED";
-    else if (mode == "verify_ca")
-        address.options["ssl-mode"] = "VERIFY_CA";
-    else if (mode == "verify_identity" || mode == "verify_full" || mode == "strict" ||
-             mode.contains("unauthorized\":true"))
-        return fail(Kind::Usage, tr("Qt's MySQL driver cannot check the server's host name, which this URL asks for. "
-                                    "Use ssl-mode=VERIFY_CA with ssl-ca=FILE, or a tunnel."));
-    else if (mode != "preferred" && mode != "prefer")
-        address.options["ssl-mode"] = "REQUIRED";
+    if (address.options.value(name, value) != value)
+        return fail(Kind::Usage, tr("The URL gives its option %1 twice, with different values.").arg(name));
+    address.options[name] = value;
     return {};
 }
 
@@ -69,11 +63,9 @@ Result<> readMysqlTls(Address& address, const QString& value)
 Result<> readRedisOption(Address& address, const QString& name, const QString& option, const QString& value)
 {
     if (option == "cacert" || option == "sslcacerts" || option == "sslrootcert")
-        address.options["cacert"] = value;
-    else if (option == "db")
+        return setOption(address, "cacert", value);
+    if (option == "db")
         address.database = value;
-    else if (option == "ssl" || option == "tls")
-        address.tls |= value.toLower() != "false" && value != "0";
     else if (!QStringList{"family", "protocol", "decoderesponses", "healthcheckinterval", "sockettimeout"}.contains(
                  option) &&
              !(option == "sslcertreqs" && value.endsWith("required", Qt::CaseInsensitive)))
@@ -83,7 +75,7 @@ Result<> readRedisOption(Address& address, const QString& name, const QString& o
     return {};
 }
 
-Result<> readOption(Address& address, const QString& name, const QString& value)
+Result<> readOption(Address& address, TlsOptions& tls, const QString& name, const QString& value)
 {
     // Settings of the user's own client library, which mean nothing to the server.
     static const QStringList ignored{"pgbouncer",      "schema",         "currentschema", "connectionlimit",
@@ -106,19 +98,17 @@ Result<> readOption(Address& address, const QString& name, const QString& value)
         *part = value;
         return {};
     }
-    if (address.engine == Engine::Mysql && QStringList{"ssl", "sslmode", "usessl", "tls", "sslaccept"}.contains(option))
-        return readMysqlTls(address, value);
+    if (TlsOptions::isOne(option))
+        return tls.read(name, option, value);
     if (address.engine == Engine::Redis)
         return readRedisOption(address, name, option, value);
-    if (option == "ssl")
-        return readOption(address, "sslmode", value == "false" || value == "0" ? "disable" : "require");
+
     for (const QString& known : address.engine == Engine::Postgres ? postgres : mysql) {
         if (plain(known) != option)
             continue;
         if (value.contains(';')) // Qt splits its options there.
             return fail(Kind::Usage, tr("The URL's option %1 cannot hold a semicolon.").arg(known));
-        address.options[known] = known == "sslmode" && value == "no-verify" ? "require" : value;
-        return {};
+        return setOption(address, known, value);
     }
     if (ignored.contains(option))
         return {};
@@ -126,10 +116,10 @@ Result<> readOption(Address& address, const QString& name, const QString& value)
 }
 
 // Not QUrl: it rejects the unencoded passwords that people paste, and lists of hosts.
-Result<Address> serverAddress(Engine engine, QString rest)
+Result<Address> serverAddress(Engine engine, QString rest, bool schemeAsksForTls = false)
 {
     static const QRegularExpression queryStart(R"(\?(?=[A-Za-z_-]+=(?![^@&]*@[^@&]*[:/])[^?]*$))");
-    Address address{.engine = engine};
+    Address address{.engine = engine, .tls = schemeAsksForTls};
     QString query;
     if (const qsizetype mark = rest.indexOf(queryStart); mark >= 0) {
         query = rest.sliced(mark + 1);
@@ -142,8 +132,10 @@ Result<Address> serverAddress(Engine engine, QString rest)
     }
     TRY(readHosts(address, rest.section('/', 0, 0)));
     address.database = decoded(rest.section('/', 1));
+    TlsOptions tls;
     for (const QString& option : query.split('&', Qt::SkipEmptyParts))
-        TRY(readOption(address, decoded(option.section('=', 0, 0)), decoded(option.section('=', 1))));
+        TRY(readOption(address, tls, decoded(option.section('=', 0, 0)), decoded(option.section('=', 1))));
+    TRY(tls.applyTo(address));
     if (engine == Engine::Mysql && address.database.isEmpty())
         return fail(Kind::Usage, tr("The URL names no database. It looks like mysql://user@host/database."));
     return address;
@@ -198,8 +190,7 @@ Result<Address> parseAddress(const QString& text, const QString& folder)
     if (scheme == "mysql" || scheme == "mysql2" || scheme == "mariadb")
         return serverAddress(Engine::Mysql, rest);
     if (scheme == "redis" || scheme == "rediss") {
-        Address address = TRY(serverAddress(Engine::Redis, rest));
-        address.tls |= scheme == "rediss";
+        Address address = TRY(serverAddress(Engine::Redis, rest, scheme == "rediss"));
         if (!std::ranges::all_of(address.database, [](QChar c) { return c.isDigit(); }))
             return fail(Kind::Usage, tr("A Redis URL ends in the number of a database, as in redis://host:6379/0."));
         return address;

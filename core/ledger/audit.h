@@ -8,6 +8,8 @@
 
 #include <QMap>
 
+#include <limits>
+
 namespace ledgerdesk {
 
 /// A whole row, by column name, so that it outlasts changes to the table.
@@ -51,6 +53,7 @@ struct AuditEntry {
     std::optional<Image> before; ///< Absent where there was no row.
     std::optional<Image> after;
     QString undoneBy; ///< The repair that took this entry back.
+    qint64 size = 0;  ///< Of its images as they are stored, in characters. Known if they were asked for.
 
     /// Whether it changed a row in a way that can be taken back.
     bool canBeUndone() const { return isJudged(repair.action) || repair.action >= Action::Import; }
@@ -66,10 +69,12 @@ struct AuditQuery {
     QStringList keys; ///< Bare, or whole as they are shown.
     QString search;   ///< In the key, reason, operator, workflow or repair id.
     bool withImages = true;
-    qint64 limit = 500;
+    qint64 limit = std::numeric_limits<int>::max();
     std::optional<AuditEntry> after; ///< The last entry of the previous page.
     std::optional<Instant> since;    ///< Of when the repair was made.
     std::optional<Instant> until;
+    QList<qint64> numbers;                                     ///< Within the repair.
+    qint64 longestImages = std::numeric_limits<qint64>::max(); ///< An entry of a greater size comes without them.
 };
 
 /// By a filter's keys, search and time range.

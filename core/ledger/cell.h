@@ -8,6 +8,9 @@ namespace ledgerdesk {
 /// In characters. Of a longer value only the start is ever read.
 inline constexpr qint64 longestValue = 20'000'000;
 
+/// How much of many rows is held at one time.
+inline constexpr qint64 charactersAtOnce = 8'000'000;
+
 /// One stored value as the server's own text, so that it can be compared and written back exactly.
 struct Cell {
     /// Number is for engines that type each value and not each column. Bytes are held as hex digits. Cut is
@@ -34,5 +37,13 @@ inline size_t qHash(const Cell& cell, size_t seed = 0)
 }
 
 using Row = QList<Cell>;
+
+inline qint64 charactersIn(const Row& row)
+{
+    qint64 characters = 0;
+    for (const Cell& cell : row)
+        characters += cell.text.size();
+    return characters;
+}
 
 } // namespace ledgerdesk

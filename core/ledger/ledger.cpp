@@ -18,6 +18,24 @@ Answers Answers::over(const Answers& others) const
             stuckAfter.or_else([&] { return others.stuckAfter; })};
 }
 
+void Definition::checkGivenAgainst(const Answers& recorded, const QString& source)
+{
+    const auto note = [&](const QString& option, const QString& own, const QString& other) {
+        if (own != other)
+            contradiction = tr("%1 %2 contradicts %3, which says %4. Leave the option out, or correct the mapping.")
+                                .arg(option, own, source, other);
+    };
+    if (given.releaseBy && recorded.releaseBy)
+        note("--release-by", nameOf(*given.releaseBy), nameOf(*recorded.releaseBy));
+    if (given.storedZone && recorded.storedZone)
+        note("--stored-zone", given.storedZone->name(), recorded.storedZone->name());
+}
+
+bool Ledger::isStuck(const Run& run, Instant now) const
+{
+    return run.state == State::Pending && ledgerdesk::isStuck(run, thresholds.of(run.workflow).value(), now);
+}
+
 QString Ledger::title() const
 {
     return !definition.name.isEmpty()   ? definition.name
@@ -32,7 +50,7 @@ bool Ledger::passesClaimTests(const Filter& filter, const Run& run, Instant now)
 
 Circumstances Ledger::circumstances(Instant now) const
 {
-    return {now, threshold, definition.answers.releaseBy.value_or(ReleaseBy::Delete), !mapping.states.isEmpty()};
+    return {now, thresholds, definition.answers.releaseBy.value_or(ReleaseBy::Delete), !mapping.states.isEmpty()};
 }
 
 QStringList Ledger::identity() const
@@ -82,7 +100,7 @@ QString Ledger::shown(const QString& column, const Cell& cell, Secrets secrets) 
         return cell.text;
     if (cell.kind == Cell::Kind::Bytes)
         return "\\x" + cell.text;
-    const QString text = secrets == Secrets::Masked ? maskSecrets(cell.text) : cell.text;
+    const QString text = secrets == Secrets::Masked ? maskSecrets(cell.text, column) : cell.text;
     return cell.isCut() ? text + cutMark() : text;
 }
 
@@ -104,7 +122,7 @@ QString Ledger::stateLabel(const Run& run, Instant now) const
 {
     if (isStuck(run, now))
         return tr("Stuck");
-    return run.state == State::Other && !run.storedState.isEmpty() ? run.storedState : labelOf(run.state);
+    return run.state == State::Other && !run.storedState.isEmpty() ? maskSecrets(run.storedState) : labelOf(run.state);
 }
 
 Result<> checkMapping(const Definition& definition, const Mapping& mapping, const Table& table)
@@ -116,7 +134,8 @@ Result<> checkMapping(const Definition& definition, const Mapping& mapping, cons
     if (mapping.key.isEmpty())
         return fail(tr("The mapping names no key column."));
     for (const QString& column :
-         mapping.allColumns() + (definition.holds == Holds::Runs ? definition.around.ledgerColumns() : QStringList())) {
+         mapping.allColumns() +
+             (definition.holds == Holds::Runs ? definition.around.ledgerColumns(table) : QStringList())) {
         if (!table.find(column))
             return complain(column, tr("%1 has no column \"%2\".").arg(table.name.text(), column));
     }

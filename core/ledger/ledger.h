@@ -40,6 +40,9 @@ struct Definition {
     bool allowRepairs = true;
     bool useIdGaps = false;
 
+    Answers given;         ///< Those of the answers that only the command line gave.
+    QString contradiction; ///< Between those and what is on record. It bars repairs.
+
     QString file;                    ///< The ledger file that this came from, if any.
     QHash<QString, int> columnLines; ///< Where that file first names each column.
 
@@ -50,6 +53,8 @@ struct Definition {
     QString valueColumn;    ///< Which goes by the name of its row's key.
     QStringList exceptKeys; ///< On Redis, the patterns of ledgers.
 
+    /// Compares the given answers with those that `source` has on record.
+    void checkGivenAgainst(const Answers& recorded, const QString& source);
     bool operator==(const Definition&) const = default;
 };
 
@@ -59,7 +64,7 @@ struct Ledger {
     Table table;
     Mapping mapping;
     Zone naiveZone; ///< A guess until `definition.answers` confirms it.
-    Threshold threshold;
+    Thresholds thresholds;
     QString timeExample;             ///< How this ledger writes times as text.
     std::optional<Instant> logSince; ///< From when the trigger's log is complete.
     /// The state words that the mapping was proposed from. Absent if the definition gave the mapping.
@@ -72,7 +77,7 @@ struct Ledger {
 
     QString title() const;
     bool zoneIsGuessed() const { return mapping.hasNaiveTimes() && !definition.answers.storedZone; }
-    bool isStuck(const Run& run, Instant now) const { return ledgerdesk::isStuck(run, threshold.value(), now); }
+    bool isStuck(const Run& run, Instant now) const;
     /// The part of a filter that no query can apply.
     bool passesClaimTests(const Filter& filter, const Run& run, Instant now) const;
     Circumstances circumstances(Instant now) const;

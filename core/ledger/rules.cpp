@@ -6,33 +6,35 @@ namespace ledgerdesk {
 
 namespace {
 
-constexpr Verdict allowed{};
-
-constexpr Verdict forcedOnly(Reason reason)
+Verdict forcedOnly(Reason reason)
 {
     return {Permission::ForcedOnly, reason};
 }
 
-constexpr Verdict refused(Reason reason)
+Verdict refused(Reason reason)
 {
     return {Permission::Refused, reason};
+}
+
+Reason doubtAboutHolder(const Run& run)
+{
+    if (run.signs.holder == Holder::Unclear)
+        return Reason::HolderUnclear;
+    return run.signs.holder == Holder::Unreadable ? Reason::HolderUnreadable : Reason::None;
 }
 
 /// Why a pending run's worker may still be there; None if the run is stuck.
 Reason whyLive(const Run& run, const Circumstances& circumstances)
 {
-    const Threshold& threshold = circumstances.threshold;
+    const Threshold threshold = circumstances.thresholds.of(run.workflow);
     if (run.signs.holder == Holder::Succeeded)
         return Reason::HolderSucceeded;
     if (isStuck(run, threshold.value(), circumstances.now)) {
-        const bool onlyByLowThreshold =
-            threshold.isBelowHealthy() && !isStuck(run, threshold.automatic(), circumstances.now);
-        const bool finishedLast =
-            run.finished > std::max(run.firstSeen, run.claimed) && run.signs.lastSign <= *run.finished + 1s;
-        return onlyByLowThreshold                       ? Reason::ThresholdTooLow
-               : finishedLast                           ? Reason::LooksFinished
-               : run.signs.holder == Holder::Unreadable ? Reason::HolderUnreadable
-                                                        : Reason::None;
+        if (threshold.isBelowHealthy() && !isStuck(run, threshold.automatic(), circumstances.now))
+            return Reason::ThresholdTooLow;
+        if (run.finished > std::max(run.firstSeen, run.claimed) && run.signs.lastSign <= *run.finished + 1s)
+            return Reason::LooksFinished;
+        return doubtAboutHolder(run);
     }
     if (run.signs.holder == Holder::Alive)
         return Reason::HolderAlive;
@@ -44,8 +46,9 @@ Reason whyLive(const Run& run, const Circumstances& circumstances)
 /// Whether a failed row shows that someone has taken it up again.
 bool isBeingRetried(const Run& run, const Circumstances& circumstances)
 {
-    const bool claimedSince = run.finished && run.claimed > run.finished &&
-                              circumstances.now <= stuckFrom(run.signs, circumstances.threshold.automatic());
+    const bool claimedSince =
+        run.finished && run.claimed > run.finished &&
+        circumstances.now <= stuckFrom(run.signs, circumstances.thresholds.of(run.workflow).automatic());
     return run.signs.holder == Holder::Alive ||
            (run.state == State::Failed && (claimedSince || run.signs.leaseEnd >= circumstances.now));
 }
@@ -53,16 +56,15 @@ bool isBeingRetried(const Run& run, const Circumstances& circumstances)
 Verdict judgeFailed(Action action, const Run& run, const Circumstances& circumstances)
 {
     if (action == Action::MarkDone)
-        return allowed;
+        return {};
     if (action == Action::MarkFailed)
         return refused(Reason::AlreadyFailed);
     const bool blocksRetry =
         circumstances.releaseBy == ReleaseBy::Delete || circumstances.releaseBy == ReleaseBy::Queued;
     if (!blocksRetry)
         return refused(Reason::FailedIsFree);
-    return isBeingRetried(run, circumstances)       ? forcedOnly(Reason::HolderAlive)
-           : run.signs.holder == Holder::Unreadable ? forcedOnly(Reason::HolderUnreadable)
-                                                    : allowed;
+    const Reason doubt = isBeingRetried(run, circumstances) ? Reason::HolderAlive : doubtAboutHolder(run);
+    return doubt == Reason::None ? Verdict() : forcedOnly(doubt);
 }
 
 Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumstances)
@@ -71,9 +73,10 @@ Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumsta
     case State::Pending: {
         const Reason live = whyLive(run, circumstances);
         // These doubts are about freeing the key, which marking it done does not.
-        const bool onlyAgainstFreeing =
-            live == Reason::LooksFinished || live == Reason::HolderSucceeded || live == Reason::HolderUnreadable;
-        return live == Reason::None || (onlyAgainstFreeing && action == Action::MarkDone) ? allowed : forcedOnly(live);
+        const bool onlyAgainstFreeing = live == Reason::LooksFinished || live == Reason::HolderSucceeded ||
+                                        live == Reason::HolderUnclear || live == Reason::HolderUnreadable;
+        return live == Reason::None || (onlyAgainstFreeing && action == Action::MarkDone) ? Verdict()
+                                                                                          : forcedOnly(live);
     }
     case State::Failed: return judgeFailed(action, run, circumstances);
     case State::Done:
@@ -86,25 +89,7 @@ Verdict judgeAlone(Action action, const Run& run, const Circumstances& circumsta
     Q_UNREACHABLE();
 }
 
-} // namespace
-
-Verdict judge(Action action, const Run& run, const Runs& siblings, const Circumstances& circumstances)
-{
-    const Verdict alone = judgeAlone(action, run, circumstances);
-    // Marking failed frees the key in many ledgers, so only marking done is spared this.
-    if (alone.permission == Permission::Refused || action == Action::MarkDone)
-        return alone;
-    for (const Run& sibling : siblings) {
-        if (sibling.state == State::Done && circumstances.hasStates)
-            return refused(Reason::KeyDoneElsewhere);
-        if (isBeingRetried(sibling, circumstances) ||
-            (sibling.state == State::Pending && whyLive(sibling, circumstances) != Reason::None))
-            return refused(Reason::KeyLiveElsewhere);
-    }
-    return alone;
-}
-
-QString explain(Reason reason)
+QString sentenceFor(Reason reason)
 {
     switch (reason) {
     case Reason::None: return {};
@@ -115,6 +100,17 @@ QString explain(Reason reason)
         return tr("Its holder, or a retry, is still at work. Stop the holder, or force this one run.");
     case Reason::HolderSucceeded:
         return tr("Its execution succeeded, so the work probably happened. Mark it done, or force this one run.");
+    case Reason::HolderUnclear:
+        return tr("It is unclear whether the work happened: a retry or a sub-workflow may have done it, or nothing. "
+                  "Check the effect, then force this one run.");
+    case Reason::AmbiguousKey:
+        return tr("Several keys end in what was given. Name each one whole, as it is listed here.");
+    case Reason::FailedNotAskedFor:
+        return tr(
+            "It has failed, and failed runs were not asked for. To run it again, pick it by state, key or error.");
+    case Reason::AlreadyReleased:
+        return tr("It has been released already, and not claimed since. Just deliver it again.");
+    case Reason::CannotBeUndone: return tr("This could not be undone.");
     case Reason::HolderUnreadable:
         return tr("n8n cannot be read, so its holder may be alive. Mend the link to n8n, or force this one run.");
     case Reason::AlreadyThere: return tr("The ledger has this key by now.");
@@ -150,10 +146,33 @@ QString explain(Reason reason)
     case Reason::Rejected: return tr("The change was rejected and rolled back.");
     case Reason::AlreadyUndone: return tr("It has already been undone.");
     case Reason::KeyTaken: return tr("The key has been claimed again since, so the old row cannot come back.");
-    case Reason::IdReused: return tr("Another row now has this row's id.");
+    case Reason::IdReused: return tr("Another row now has this row's id, and it cannot come back under a new one.");
     case Reason::ColumnsChanged: return tr("The table has lost a column that this row had.");
     }
     Q_UNREACHABLE();
+}
+
+} // namespace
+
+Verdict judge(Action action, const Run& run, const Runs& siblings, const Circumstances& circumstances)
+{
+    const Verdict alone = judgeAlone(action, run, circumstances);
+    // Marking failed frees the key in many ledgers, so only marking done is spared this.
+    if (alone.permission == Permission::Refused || action == Action::MarkDone)
+        return alone;
+    for (const Run& sibling : siblings) {
+        if (sibling.state == State::Done && circumstances.hasStates)
+            return refused(Reason::KeyDoneElsewhere);
+        if (isBeingRetried(sibling, circumstances) ||
+            (sibling.state == State::Pending && whyLive(sibling, circumstances) != Reason::None))
+            return refused(Reason::KeyLiveElsewhere);
+    }
+    return alone;
+}
+
+QString explain(Reason reason, const QString& detail)
+{
+    return (sentenceFor(reason) + ' ' + detail).trimmed();
 }
 
 } // namespace ledgerdesk

@@ -14,6 +14,7 @@ enum class Reason {
     LeaseRunning,
     HolderAlive,
     HolderSucceeded,
+    HolderUnclear,
     HolderUnreadable,
     AgeUnknown,
     ThresholdTooLow,
@@ -30,6 +31,10 @@ enum class Reason {
     WouldCascade,
     Indistinguishable,
     KeyNotFound,
+    AmbiguousKey,
+    FailedNotAskedFor,
+    AlreadyReleased,
+    CannotBeUndone,
     // Found at apply time.
     Moved,
     Gone,
@@ -46,6 +51,7 @@ enum class Reason {
 struct Verdict {
     Permission permission = Permission::Allowed;
     Reason reason = Reason::None;
+    QString detail; ///< What the reason alone does not say.
 
     bool permits(bool forced) const
     {
@@ -57,7 +63,7 @@ struct Verdict {
 /// What the rules need to know beyond the run itself.
 struct Circumstances {
     Instant now;
-    Threshold threshold;
+    Thresholds thresholds;
     ReleaseBy releaseBy = ReleaseBy::Delete;
     bool hasStates = true;
 };
@@ -67,6 +73,6 @@ struct Circumstances {
 Verdict judge(Action action, const Run& run, const Runs& siblings, const Circumstances& circumstances);
 
 /// Says why, and what would work.
-QString explain(Reason reason);
+QString explain(Reason reason, const QString& detail = {});
 
 } // namespace ledgerdesk

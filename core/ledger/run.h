@@ -47,6 +47,7 @@ struct Run {
     std::optional<Instant> finished;
     std::optional<qint64> duplicates;
     Signs signs;
+    HeldBy heldBy;
     std::optional<Execution> execution; ///< Its holder, if the linked n8n has it.
     bool attemptsUsedUp = false;
 

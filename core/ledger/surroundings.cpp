@@ -24,14 +24,21 @@ QList<EntryKind> keyValueKinds()
     return kinds;
 }
 
-QStringList Surroundings::ledgerColumns() const
+QStringList pathOf(const QString& name, const Table& table)
 {
-    QStringList columns = textsOf(related, [](const Related& table) { return table.from; });
+    if (table.find(name))
+        return {name};
+    return name.isEmpty() || name == "key" ? QStringList() : name.split('.');
+}
+
+QStringList Surroundings::ledgerColumns(const Table& table) const
+{
+    QStringList columns = textsOf(related, [&](const Related& other) { return pathOf(other.from, table).value(0); });
     if (n8n)
         columns << n8n->executionColumn << n8n->workflowIdColumn;
     for (const LinkTemplate& link : links) {
         for (const QRegularExpressionMatch& match : placeholder().globalMatch(link.url))
-            columns << (match.captured(1) == "key" ? QString() : match.captured(1).section('.', 0, 0));
+            columns << pathOf(match.captured(1), table).value(0);
     }
     columns.removeAll(QString());
     return columns;

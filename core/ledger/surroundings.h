@@ -3,6 +3,7 @@
 #include "core/base/time.h"
 #include "core/ledger/address.h"
 #include "core/ledger/state.h"
+#include "core/ledger/table.h"
 
 #include <QRegularExpression>
 
@@ -26,7 +27,7 @@ struct Related {
     QString name;
     QString table;
     QString column;
-    QString from; ///< The ledger's column whose value is looked for; by default its key.
+    QString from; ///< The ledger's column, or a path into it, whose value is looked for; by default its key.
 
     QString title() const { return name.isEmpty() ? table : name; }
     bool operator==(const Related&) const = default;
@@ -75,10 +76,14 @@ struct Surroundings {
     std::optional<ReleaseBy> locksFreedBy;
 
     /// The ledger's columns that it names.
-    QStringList ledgerColumns() const;
+    QStringList ledgerColumns(const Table& table) const;
     bool needsWholeRows() const { return !related.isEmpty() || !links.isEmpty(); }
     bool operator==(const Surroundings&) const = default;
 };
+
+/// What a name in a link or a `from` stands for: a column, and then the members that lead into its JSON. Empty for the
+/// key.
+QStringList pathOf(const QString& name, const Table& table);
 
 /// Only http and https, and no value before the path, where it could change the host.
 Result<> checkLinkTemplate(const QString& url);

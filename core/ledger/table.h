@@ -20,6 +20,8 @@ struct Column {
     bool hidden = false;    ///< The engine's own row number, which the user never declared.
     bool drifts = false;    ///< Worked out anew at each read, and so never quite the same twice.
 
+    bool numbered = false; ///< The server gives it the next number if an insert leaves it out.
+
     bool operator==(const Column&) const = default;
 };
 

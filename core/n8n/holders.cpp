@@ -2,34 +2,34 @@
 
 #include "core/n8n/n8n_database.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
 
-/// Zero unless it is a number that n8n could have given out. A Data Table's numbers end in ".0".
-qint64 executionIdIn(const Cell& cell)
-{
-    const QStringView text = QStringView(cell.text).trimmed();
-    return std::max<qint64>((text.endsWith(u".0") ? text.chopped(2) : text).toLongLong(), 0);
-}
+using Status = Execution::Status;
 
 Holder holderOf(const Execution& execution, const QString& workflowId)
 {
-    if (isAlive(execution.status) || std::ranges::any_of(execution.retries, isAlive, &Execution::Retry::status))
+    const QList<Execution::Relative> relatives = execution.retries + execution.parents;
+    if (isAlive(execution.status) || std::ranges::any_of(relatives, isAlive, &Execution::Relative::status))
         return Holder::Alive;
-    if (execution.status == Execution::Status::Gone)
+    // A sub-workflow may only have claimed, for a parent that then did the work or died before it.
+    if (std::ranges::contains(relatives, Status::Succeeded, &Execution::Relative::status) ||
+        (execution.isSubWorkflow && (execution.status == Status::Succeeded || execution.status == Status::Unrecorded)))
+        return Holder::Unclear;
+    if (execution.status == Status::Gone)
         return Holder::Missing;
     // Ids start at 1 in every instance. A ledger that keeps the workflow's name in place of its id keeps its guard.
     if (!workflowId.isEmpty() && workflowId != execution.workflowId && workflowId != execution.workflowName)
         return Holder::Foreign;
-    return execution.status == Execution::Status::Succeeded ? Holder::Succeeded : Holder::Ended;
+    return execution.status == Status::Succeeded ? Holder::Succeeded : Holder::Ended;
 }
 
 } // namespace
 
 Holders::Holders(const Ledger& ledger)
-    : m_executionColumn(ledger.table.indexOf(ledger.executionColumn)),
-      m_workflowColumn(ledger.table.indexOf(ledger.workflowIdColumn))
 {
     if (const std::optional<N8nLink>& link = ledger.definition.around.n8n)
         m_n8n = std::make_unique<N8nDatabase>(*link);
@@ -37,42 +37,38 @@ Holders::Holders(const Ledger& ledger)
 
 Holders::~Holders() = default;
 
-void Holders::connect()
+QHash<qint64, Execution> Holders::ask(const QList<qint64>& ids, Freshness freshness, const std::stop_token& stop)
 {
-    if (!m_n8n || (m_sinceFailure.isValid() && !m_sinceFailure.hasExpired(2000)))
-        return;
-    m_n8n->setStop({});
-    m_n8n->connect() ? m_sinceFailure.invalidate() : m_sinceFailure.start();
+    if (m_sinceFailure.isValid() && !m_sinceFailure.hasExpired(freshness == Freshness::Now ? 2'000 : 15'000))
+        return {};
+    m_n8n->setStop(stop);
+    Result<QHash<qint64, Execution>> read = m_n8n->connect().and_then([&] { return m_n8n->executions(ids); });
+    read || stop.stop_requested() ? m_sinceFailure.invalidate() : m_sinceFailure.start();
+    if (!read)
+        return {};
+    for (const qint64 id : ids)
+        read->insert(id, read->value(id));
+    return *std::move(read);
 }
 
 void Holders::lookUp(Runs& runs, Freshness freshness, const std::stop_token& stop)
 {
-    const auto isHeld = [](const Run& run) { return run.state == State::Pending || run.state == State::Failed; };
-    if (!m_n8n || std::ranges::none_of(runs, isHeld))
+    auto held = runs | std::views::filter(
+                           [](const Run& run) { return run.state == State::Pending || run.state == State::Failed; });
+    if (!m_n8n || held.empty())
         return;
-    QList<qint64> ids;
-    for (const Run& run : std::as_const(runs)) {
-        if (const qint64 id = isHeld(run) ? executionIdIn(run.row.value(m_executionColumn)) : 0; id > 0)
-            ids << id;
-    }
-    std::optional<QHash<qint64, Execution>> executions;
-    if (!m_sinceFailure.isValid() || m_sinceFailure.hasExpired(freshness == Freshness::Now ? 2'000 : 15'000)) {
-        m_n8n->setStop(stop);
-        if (Result<QHash<qint64, Execution>> read = m_n8n->connect().and_then([&] { return m_n8n->executions(ids); }))
-            executions = *std::move(read);
-        executions || stop.stop_requested() ? m_sinceFailure.invalidate() : m_sinceFailure.start();
-    }
-    for (Run& run : runs) {
-        if (!isHeld(run))
-            continue;
-        if (!executions) {
-            run.signs.holder = Holder::Unreadable;
-            continue;
-        }
-        const Execution execution = executions->value(executionIdIn(run.row.value(m_executionColumn)));
-        run.signs.holder = holderOf(execution, run.row.value(m_workflowColumn).text.trimmed());
-        if (execution.id > 0)
-            run.execution = execution;
+    const auto ids =
+        held | std::views::transform([](const Run& run) { return run.heldBy.execution; }) | std::ranges::to<QList>();
+    const QHash<qint64, Execution> executions =
+        freshness == Freshness::Remembered ? m_remembered : ask(ids, freshness, stop);
+    if (freshness == Freshness::Now)
+        m_remembered = executions;
+    for (Run& run : held) {
+        const auto execution = executions.constFind(run.heldBy.execution);
+        run.signs.holder =
+            execution == executions.cend() ? Holder::Unreadable : holderOf(*execution, run.heldBy.workflowId);
+        if (execution != executions.cend() && execution->id > 0)
+            run.execution = *execution;
     }
 }
 

@@ -1,5 +1,6 @@
 #include "core/n8n/n8n_database.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/ledger/mapping.h"
 #include "core/ledger/stored_time.h"
@@ -30,6 +31,20 @@ Status statusOf(const Cell& word, const Cell& stoppedAt, const Cell& deletedAt)
     const Status status = words.value(word.text, stoppedAt.isNull() ? Status::Running : Status::Unrecorded);
     // With saving off, an execution that has ended is only marked deleted, and still says running.
     return isAlive(status) && !deletedAt.isNull() ? Status::Unrecorded : status;
+}
+
+QString idList(const QList<qint64>& ids)
+{
+    return '(' + textsOf(ids, [](qint64 id) { return QString::number(id); }).join(", ") + ')';
+}
+
+/// Follows a path through "flatted" JSON: one array, in which each string inside an object is another element's index.
+QString textAt(const QJsonArray& flat, const QStringList& path)
+{
+    QJsonValue value = flat.at(0);
+    for (const QString& name : path)
+        value = value[name].isString() ? flat.at(value[name].toString().toInt()) : QJsonValue();
+    return value.toString();
 }
 
 WorkflowNode nodeOf(const QJsonValue& node)
@@ -88,69 +103,137 @@ Result<QList<Row>> N8nDatabase::read(const QString& table, const QStringList& co
     return m_tables->read(m_connection, table, columns, where);
 }
 
-Result<QHash<qint64, Execution>> N8nDatabase::executions(const QList<qint64>& ids)
+Result<QHash<qint64, Execution>> N8nDatabase::executions(QList<qint64> ids, int parentLevels)
 {
     QHash<qint64, Execution> found;
+    ids.removeAll(0);
     if (ids.isEmpty())
         return found;
-    const Dialect& sql = m_connection.dialect();
     QSet<QString> workflowIds;
     for (const Row& row :
-         TRY(read("execution_entity", {"id", "status", "stoppedAt", "deletedAt", "workflowId", "waitTill"},
-                  "id IN (" + textsOf(ids, [](qint64 id) { return QString::number(id); }).join(", ") + ')'))) {
+         TRY(read("execution_entity",
+                  {"id", "status", "stoppedAt", "deletedAt", "workflowId", "waitTill", "mode", "retrySuccessId"},
+                  "id IN " + idList(ids)))) {
         const std::optional<Instant> wakes = timeIn(row[5]);
         const Instant never(std::chrono::sys_days(std::chrono::year(2999) / 1 / 1));
-        found[row[0].integer()] = {
-            row[0].integer(), statusOf(row[1], row[2], row[3]), row[4].text, {}, wakes < never ? wakes : std::nullopt};
+        Execution& execution = found[row[0].integer()] = {.id = row[0].integer(),
+                                                          .status = statusOf(row[1], row[2], row[3]),
+                                                          .workflowId = row[4].text,
+                                                          .waitsUntil = wakes < never ? wakes : std::nullopt,
+                                                          .isSubWorkflow = row[6].text == "integrated"};
+        if (row[7].integer() > 0) // The retry's own row may not have been saved.
+            execution.retries << Execution::Relative{row[7].integer(), Status::Succeeded};
         workflowIds << row[4].text;
     }
     QHash<QString, QString> names;
-    for (const Row& row : TRY(read("workflow_entity", {"id", "name"}, sql.isOneOf({"id"}, workflowIds.values()))))
+    for (const Row& row :
+         TRY(read("workflow_entity", {"id", "name"}, m_connection.dialect().isOneOf({"id"}, workflowIds.values()))))
         names[row[0].text] = row[1].text;
     for (Execution& execution : found)
         execution.workflowName = names.value(execution.workflowId);
+    if (parentLevels > 0)
+        TRY(addParents(found, parentLevels));
+    TRY(addRetries(found, ids)); // Last, so that none begun meanwhile is missed.
+    return found;
+}
 
-    // A retry comes after what it retries, and nothing indexes it. Read last, so that none begun meanwhile is missed.
+// A retry comes after what it retries, and nothing indexes it.
+Result<> N8nDatabase::addRetries(QHash<qint64, Execution>& executions, const QList<qint64>& ids)
+{
     QHash<qint64, QList<qint64>> origins;
     for (const qint64 id : ids)
         origins[id] = {id};
-    QList<Row> retries =
-        TRY(read("execution_entity", {"id", "status", "stoppedAt", "deletedAt", "retryOf"},
-                 sql.quote("retryOf") + " IS NOT NULL AND id > " + QString::number(std::ranges::min(ids))));
+    QList<Row> retries = TRY(read("execution_entity", {"id", "status", "stoppedAt", "deletedAt", "retryOf"},
+                                  m_connection.dialect().quote("retryOf") + " IS NOT NULL AND id > " +
+                                      QString::number(std::ranges::min(ids))));
     std::ranges::sort(retries, {}, [](const Row& row) { return row[0].integer(); });
     for (const Row& row : std::as_const(retries)) {
         for (const qint64 origin : origins.value(row[4].integer())) {
             origins[row[0].integer()] << origin;
-            found[origin].id = origin;
-            found[origin].retries << Execution::Retry{row[0].integer(), statusOf(row[1], row[2], row[3])};
+            Execution& execution = executions[origin];
+            execution.id = origin;
+            if (!std::ranges::contains(execution.retries, row[0].integer(), &Execution::Relative::id))
+                execution.retries << Execution::Relative{row[0].integer(), statusOf(row[1], row[2], row[3])};
+            std::ranges::sort(execution.retries, {}, &Execution::Relative::id);
         }
     }
-    return found;
+    return {};
+}
+
+// Only a sub-workflow's data names its parent.
+Result<> N8nDatabase::addParents(QHash<qint64, Execution>& executions, int levels)
+{
+    QList<qint64> ended;
+    QList<qint64> unread;
+    for (const Execution& execution : std::as_const(executions)) {
+        if (!execution.isSubWorkflow || isAlive(execution.status))
+            continue;
+        ended << execution.id;
+        if (!m_parents.contains(execution.id))
+            unread << execution.id;
+    }
+    constexpr qsizetype atOnce = 100;
+    for (qsizetype first = 0; first < unread.size(); first += atOnce) {
+        const QList<qint64> ids = unread.mid(first, atOnce);
+        const QList<Row> rows = TRY(dataOf(ids, 1'000'000));
+        for (const qint64 id : ids)
+            m_parents[id] = 0;
+        for (const Row& row : rows)
+            m_parents[row[0].integer()] =
+                textAt(QJsonDocument::fromJson(row[1].text.toUtf8()).array(), {"parentExecution", "executionId"})
+                    .toLongLong();
+    }
+    const QHash<qint64, Execution> parents =
+        TRY(this->executions(listOf(ended, [this](qint64 id) { return m_parents.value(id); }), levels - 1));
+    for (const qint64 id : std::as_const(ended)) {
+        if (const Execution parent = parents.value(m_parents.value(id)); parent.id > 0)
+            executions[id].parents << Execution::Relative{parent.id, parent.status} << parent.retries << parent.parents;
+    }
+    return {};
+}
+
+Result<QList<Row>> N8nDatabase::dataOf(const QList<qint64>& ids, qint64 longest)
+{
+    const Dialect& sql = m_connection.dialect();
+    return read("execution_data", {"executionId", "data"},
+                QString("%1 IN %2 AND %3 < %4")
+                    .arg(sql.quote("executionId"), idList(ids), sql.length("data"), QString::number(longest)));
 }
 
 Result<LastNode> N8nDatabase::lastNodeOf(qint64 execution)
 {
-    constexpr qint64 longest = 20'000'000;
+    const QList<Row> rows = TRY(dataOf({execution}, 20'000'000));
+    const QJsonArray flat = QJsonDocument::fromJson(rows.value(0).value(1).text.toUtf8()).array();
+    return LastNode{textAt(flat, {"resultData", "lastNodeExecuted"}), textAt(flat, {"resultData", "error", "message"})};
+}
+
+Result<QList<Row>> N8nDatabase::publishedWorkflows()
+{
+    QList<Row> rows = TRY(
+        read("workflow_entity", {"id", "name", "nodes", "connections", "staticData", "isArchived", "activeVersionId"}));
+    // Where n8n publishes in the background, this table says what has really gone live.
+    QHash<QString, QString> live;
+    for (const Row& row : TRY(read("workflow_published_version", {"workflowId", "publishedVersionId"})))
+        live[row[0].text] = row[1].text;
+    const QStringList versions = listOf(rows, [&](const Row& row) { return live.value(row[0].text, row[6].text); });
     const Dialect& sql = m_connection.dialect();
-    const QList<Row> rows = TRY(read(
-        "execution_data", {"data"},
-        QString("%1 = %2 AND %3 < %4")
-            .arg(sql.quote("executionId"), QString::number(execution), sql.length("data"), QString::number(longest))));
-    // "Flatted" JSON: one array, in which each string inside an object is the index of another element.
-    const QJsonArray flat = QJsonDocument::fromJson(rows.value(0).value(0).text.toUtf8()).array();
-    const auto follow = [&](const QJsonValue& from, const char* name) {
-        return from[name].isString() ? flat.at(from[name].toString().toInt()) : QJsonValue();
-    };
-    const QJsonValue result = follow(flat.at(0), "resultData");
-    return LastNode{follow(result, "lastNodeExecuted").toString(),
-                    follow(follow(result, "error"), "message").toString()};
+    QHash<QString, Row> history;
+    for (const Row& row : TRY(read("workflow_history", {"versionId", "nodes", "connections"},
+                                   sql.isOneOf({sql.quote("versionId")}, versions))))
+        history[row[0].text] = row;
+    for (const auto& [row, version] : std::views::zip(rows, versions)) {
+        if (const Row published = history.value(version); !published.isEmpty()) {
+            row[2] = published[1];
+            row[3] = published[2];
+        }
+    }
+    return rows;
 }
 
 Result<QList<N8nWorkflow>> N8nDatabase::workflows()
 {
     QList<N8nWorkflow> found;
-    for (const Row& row :
-         TRY(read("workflow_entity", {"id", "name", "nodes", "connections", "staticData", "isArchived"}))) {
+    for (const Row& row : TRY(publishedWorkflows())) {
         if (row[5].isTrue())
             continue;
         N8nWorkflow workflow{.id = row[0].text,

@@ -18,33 +18,39 @@ Result<KeyIndex> scanLedger(const Ledger& ledger, RedisClient& client, const std
     const QStringList kept = ledger.mapping.allColumns() << ledger.executionColumn << ledger.workflowIdColumn;
     KeyIndex index;
     QHash<QString, qint32> workflows;
+    const auto add = [&](const Records& records) -> Result<bool> {
+        for (const Record& record : records) {
+            Run run = runs.of(record, now);
+            auto workflow = workflows.constFind(run.workflow);
+            if (workflow == workflows.cend()) {
+                workflow = workflows.insert(run.workflow, static_cast<qint32>(index.workflows.size()));
+                index.workflows << run.workflow;
+            }
+            index.items << KeyIndex::Item{
+                record.key,
+                run.firstSeen.value_or(undated),
+                static_cast<qint32>(run.duplicates.value_or(0)),
+                *workflow,
+                -1,
+                static_cast<qint32>(std::min<qint64>(durationOf(run).value_or(-1s) / 1s, 1'000'000'000)),
+                run.state};
+            constexpr qsizetype mostWords = 100;
+            if (!run.storedState.isEmpty() && index.stateWords.size() < mostWords &&
+                !index.stateWords.contains(run.storedState))
+                index.stateWords << run.storedState;
+            if (run.state != State::Pending && run.state != State::Failed)
+                continue;
+            for (const auto& [column, cell] : std::views::zip(ledger.table.columns, run.row))
+                cell.text = kept.contains(column.name) ? cell.text.left(400) : QString();
+            index.items.last().open = static_cast<qint32>(index.open.size());
+            index.open << std::move(run);
+        }
+        return true;
+    };
     TRY(scanKeys(client, {ledger.table.name.name, ownKeysOf(ledger.definition), progress},
                  [&](const QByteArrayList& keys) -> Result<bool> {
-                     for (const Record& record : TRY(readRecords(
-                              client, keys, expiry && expiry->role != TimeRole::Other ? Expiry::Read : Expiry::Skip))) {
-                         Run run = runs.of(record, now);
-                         auto workflow = workflows.constFind(run.workflow);
-                         if (workflow == workflows.cend()) {
-                             workflow = workflows.insert(run.workflow, static_cast<qint32>(index.workflows.size()));
-                             index.workflows << run.workflow;
-                         }
-                         index.items << KeyIndex::Item{record.key,
-                                                       run.firstSeen.value_or(undated),
-                                                       static_cast<qint32>(run.duplicates.value_or(0)),
-                                                       *workflow,
-                                                       -1,
-                                                       run.state};
-                         constexpr qsizetype mostWords = 100;
-                         if (!run.storedState.isEmpty() && index.stateWords.size() < mostWords &&
-                             !index.stateWords.contains(run.storedState))
-                             index.stateWords << run.storedState;
-                         if (run.state != State::Pending && run.state != State::Failed)
-                             continue;
-                         for (const auto& [column, cell] : std::views::zip(ledger.table.columns, run.row))
-                             cell.text = kept.contains(column.name) ? cell.text.left(400) : QString();
-                         index.items.last().open = static_cast<qint32>(index.open.size());
-                         index.open << std::move(run);
-                     }
+                     TRY(eachRecord(client, keys,
+                                    expiry && expiry->role != TimeRole::Other ? Expiry::Read : Expiry::Skip, add));
                      return true;
                  }));
     return index;

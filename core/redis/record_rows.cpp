@@ -13,11 +13,14 @@ enum Place { KeyPlace, ValuePlace, TypePlace, ExpiryPlace, FieldsPlace };
 constexpr QStringView typeColumn = u"key_type";
 /// Its names and values are not all text, so each byte is shown as a character.
 constexpr QStringView hashOfBytes = u"hash of bytes";
+/// In an image only: a JSON object of fields, a character for each byte, and when each expires.
+constexpr QStringView fieldsExpireMember = u"key_fields_expire_at";
 constexpr QStringView fieldPrefix = u"field.";
 
 bool isFixed(const QString& name)
 {
-    return name == redisKeyColumn || name == redisValueColumn || name == typeColumn || name == redisExpiryColumn;
+    return name == redisKeyColumn || name == redisValueColumn || name == typeColumn || name == redisExpiryColumn ||
+           name == fieldsExpireMember;
 }
 
 QString fieldOf(const QString& column)
@@ -29,6 +32,8 @@ QString fieldOf(const QString& column)
 std::pair<Cell, QString> valueAndTypeOf(const Record& record)
 {
     static const QString string = "string";
+    if (record.isTooLong)
+        return {{Cell::Kind::Cut, {}}, QString::fromLatin1(record.type)};
     if (record.type == "string")
         return {cellOfBytes(record.items.first()), string};
     if (record.type != "hash")
@@ -142,7 +147,19 @@ Record RecordRows::recordOf(const Image& image)
     setValue(record, image.value(redisValueColumn.toString()), image.value(typeColumn.toString()).text);
     if (const Cell expiry = image.value(redisExpiryColumn.toString()); !expiry.isNull())
         record.expires = instantAt(expiry.integer());
+    const QString fields = image.value(fieldsExpireMember.toString()).text;
+    for (const JsonPart& part : jsonParts(fields))
+        record.fieldsExpire[part.name.toLatin1()] = instantAt(part.in(fields).toLongLong());
     return record;
+}
+
+void RecordRows::addFieldExpiries(Image& image, const Record& record)
+{
+    const QStringList members = textsOf(record.fieldsExpire.asKeyValueRange(), [](const auto& field) {
+        return quotedJson(QString::fromLatin1(field.first)) + ':' + QString::number(millis(field.second));
+    });
+    if (!members.isEmpty())
+        image[fieldsExpireMember.toString()] = Cell::ofText('{' + members.join(',') + '}');
 }
 
 Result<Record> RecordRows::assigned(const Ledger& ledger, Record record, const QList<Assignment>& assignments,

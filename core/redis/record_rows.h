@@ -31,6 +31,8 @@ public:
     Row rowOf(const Record& record) const;
     /// As it was when the image was taken.
     static Record recordOf(const Image& image);
+    /// They belong in the audit's copy, though no row has them.
+    static void addFieldExpiries(Image& image, const Record& record);
     /// With nothing else in its value changed.
     Result<Record> assigned(const Ledger& ledger, Record record, const QList<Assignment>& assignments,
                             Instant now) const;

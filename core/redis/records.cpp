@@ -1,12 +1,19 @@
 #include "core/redis/records.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
+#include "core/ledger/cell.h"
 
 #include <QSet>
+
+#include <ranges>
 
 namespace ledgerdesk {
 
 namespace {
+
+/// With room for the protocol around one value of the greatest length.
+constexpr qint64 mostBytesAtOnce = longestValue + 100'000;
 
 /// A cursor counts with its bits reversed, so that is how far it has got.
 double shareAt(quint64 cursor)
@@ -36,7 +43,7 @@ Result<> readOtherTypes(RedisClient& client, Records& records)
         if (record.type.isEmpty())
             commands << RedisCommand{"TYPE", record.key} << RedisCommand{"HGETALL", record.key};
     }
-    const QList<Reply> replies = commands.isEmpty() ? QList<Reply>() : TRY(client.pipeline(commands));
+    const QList<Reply> replies = commands.isEmpty() ? QList<Reply>() : TRY(client.pipeline(commands, mostBytesAtOnce));
     auto reply = replies.cbegin();
     for (Record& record : records) {
         if (!record.type.isEmpty())
@@ -48,6 +55,54 @@ Result<> readOtherTypes(RedisClient& client, Records& records)
     }
     records.removeIf([](const Record& record) { return record.type == "none"; });
     return {};
+}
+
+Result<Records> readRecords(RedisClient& client, const QByteArrayList& keys, Expiry expiry)
+{
+    if (keys.isEmpty())
+        return Records();
+    QList<RedisCommand> commands{RedisCommand{"MGET"} + keys};
+    if (expiry == Expiry::Read) {
+        commands << RedisCommand{"TIME"};
+        for (const QByteArray& key : keys)
+            commands << RedisCommand{"PTTL", key};
+    }
+    const QList<Reply> replies = TRY(client.pipeline(commands, mostBytesAtOnce));
+    if (replies.first().items.size() != keys.size())
+        return fail(tr("Redis gave an answer that cannot be read."));
+    const QList<Reply> time = replies.value(1).items;
+    const Instant now = instantAt(time.value(0).text.toLongLong() * 1000 + time.value(1).text.toLongLong() / 1000);
+    Records records;
+    records.reserve(keys.size());
+    for (qsizetype index = 0; index < keys.size(); ++index) {
+        records << Record{keys[index]};
+        if (const Reply& value = replies.first().items[index]; value.kind == Reply::Kind::Text) {
+            records.last().type = QByteArrayLiteral("string");
+            records.last().items = {value.text};
+        }
+        if (expiry == Expiry::Read && replies[index + 2].integer >= 0)
+            records.last().expires = now + Duration(replies[index + 2].integer);
+    }
+    TRY(readOtherTypes(client, records));
+    return records;
+}
+
+/// Lists that can each be read at once. The length of what is no string is unknown, so each of those stands alone.
+Result<QList<QByteArrayList>> partsOf(RedisClient& client, const QByteArrayList& keys)
+{
+    const QList<Reply> lengths =
+        TRY(client.pipeline(listOf(keys, [](const QByteArray& key) { return RedisCommand{"STRLEN", key}; })));
+    QList<QByteArrayList> parts;
+    qint64 bytes = charactersAtOnce;
+    for (const auto& [key, length] : std::views::zip(keys, lengths)) {
+        const qint64 own = length.kind == Reply::Kind::Integer ? length.integer + 1 : charactersAtOnce;
+        if ((bytes += own) > charactersAtOnce) {
+            parts << QByteArrayList();
+            bytes = own;
+        }
+        parts.last() << key;
+    }
+    return parts;
 }
 
 } // namespace
@@ -73,34 +128,56 @@ Result<> scanKeys(RedisClient& client, const Scan& scan, const std::function<Res
     return {};
 }
 
-Result<Records> readRecords(RedisClient& client, const QByteArrayList& keys, Expiry expiry)
+Result<> eachRecord(RedisClient& client, const QByteArrayList& keys, Expiry expiry,
+                    const std::function<Result<bool>(const Records&)>& take)
 {
-    if (keys.isEmpty())
-        return Records();
-    QList<RedisCommand> commands{RedisCommand{"MGET"} + keys};
-    if (expiry == Expiry::Read) {
-        commands << RedisCommand{"TIME"};
-        for (const QByteArray& key : keys)
-            commands << RedisCommand{"PTTL", key};
-    }
-    const QList<Reply> replies = TRY(client.pipeline(commands));
-    if (replies.first().items.size() != keys.size())
-        return fail(tr("Redis gave an answer that cannot be read."));
-    const QList<Reply> time = replies.value(1).items;
-    const Instant now = instantAt(time.value(0).text.toLongLong() * 1000 + time.value(1).text.toLongLong() / 1000);
-    Records records;
-    records.reserve(keys.size());
-    for (qsizetype index = 0; index < keys.size(); ++index) {
-        records << Record{keys[index]};
-        if (const Reply& value = replies.first().items[index]; value.kind == Reply::Kind::Text) {
-            records.last().type = QByteArrayLiteral("string");
-            records.last().items = {value.text};
+    for (QList<QByteArrayList> parts{keys}; !parts.isEmpty();) {
+        const QByteArrayList part = parts.takeFirst();
+        Result<Records> records = readRecords(client, part, expiry);
+        if (!records && records.error().kind == Error::Kind::TooLong) {
+            if (part.size() > 1) {
+                parts = TRY(partsOf(client, part)) + parts;
+                continue;
+            }
+            records = Records{
+                {.key = part.first(), .type = TRY(client.call({"TYPE", part.first()})).text, .isTooLong = true}};
         }
-        if (expiry == Expiry::Read && replies[index + 2].integer >= 0)
-            records.last().expires = now + Duration(replies[index + 2].integer);
+        if (!TRY(take(TRY(std::move(records)))))
+            break;
     }
-    TRY(readOtherTypes(client, records));
-    return records;
+    return {};
+}
+
+Result<Records> someRecords(RedisClient& client, const QByteArrayList& keys, Expiry expiry)
+{
+    Records first;
+    TRY(eachRecord(client, keys, expiry,
+                   [&](const Records& records) { return Result<bool>((first = records).isEmpty()); }));
+    return first;
+}
+
+Result<> readFieldExpiries(RedisClient& client, Records& records)
+{
+    auto hashes =
+        records | std::views::filter([](const Record& record) { return record.type == "hash" && !record.isTooLong; });
+    const auto fieldsOf = [](const Record& hash) {
+        return hash.items | std::views::stride(2) | std::ranges::to<QList>();
+    };
+    QList<RedisCommand> commands;
+    for (const Record& hash : hashes)
+        commands << RedisCommand{"HPEXPIRETIME", hash.key, "FIELDS", QByteArray::number(hash.items.size() / 2)} +
+                        fieldsOf(hash);
+    const Result<QList<Reply>> replies = commands.isEmpty() ? QList<Reply>() : client.pipeline(commands);
+    if (!replies && replies.error().message.contains("unknown command"))
+        return {};
+    const QList<Reply> ends = TRY(replies);
+    for (const auto& [hash, reply] : std::views::zip(hashes, ends)) {
+        for (const auto& [field, end] : std::views::zip(fieldsOf(hash), reply.items)) {
+            if (end.integer >= 0)
+                hash.fieldsExpire[field] = instantAt(end.integer);
+        }
+    }
+    return {};
 }
 
 } // namespace ledgerdesk

@@ -4,6 +4,8 @@
 #include "core/base/time.h"
 #include "core/redis/redis_client.h"
 
+#include <QMap>
+
 #include <functional>
 
 namespace ledgerdesk {
@@ -15,6 +17,8 @@ struct Record {
     QByteArrayList
         items; ///< A string's one value, or a hash's names and values in turn, by name. Nothing of other types.
     std::optional<Instant> expires;
+    QMap<QByteArray, Instant> fieldsExpire; ///< See readFieldExpiries().
+    bool isTooLong = false;                 ///< So it has no items.
 };
 
 using Records = QList<Record>;
@@ -32,7 +36,14 @@ Result<> scanKeys(RedisClient& client, const Scan& scan,
 
 enum class Expiry { Skip, Read };
 
-/// Leaves out the keys that are no longer there.
-Result<Records> readRecords(RedisClient& client, const QByteArrayList& keys, Expiry expiry);
+/// Hands on the keys that are still there, in order and a bounded amount at a time, until `take` has enough.
+Result<> eachRecord(RedisClient& client, const QByteArrayList& keys, Expiry expiry,
+                    const std::function<Result<bool>(const Records&)>& take);
+
+/// The first of those parts.
+Result<Records> someRecords(RedisClient& client, const QByteArrayList& keys, Expiry expiry);
+
+/// For the hashes among them, on a server whose fields can expire.
+Result<> readFieldExpiries(RedisClient& client, Records& records);
 
 } // namespace ledgerdesk

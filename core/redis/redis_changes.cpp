@@ -6,6 +6,8 @@
 #include "core/redis/key_index.h"
 #include "core/redis/redis_audit.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 namespace {
@@ -23,9 +25,7 @@ Result<std::optional<Record>> outcomeOf(const Ledger& ledger, const Batch& batch
                                         Instant now)
 {
     const bool exists = !held.standing.matches.isEmpty();
-    if (exists && held.record.items.isEmpty())
-        return fail(Kind::Rejected, tr("It is a %1. ledgerdesk changes only strings and hashes, which it can put back.")
-                                        .arg(QString::fromLatin1(held.record.type)));
+
     if (batch.deletes)
         return std::nullopt;
     if (!edit.restore)
@@ -37,12 +37,34 @@ Result<std::optional<Record>> outcomeOf(const Ledger& ledger, const Batch& batch
     // A key that comes back gets what remained of its time-to-live. One that stayed keeps its own.
     const auto remaining = [&](Instant end) { return now + std::max<Duration>(end - edit.restoreFrom, 1ms); };
     restored.expires = exists ? held.record.expires : restored.expires.transform(remaining);
+    for (Instant& end : restored.fieldsExpire)
+        end = remaining(end);
+    for (const QByteArray& field : held.record.items | std::views::stride(2))
+        restored.fieldsExpire.remove(field);
+    restored.fieldsExpire.insert(held.record.fieldsExpire);
     return restored;
+}
+
+RedisCommand fieldExpiriesOf(const std::optional<Record>& record)
+{
+    RedisCommand pairs;
+    const QMap<QByteArray, Instant> ends = record ? record->fieldsExpire : QMap<QByteArray, Instant>();
+    for (const auto& [field, end] : ends.asKeyValueRange())
+        pairs << field << QByteArray::number(millis(end));
+    return RedisCommand{"expiries", QByteArray::number(pairs.size())} + pairs;
 }
 
 } // namespace
 
-Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batch,
+QString whyNoUndo(const Ledger& ledger, const Record& record, const Run& run)
+{
+    if (record.isTooLong || !record.items.isEmpty())
+        return whyCutShort(ledger, run);
+    return tr("It is a %1. ledgerdesk changes only strings and hashes, which it can put back.")
+        .arg(QString::fromLatin1(record.type));
+}
+
+Result<> changeKeys(RedisClient& client, const Ledger& ledger, RedisAudit& audit, const Batch& batch,
                     const std::function<Result<QList<HeldKey>>()>& hold)
 {
     static const QByteArray script = resourceText(":/redis/repair.lua").toUtf8();
@@ -54,10 +76,13 @@ Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batc
     for (int attempt = 0; attempt < attempts; ++attempt) {
         const QList<HeldKey> held = TRY(hold());
         const Instant now = TRY(client.now());
-        const QList<Standing> standings = listOf(held, &HeldKey::standing);
+        // A key that is gone looks the same after it has been claimed and released again. Its audit does not.
+        const bool undoes = header.action == Action::Undo;
+        const AuditEntries history = undoes ? TRY(audit.read(client, ledger, batch.historyQuery())) : AuditEntries();
+        const QByteArray auditLength = QByteArray::number(undoes ? audit.length() : -1);
         RedisCommand keys{auditKeyOf(ledger.definition)};
         RedisCommand arguments;
-        for (const Edit& edit : batch.decide(standings, now)) {
+        for (const Edit& edit : batch.decide({listOf(held, &HeldKey::standing), now, history})) {
             const HeldKey& key = held[edit.target];
             const Run* before = key.standing.matches.isEmpty() ? nullptr : &key.standing.matches.first();
             const std::optional<Record> outcome = TRY(outcomeOf(ledger, batch, edit, key, now));
@@ -65,14 +90,17 @@ Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batc
                 outcome.transform([&](const Record& record) { return runs.of(record, now); });
             TRY(batch.verify(edit, after, now));
             keys << bytesOf(batch.targets[edit.target].keyCells.last());
+            AuditEntry entry = auditEntryOf(ledger, header, edit, before, after ? &*after : nullptr, now);
+            if (before)
+                RecordRows::addFieldExpiries(*entry.before, key.record);
             arguments << shapeOf(before ? &key.record : nullptr) << shapeOf(outcome ? &*outcome : nullptr)
                       << (before ? "keep"
                                  : QByteArray::number(outcome->expires ? (*outcome->expires - now).count() : -1))
-                      << encodeAuditEntry(auditEntryOf(ledger, header, edit, before, after ? &*after : nullptr, now));
+                      << fieldExpiriesOf(outcome) << encodeAuditEntry(entry);
         }
-        if (arguments.isEmpty() ||
-            TRY(client.write(RedisCommand{"EVAL", script, QByteArray::number(keys.size())} + keys + arguments))
-                    .integer == 1)
+        if (arguments.isEmpty() || TRY(client.write(RedisCommand{"EVAL", script, QByteArray::number(keys.size())} +
+                                                    keys + RedisCommand{auditLength} + arguments))
+                                           .integer == 1)
             return {};
     }
     return fail(Kind::Busy, tr("Its value keeps changing."));

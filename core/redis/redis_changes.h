@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/redis/records.h"
+#include "core/redis/redis_audit.h"
 #include "core/store/store.h"
 
 namespace ledgerdesk {
@@ -11,8 +12,11 @@ struct HeldKey {
     Record record;
 };
 
+/// Empty if the audit can keep a copy of the record.
+QString whyNoUndo(const Ledger& ledger, const Record& record, const Run& run);
+
 /// Store::change. `hold` reads the targets afresh, and is called again if one of them moves before the script runs.
-Result<> changeKeys(RedisClient& client, const Ledger& ledger, const Batch& batch,
+Result<> changeKeys(RedisClient& client, const Ledger& ledger, RedisAudit& audit, const Batch& batch,
                     const std::function<Result<QList<HeldKey>>()>& hold);
 
 /// What the script would do, for people to read.

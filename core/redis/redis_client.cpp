@@ -22,7 +22,7 @@ namespace {
 using Kind = Error::Kind;
 
 constexpr int connectMillis = 10'000;
-constexpr int answerMillis = 30'000;
+constexpr int answerMillis = 25'000; // A read is tried twice, and should give up within a minute.
 
 Reply replyOf(const redisReply& raw)
 {
@@ -149,7 +149,7 @@ Error RedisClient::explain(const QByteArray& error) const
     return {error.startsWith("BUSY") || error.startsWith("LOADING") ? Kind::Busy : Kind::Failed, said};
 }
 
-Result<> RedisClient::awaitBytes()
+Result<qint64> RedisClient::awaitBytes()
 {
     for (const QDeadlineTimer deadline(answerMillis);
          m_socket->bytesAvailable() == 0 && !m_socket->waitForReadyRead(100);) {
@@ -165,10 +165,10 @@ Result<> RedisClient::awaitBytes()
     }
     const QByteArray bytes = m_socket->readAll();
     redisReaderFeed(m_reader.get(), bytes.constData(), bytes.size());
-    return {};
+    return bytes.size();
 }
 
-Result<QList<Reply>> RedisClient::exchange(const QList<RedisCommand>& commands)
+Result<QList<Reply>> RedisClient::exchange(const QList<RedisCommand>& commands, qint64 mostBytes)
 {
     QByteArray request;
     for (const RedisCommand& command : commands)
@@ -180,8 +180,10 @@ Result<QList<Reply>> RedisClient::exchange(const QList<RedisCommand>& commands)
         if (redisReaderGetReply(m_reader.get(), &raw) != REDIS_OK)
             return fail(lost(tr("what answers there is not Redis")));
         if (!raw) {
-            TRY(awaitBytes());
-            continue;
+            if ((mostBytes -= TRY(awaitBytes())) >= 0)
+                continue;
+            close();
+            return fail(Kind::TooLong, tr("The answer of %1 is too long to read.").arg(place()));
         }
         replies << replyOf(*static_cast<redisReply*>(raw));
         freeReplyObject(raw);
@@ -189,15 +191,15 @@ Result<QList<Reply>> RedisClient::exchange(const QList<RedisCommand>& commands)
     return replies;
 }
 
-Result<QList<Reply>> RedisClient::pipeline(const QList<RedisCommand>& commands)
+Result<QList<Reply>> RedisClient::pipeline(const QList<RedisCommand>& commands, qint64 mostBytes)
 {
     if (m_stop.stop_requested())
         return cancelled();
     const bool wasOpen = m_socket != nullptr;
     TRY(open());
-    Result<QList<Reply>> replies = exchange(commands);
+    Result<QList<Reply>> replies = exchange(commands, mostBytes);
     if (!replies && wasOpen && replies.error().kind == Kind::Unreachable) // It may have died while idle.
-        return pipeline(commands);
+        return pipeline(commands, mostBytes);
     for (const Reply& reply : TRY(replies)) {
         if (reply.kind == Reply::Kind::Error && !reply.text.startsWith("WRONGTYPE"))
             return fail(explain(reply.text));

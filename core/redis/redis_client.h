@@ -36,8 +36,9 @@ public:
 
     /// An error reply is an error.
     Result<Reply> call(const RedisCommand& command);
-    /// In one round trip. A reply that the key is of another type comes back as it is.
-    Result<QList<Reply>> pipeline(const QList<RedisCommand>& commands);
+    /// In one round trip. A reply that the key is of another type comes back as it is. Past `mostBytes` of replies, the
+    /// error is TooLong.
+    Result<QList<Reply>> pipeline(const QList<RedisCommand>& commands, qint64 mostBytes = anyLength);
     /// Never sent twice, and never stopped. The error is CommitUnknown if no answer came.
     Result<Reply> write(const RedisCommand& command);
 
@@ -48,8 +49,11 @@ private:
     Result<> open();
     void close();
     Result<> greet();
-    Result<QList<Reply>> exchange(const QList<RedisCommand>& commands);
-    Result<> awaitBytes();
+    static constexpr qint64 anyLength = std::numeric_limits<qint64>::max();
+
+    Result<QList<Reply>> exchange(const QList<RedisCommand>& commands, qint64 mostBytes = anyLength);
+    /// Returns how many came.
+    Result<qint64> awaitBytes();
     Error explain(const QByteArray& error) const;
     Error lost(const QString& cause);
     QString place() const;

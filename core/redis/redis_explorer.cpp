@@ -112,7 +112,7 @@ Result<QList<Candidate>> listPatterns(const Address& address, const std::stop_to
     const Instant now = TRY(client.now());
     QList<Candidate> candidates;
     for (const QString& pattern : examples.keys()) {
-        const Sample sample = sampleOf(pattern, TRY(readRecords(client, examples[pattern], Expiry::Skip)));
+        const Sample sample = sampleOf(pattern, TRY(someRecords(client, examples[pattern], Expiry::Skip)));
         const Sample content = contentOf(sample);
         const Mapping mapping = propose(content, wordsIn(content, findWordColumn(content)), now);
         const bool hasStates = std::ranges::contains(mapping.states, State::Done, &StateRule::state);
@@ -140,9 +140,15 @@ Result<Ledger> describePattern(Definition definition, const OpenOptions& options
     const Instant now = TRY(client.now());
     const Scan scan{definition.table.name, ownKeysOf(definition)};
     Records records;
+    qint64 bytes = 0;
     if (definition.holds == Holds::Runs) {
         TRY(scanKeys(client, scan, [&](const QByteArrayList& keys) -> Result<bool> {
-            return (records << TRY(readRecords(client, keys.mid(0, sampledKeys), Expiry::Read))).size() < sampledKeys;
+            for (const Record& record : TRY(someRecords(client, keys.mid(0, sampledKeys), Expiry::Read))) {
+                records << record;
+                for (const QByteArray& item : record.items)
+                    bytes += item.size();
+            }
+            return records.size() < sampledKeys && bytes < charactersAtOnce;
         }));
     }
     if (records.isEmpty() && !definition.mapping && TRY(client.call({"EXISTS", auditKeyOf(definition)})).integer == 0)
@@ -152,8 +158,9 @@ Result<Ledger> describePattern(Definition definition, const OpenOptions& options
         definition.mapping = powertoolsMapping();
         definition.answers = definition.answers.over({ReleaseBy::Delete});
     }
-    const Sample sample = sampleOf(
-        scan.pattern, records, definition.mapping.value_or(Mapping()).allColumns() + definition.around.ledgerColumns());
+    const Sample sample =
+        sampleOf(scan.pattern, records,
+                 definition.mapping.value_or(Mapping()).allColumns() + definition.around.ledgerColumns({}));
     Ledger ledger{.definition = definition,
                   .table = sample.table,
                   .mapping = definition.mapping.value_or(Mapping()),

@@ -28,6 +28,19 @@ bool comesBefore(const Item& a, const Item& b)
     return a.firstSeen != b.firstSeen ? a.firstSeen > b.firstSeen : a.key > b.key;
 }
 
+/// Once its fields have been read out of it, no more of a value is kept than a SQL store would have read.
+void shorten(Run& run, const Ledger& ledger, Detail detail, qint64 rows)
+{
+    constexpr qint64 briefLength = 400;
+    const qint64 longest = detail == Detail::Whole
+                               ? longestValue
+                               : std::max(briefLength, detail == Detail::Brief ? 0 : longestValue / rows);
+    for (const auto& [column, cell] : std::views::zip(ledger.table.columns, run.row)) {
+        if (cell.text.size() > longest && !ledger.mapping.versionColumns().contains(column.name))
+            cell = {detail == Detail::Brief ? cell.kind : Cell::Kind::Cut, cell.text.left(longest)};
+    }
+}
+
 Instant bucketOf(Instant firstSeen, Duration grain)
 {
     return firstSeen == undated ? undated : firstSeen - firstSeen.time_since_epoch() % grain;
@@ -42,6 +55,7 @@ public:
     }
 
     const Ledger& ledger() const override { return m_ledger; }
+    void useThresholds(const Thresholds& thresholds) override { m_ledger.thresholds = thresholds; }
     void setStop(std::stop_token stop) override { m_client.setStop(std::move(stop)); }
     std::stop_token stop() const override { return m_client.stop(); }
     Result<Instant> now() override { return m_client.now(); }
@@ -58,20 +72,28 @@ public:
         const auto later = [](const Item& a, const Item& b) { return comesBefore(b, a); };
         std::ranges::make_heap(items, later);
         Runs runs;
-        while (runs.size() < query.limit && !items.isEmpty()) {
+        for (qint64 wanted = query.limit; wanted > 0 && !items.isEmpty();) {
             QHash<QByteArray, Instant> places;
             QByteArrayList keys;
-            while (keys.size() < std::min<qint64>(query.limit - runs.size(), keysAtOnce) && !items.isEmpty()) {
+            while (keys.size() < std::min<qint64>(wanted, keysAtOnce) && !items.isEmpty()) {
                 std::ranges::pop_heap(items, later);
                 places[items.last().key] = items.last().firstSeen;
                 keys << items.takeLast().key;
             }
-            for (Run& run : TRY(read(keys, query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent))) {
-                run.position = {
-                    {Cell::ofInteger(millis(places[bytesOf(run.keyCells.last())])), run.keyCells.last()}, undated, 1};
-                if (sieve.passes(run))
-                    runs << std::move(run);
-            }
+            TRY(read(keys, query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent, [&](Runs some) {
+                for (Run& run : some) {
+                    if (!sieve.passes(run))
+                        continue;
+                    run.position = {
+                        {Cell::ofInteger(millis(places[bytesOf(run.keyCells.last())])), run.keyCells.last()},
+                        undated,
+                        1};
+                    shorten(run, m_ledger, query.detail, query.limit);
+                    query.take ? query.take(run) : runs.append(std::move(run));
+                    --wanted;
+                }
+                return Result<bool>(true);
+            }));
         }
         return runs;
     }
@@ -94,18 +116,44 @@ public:
         if (m_shared->hasAny())
             return page({.limit = limit});
         Runs runs;
-        TRY(eachBatch({}, [&](const Runs& more) { return Result<bool>((runs << more).size() < limit); }));
+        TRY(eachBatch({}, [&](Runs more) {
+            for (Run& run : more)
+                shorten(run, m_ledger, Detail::Brief, limit);
+            return Result<bool>((runs << more).size() < limit);
+        }));
         return runs.mid(0, limit);
     }
 
-    Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail /*detail*/, bool /*withDependents*/) override
+    Result<QList<Standing>> standings(const QList<RunRef>& runs, const StandingsQuery& query) override
     {
-        QList<Standing> found;
+        QList<Standing> found(runs.size());
         for (qsizetype first = 0; first < runs.size(); first += keysAtOnce) {
-            for (const HeldKey& key : TRY(hold(runs.mid(first, keysAtOnce))))
-                found << key.standing;
+            TRY(eachHeld(runs.mid(first, keysAtOnce), query.purpose, [&](qsizetype place, HeldKey key) {
+                for (Run& run : key.standing.matches)
+                    shorten(run, m_ledger, query.detail, runs.size());
+                found[first + place] = key.standing;
+                return Result<>();
+            }));
         }
         return found;
+    }
+
+    Result<DurationsByWorkflow> durations(const DurationQuery& query) override
+    {
+        const Index index = TRY(m_shared->get(m_ledger, m_client, SharedIndex::Age::Any));
+        const auto isSlow = [](const Item& item) { return item.secondsTaken * 1s > quickRun; };
+        const QSet<QString> repaired =
+            std::ranges::any_of(index->items, isSlow)
+                ? setOf(audit({.withImages = false}).value_or(AuditEntries()), &AuditEntry::key)
+                : QSet<QString>();
+        DurationsByWorkflow took;
+        for (const Item& item : index->items) {
+            if (item.secondsTaken >= 0 && !(isSlow(item) && repaired.contains(cellOfBytes(item.key).text)))
+                ++took[index->workflows[item.workflow]][item.secondsTaken * 1s];
+        }
+        for (const QString& workflow : query.exceptWorkflows)
+            took.remove(workflow);
+        return took;
     }
 
     Result<std::optional<IdLayout>> idLayout(qint64 /*tailRows*/) override { return std::nullopt; }
@@ -143,7 +191,7 @@ public:
         Slice slice{.countedAt = TRY(now())};
         Tallier tallier(m_ledger, slice, claims.identities.size());
         const QList<RunRef> refs = listOf(claims.identities, [](const Row& key) { return RunRef{key, key}; });
-        for (const Standing& standing : TRY(standings(refs, Detail::Brief, false))) {
+        for (const Standing& standing : TRY(standings(refs, {}))) {
             for (const Run& run : standing.matches)
                 tallier.add(run, bucketOf(run.firstSeen.value_or(undated), grain));
         }
@@ -210,8 +258,7 @@ public:
 
     Result<> change(const Batch& batch) override
     {
-        m_holders.connect();
-        Result<> changed = changeKeys(m_client, m_ledger, batch, [&] { return hold(batch.targets); });
+        Result<> changed = changeKeys(m_client, m_ledger, m_audit, batch, [&] { return hold(batch); });
         m_shared->noteChange();
         return changed;
     }
@@ -232,16 +279,21 @@ private:
         return runs;
     }
 
-    Result<Runs> read(const QByteArrayList& keys, Holders::Freshness freshness)
+    Result<> read(const QByteArrayList& keys, Holders::Freshness freshness,
+                  const std::function<Result<bool>(Runs)>& take)
     {
-        return runsOf(TRY(readRecords(m_client, keys, Expiry::Read)), freshness);
+        return eachRecord(m_client, keys, Expiry::Read, [&](const Records& records) -> Result<bool> {
+            return take(TRY(runsOf(records, freshness)));
+        });
     }
 
     /// Those that the filter names, which takes no scan, or else all.
     Result<> eachBatch(const Filter& filter, const std::function<Result<bool>(const Runs&)>& take)
     {
         const auto offer = [&](const QByteArrayList& keys) -> Result<bool> {
-            return take(TRY(read(keys, Holders::Freshness::Recent)));
+            Result<bool> wantsMore = true;
+            TRY(read(keys, Holders::Freshness::Recent, [&](const Runs& runs) { return wantsMore = take(runs); }));
+            return wantsMore;
         };
         if (filter.keys.isEmpty())
             return scanKeys(m_client, {m_ledger.table.name.name, m_isOwn}, offer);
@@ -278,20 +330,31 @@ private:
         return items;
     }
 
-    Result<QList<HeldKey>> hold(const QList<RunRef>& refs)
+    /// Hands on those that are there, each with its place.
+    Result<> eachHeld(const QList<RunRef>& refs, Purpose purpose,
+                      const std::function<Result<>(qsizetype, HeldKey)>& take)
     {
-        QByteArrayList keys;
-        for (const RunRef& ref : refs)
-            keys << bytesOf(ref.keyCells.last());
-        const Records records = TRY(readRecords(m_client, keys, Expiry::Read));
-        const Runs runs = TRY(runsOf(records, Holders::Freshness::Now));
-        QList<HeldKey> held(refs.size());
-        for (qsizetype index = 0, found = 0; index < keys.size() && found < records.size(); ++index) {
-            if (records[found].key == keys[index]) {
-                held[index] = {{.matches = {runs[found]}}, records[found]};
-                ++found;
+        const QByteArrayList keys = listOf(refs, [](const RunRef& ref) { return bytesOf(ref.keyCells.last()); });
+        qsizetype place = -1;
+        return eachRecord(m_client, keys, Expiry::Read, [&](Records records) -> Result<bool> {
+            if (purpose != Purpose::Look)
+                TRY(readFieldExpiries(m_client, records));
+            const Runs runs = TRY(runsOf(records, Holders::Freshness::Now));
+            for (const auto& [record, run] : std::views::zip(records, runs)) {
+                place = keys.indexOf(record.key, place + 1);
+                TRY(take(place, {{.matches = {run}, .whyNoUndo = whyNoUndo(m_ledger, record, run)}, record}));
             }
-        }
+            return true;
+        });
+    }
+
+    Result<QList<HeldKey>> hold(const Batch& batch)
+    {
+        QList<HeldKey> held(batch.targets.size());
+        TRY(eachHeld(batch.targets, batch.purpose(), [&](qsizetype place, HeldKey key) {
+            held[place] = std::move(key);
+            return Result<>();
+        }));
         return held;
     }
 

@@ -1,5 +1,6 @@
 #include "core/repair/apply.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/repair/new_header.h"
 #include "core/repair/undo.h"
@@ -7,6 +8,7 @@
 #include <QElapsedTimer>
 
 #include <ranges>
+#include <span>
 #include <thread>
 
 namespace ledgerdesk {
@@ -19,15 +21,21 @@ class Applier {
 public:
     Applier(Store& store, const Plan& plan, RepairHeader header, Report& report)
         : m_store(store), m_ledger(store.ledger()), m_plan(plan), m_header(std::move(header)), m_report(report),
-          m_versions(m_ledger, plan.action)
+          m_versions(m_ledger, plan.action), m_circumstances(m_ledger.circumstances({}))
     {
+        m_circumstances.thresholds = plan.thresholds;
     }
 
     /// A batch that is rejected, or meets a lock, is halved until the runs at fault stand alone.
     Result<> apply(const QList<qsizetype>& steps)
     {
         QList<Outcome> outcomes(steps.size());
-        Result<> changed = m_store.change(batchOf(steps, outcomes));
+        const QHash<qint64, AuditEntry> undone =
+            m_plan.undoes.isEmpty()
+                ? QHash<qint64, AuditEntry>()
+                : TRY(entriesUndoneBy(m_store, m_plan.undoes,
+                                      listOf(steps, [&](qsizetype index) { return m_plan.steps[index]; })));
+        Result<> changed = m_store.change(batchOf(steps, undone, outcomes));
         const Error::Kind kind = changed ? Error::Kind::Failed : changed.error().kind;
         if (!changed && kind == Error::Kind::CommitUnknown)
             return settleLostCommit(steps, outcomes, changed.error());
@@ -43,7 +51,7 @@ public:
             return changed;
         if (!changed)
             outcomes = {{Kind::Skipped, kind == Error::Kind::Busy ? Reason::Locked : Reason::Rejected,
-                         maskSecrets(changed.error().message)}};
+                         changed.error().message}};
         record(steps, outcomes);
         return {};
     }
@@ -57,26 +65,33 @@ private:
             m_report.outcomes[step] = outcome;
     }
 
-    Batch batchOf(const QList<qsizetype>& steps, QList<Outcome>& outcomes) const
+    Batch batchOf(const QList<qsizetype>& steps, const QHash<qint64, AuditEntry>& undone, QList<Outcome>& outcomes)
     {
         Batch batch{.header = m_header, .deletes = m_plan.deletes};
         for (const qsizetype index : steps)
             batch.targets << m_plan.steps[index].run;
-        batch.decide = [&](const QList<Standing>& standings, Instant now) {
+        batch.decide = [&](const Held& held) {
+            const UndoJudge undoJudge(m_ledger, m_plan.undoes, held.history);
+            m_circumstances.now = held.now;
             QList<Edit> edits;
-            for (qsizetype i = 0; i < steps.size(); ++i) {
-                const Step& step = m_plan.steps[steps[i]];
-                const Verdict verdict = judgeAgain(step, standings[i], now);
-                outcomes[i] =
-                    verdict.permits(m_plan.forced) ? Outcome{Kind::Changed} : Outcome{Kind::Skipped, verdict.reason};
-                if (outcomes[i].kind != Kind::Changed)
+            for (const auto& [target, standing] : std::views::enumerate(held.standings)) {
+                const Step& step = m_plan.steps[steps[target]];
+                const auto entry = undone.constFind(step.undoes);
+                Verdict verdict{Permission::Refused, Reason::Locked};
+                if (!standing.locked)
+                    verdict = entry == undone.cend() ? judgeAgain(step, standing) : undoJudge.judge(*entry, standing);
+                outcomes[target] = verdict.permits(m_plan.forced)
+                                       ? Outcome{Kind::Changed}
+                                       : Outcome{Kind::Skipped, verdict.reason, verdict.detail};
+                if (outcomes[target].kind != Kind::Changed)
                     continue;
-                edits << Edit{.target = i, .number = steps[i] + 1, .assignments = step.assignments};
-                if (step.undoes) {
-                    edits.last().undoesNumber = step.undoes->number;
-                    edits.last().restore = imageToRestore(m_ledger, *step.undoes);
-                    edits.last().restoreFrom = step.undoes->at;
-                }
+                edits << Edit{.target = target,
+                              .number = steps[target] + 1,
+                              .undoesNumber = step.undoes,
+                              .assignments = step.assignments,
+                              .threshold = m_plan.thresholds.of(step.workflow).value()};
+                if (entry != undone.cend())
+                    addRestore(edits.last(), *entry, undoJudge.needsNewId(*entry, standing));
             }
             return edits;
         };
@@ -85,17 +100,24 @@ private:
                 return after ? checkEffect(*after, now) : Result<>();
             if (const QStringList rewritten = differences(m_ledger, *edit.restore, after->row); !rewritten.isEmpty())
                 outcomes[edit.target].detail = tr("Restored, but the server rewrote: %1.").arg(rewritten.join(", "));
+            else if (edit.renumbered)
+                outcomes[edit.target].detail = tr("Restored under a new id, since another run has its old one.");
             return {};
         };
         return batch;
     }
 
-    Verdict judgeAgain(const Step& step, const Standing& standing, Instant now) const
+    void addRestore(Edit& edit, const AuditEntry& entry, bool renumbered) const
     {
-        if (standing.locked)
-            return {Permission::Refused, Reason::Locked};
-        if (step.undoes)
-            return judgeUndo(m_ledger, *step.undoes, standing);
+        edit.restore = imageToRestore(m_ledger, entry);
+        edit.restoreFrom = entry.at;
+        edit.renumbered = renumbered;
+        if (renumbered)
+            edit.restore->remove(m_ledger.identity().first());
+    }
+
+    Verdict judgeAgain(const Step& step, const Standing& standing) const
+    {
         if (m_plan.action == Action::Import)
             return standing.matches.isEmpty() && standing.siblings.isEmpty()
                        ? Verdict()
@@ -104,9 +126,7 @@ private:
             standing.matches.isEmpty() && !standing.siblings.isEmpty() && m_ledger.table.isUnique(m_ledger.mapping.key);
         if (replaced || (standing.matches.size() == 1 && m_versions.of(standing.matches.first().row) != step.version))
             return {Permission::Refused, Reason::Moved};
-        Circumstances circumstances = m_ledger.circumstances(now);
-        circumstances.threshold = m_plan.threshold;
-        return judgeStanding(m_plan.action, standing, circumstances);
+        return judgeStanding(m_plan.action, standing, m_circumstances);
     }
 
     /// A mapping can be wrong about what its assignments do. The row itself says.
@@ -155,9 +175,12 @@ private:
     {
         const Step& step = m_plan.steps[index];
         // A row that was being put back cannot be seen to be held, so for it only a yes is certain.
-        bool held = m_plan.action == Action::Import || (step.undoes && !step.undoes->after);
-        const Batch probe{m_header, {step.run}, [&](const QList<Standing>& standings, Instant) {
-                              held |= standings.first().locked;
+        bool held = m_plan.action == Action::Import;
+        const Batch probe{m_header, {step.run}, [&](const Held& rows) {
+                              const Standing& standing = rows.standings.first();
+                              held |= standing.locked || (step.undoes != 0 && !m_plan.deletes &&
+                                                          (standing.matches.isEmpty() ||
+                                                           standing.matches.first().keyCells != step.run.keyCells));
                               return QList<Edit>();
                           }};
         const bool probed = m_store.change(probe).has_value();
@@ -174,7 +197,43 @@ private:
     RepairHeader m_header;
     Report& m_report;
     Versions m_versions;
+    Circumstances m_circumstances;
     int m_waits = 0;
+};
+
+/// Workers wait for the rows that a batch holds, so its size follows how long the last one took.
+class BatchSizer {
+public:
+    explicit BatchSizer(const Plan& plan) : m_plan(plan) {}
+
+    /// The first of these steps: fewer if their rows are long.
+    QList<qsizetype> next(std::span<const qsizetype> steps) const
+    {
+        QList<qsizetype> batch;
+        qint64 longest = 0;
+        for (const qsizetype index : steps | std::views::take(m_size)) {
+            longest = std::max(longest, m_plan.steps[index].size);
+            if (!batch.isEmpty() && longest * (batch.size() + 1) > charactersAtOnce)
+                break;
+            batch << index;
+        }
+        return batch;
+    }
+
+    void took(Duration time)
+    {
+        // With no index on the key even the smallest batch scans the table. Shrinking would only repeat that.
+        constexpr Duration patience = 200ms;
+        m_quickest = std::min(m_quickest, time);
+        const qsizetype largest = m_quickest * 8 > patience ? 5000 : 1000;
+        m_size = time < std::max(patience, m_quickest * 3) ? std::min(m_size * 2, largest)
+                                                           : std::max<qsizetype>(m_size / 2, 50);
+    }
+
+private:
+    const Plan& m_plan;
+    qsizetype m_size = 100;
+    Duration m_quickest = Duration::max();
 };
 
 } // namespace
@@ -185,7 +244,7 @@ QString Outcome::why() const
         return tr("Not changed: the repair stopped before this run.");
     if (kind == Kind::Unknown)
         return tr("Unknown: the connection was lost while committing. It changed if and only if the audit lists it.");
-    return (explain(reason) + ' ' + detail).trimmed();
+    return explain(reason, detail);
 }
 
 qint64 Report::count(Outcome::Kind kind) const
@@ -211,7 +270,7 @@ Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, 
     RepairHeader header = TRY(newHeader(plan.action, reason));
     header.releaseBy = plan.action == Action::Release ? plan.releaseBy : std::nullopt;
     header.forced = plan.forced;
-    header.threshold = plan.threshold.value();
+    header.threshold = plan.thresholds.longest().value();
     header.undoes = plan.undoes;
 
     Report report{header.id, QList<Outcome>(plan.steps.size())};
@@ -220,24 +279,22 @@ Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, 
         if (plan.changes(step))
             wanted << index;
         else
-            report.outcomes[index] = {Kind::Refused, step.verdict.reason};
+            report.outcomes[index] = {Kind::Refused, step.verdict.reason, step.verdict.detail};
     }
 
-    // Workers wait for the rows that a batch holds, so its size follows how long the last one took.
-    constexpr qsizetype largestBatch = 1000;
-    constexpr qint64 patienceMillis = 200;
     Applier applier(store, plan, header, report);
-    for (qsizetype done = 0, size = 100; done < wanted.size() && !stop.stop_requested();) {
+    BatchSizer sizer(plan);
+    for (qsizetype done = 0; done < wanted.size() && !stop.stop_requested();) {
         QElapsedTimer timer;
         timer.start();
-        const QList<qsizetype> batch = wanted.mid(done, size);
+        const QList<qsizetype> batch = sizer.next(std::span(wanted).subspan(done));
         if (const Result<> applied = applier.apply(batch); !applied) {
             if (applied.error().kind != Error::Kind::Cancelled)
                 report.stoppedBy = applied.error();
             break;
         }
         done += batch.size();
-        size = timer.elapsed() < patienceMillis ? std::min(size * 2, largestBatch) : std::max<qsizetype>(size / 2, 50);
+        sizer.took(Duration(timer.elapsed()));
         if (progress)
             progress(done, wanted.size());
         // A worker that polls for a whole-file lock would otherwise never find it free.

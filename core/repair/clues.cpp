@@ -30,6 +30,10 @@ QString meaningOf(const Run& run, Instant now)
         return tr("That is another workflow than the claim's, so it proves nothing. The claim is judged by its age.");
     if (run.signs.holder == Holder::Succeeded && run.state == State::Pending)
         return tr("The work probably happened: mark it done.");
+    if (run.signs.holder == Holder::Unclear)
+        return execution.isSubWorkflow
+                   ? tr("Unclear: it is a sub-workflow, whose parent may have done the work, or died before it.")
+                   : tr("Unclear: a retry that succeeded may have done the work, or nothing at all.");
     if (execution.status == Status::Waiting)
         return execution.waitsUntil
                    ? tr("It goes on in %1.").arg(formatAge(std::max<Duration>(*execution.waitsUntil - now, 0s)))
@@ -61,18 +65,18 @@ Clue clueOnHolder(const Ledger& ledger, const Run& run, Instant now, N8nDatabase
     if (!last.name.isEmpty())
         lines << (last.error.isEmpty() ? tr("Last node: %1").arg(last.name)
                                        : tr("Last node: %1. %2").arg(last.name, elided(maskSecrets(last.error), 300)));
+    const auto describe = [](const Execution::Relative& other) {
+        return QString::number(other.id) + ' ' + labelOf(other.status);
+    };
     if (!execution.retries.isEmpty())
-        lines << tr("Retries: %1").arg(listed(textsOf(execution.retries, [](const Execution::Retry& retry) {
-            return QString::number(retry.id) + ' ' + labelOf(retry.status);
-        })));
-    const bool retrySucceeded = std::ranges::contains(execution.retries, Status::Succeeded, &Execution::Retry::status);
-    if (retrySucceeded)
-        lines << tr("A retry that succeeded may have done the work, or nothing at all.");
+        lines << tr("Retries: %1").arg(listed(textsOf(execution.retries, describe)));
+    if (!execution.parents.isEmpty())
+        lines << tr("Called by: %1").arg(listed(textsOf(execution.parents, describe)));
     lines << meaningOf(run, now);
     lines.removeAll(QString());
     clue.text = textsOf(lines, printable).join('\n');
-    clue.suggestsEffect = run.state == State::Pending && run.signs.holder != Holder::Foreign &&
-                          (retrySucceeded || run.signs.holder == Holder::Succeeded);
+    clue.suggestsEffect =
+        run.signs.holder == Holder::Unclear || (run.state == State::Pending && run.signs.holder == Holder::Succeeded);
     if (QString editor = ledger.definition.around.n8n->editor; !editor.isEmpty() && !execution.workflowId.isEmpty()) {
         editor.chop(editor.endsWith('/') ? 1 : 0);
         clue.link = fillLink(editor + "/workflow/{w}/executions/" + QString::number(execution.id),
@@ -84,9 +88,9 @@ Clue clueOnHolder(const Ledger& ledger, const Run& run, Instant now, N8nDatabase
 /// "key", a column, or a path into the JSON that a column holds. Empty for what is missing or secret.
 QString valueNamed(const Ledger& ledger, const Run& run, const QString& name)
 {
-    if (name.isEmpty() || (name == "key" && !ledger.table.find(name)))
+    const QStringList path = pathOf(name, ledger.table);
+    if (path.isEmpty())
         return run.bareKey();
-    const QStringList path = name.split('.');
     QString value = ledger.shown(path.first(), run.row.value(ledger.table.indexOf(path.first())), Secrets::Masked);
     for (const QString& member : path.sliced(1))
         value = plainJson(jsonMember(value, member));
@@ -102,7 +106,8 @@ Clue clueOnRows(const Related& related, const QList<Image>& rows)
         for (auto cell = row.cbegin(); cell != row.cend(); ++cell) {
             if (!cell->isNull() && cell.key() != related.column)
                 values << cell.key() + ' ' +
-                              (namesSecret(cell.key()) ? secretMask() : elided(maskSecrets(cell->text), 60));
+                              (namesSecret(cell.key()) ? secretMask()
+                                                       : elided(maskSecrets(cell->text, cell.key()), 60));
         }
         lines << printable(elided(values.join(" · "), 400));
     }
@@ -165,7 +170,12 @@ QString holderLabel(const Run& run)
     case Holder::Unasked: return {};
     case Holder::Unreadable: return tr("n8n unreadable");
     case Holder::Foreign: return tr("other workflow's");
-    case Holder::Alive: return isAlive(execution.status) ? labelOf(execution.status) : tr("being retried");
+    case Holder::Unclear: return tr("unclear");
+    case Holder::Alive:
+        if (isAlive(execution.status))
+            return labelOf(execution.status);
+        return std::ranges::any_of(execution.retries, isAlive, &Execution::Relative::status) ? tr("being retried")
+                                                                                             : tr("parent at work");
     default: return execution.status == Status::Unrecorded ? tr("ended") : labelOf(execution.status);
     }
 }

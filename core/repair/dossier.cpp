@@ -6,7 +6,7 @@ namespace ledgerdesk {
 
 Result<Dossier> readDossier(Store& store, const Run& run)
 {
-    Dossier dossier{TRY(store.standings({refOf(run)}, Detail::Whole)).first()};
+    Dossier dossier{TRY(store.standings({refOf(run)}, {Detail::Whole})).first()};
     // A role that may not read the audit can still look at runs.
     dossier.history = readHistory(store, {.keys = {run.key()}, .limit = 50}).value_or(History());
     dossier.clues = TRY(gatherClues(store, {dossier.standing})).first();

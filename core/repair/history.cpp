@@ -90,7 +90,7 @@ Result<History> withFates(Store& store, const AuditEntries& entries)
         if (entry.canBeUndone() && !isJudged(entry.repair.action))
             detail = Detail::Whole;
     }
-    const QList<Standing> standings = TRY(store.standings(refs, detail));
+    const QList<Standing> standings = TRY(store.standings(refs, {detail}));
     History history;
     qsizetype next = 0;
     for (const AuditEntry& entry : entries)
@@ -100,7 +100,16 @@ Result<History> withFates(Store& store, const AuditEntries& entries)
 
 Result<History> readHistory(Store& store, const AuditQuery& query)
 {
-    return withFates(store, TRY(store.audit(query)));
+    History history;
+    TRY(eachAuditEntry(store, query, [&](const AuditEntries& entries) -> Result<> {
+        for (HistoryEntry& item : TRY(withFates(store, entries))) {
+            item.entry.before.reset();
+            item.entry.after.reset();
+            history << item;
+        }
+        return {};
+    }));
+    return history;
 }
 
 Result<QMap<Fate, qint64>> countFates(Store& store, const QString& repair)
@@ -117,7 +126,7 @@ Result<QMap<Fate, qint64>> countFates(Store& store, const QString& repair)
 Result<std::optional<HistoryEntry>> findDeletedKey(Store& store, const Filter& filter)
 {
     for (const AuditEntry& entry :
-         TRY(store.audit({.keys = filter.keys, .search = filter.search, .withImages = false}))) {
+         TRY(store.audit({.keys = filter.keys, .search = filter.search, .withImages = false, .limit = 500}))) {
         if (entry.repair.releaseBy != ReleaseBy::Delete || !entry.undoneBy.isEmpty() ||
             !entry.key.contains(filter.search, Qt::CaseInsensitive))
             continue;

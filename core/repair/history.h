@@ -23,6 +23,7 @@ struct HistoryEntry {
 using History = QList<HistoryEntry>;
 
 Result<History> withFates(Store& store, const AuditEntries& entries);
+/// Without their images, which may be of any size.
 Result<History> readHistory(Store& store, const AuditQuery& query);
 
 /// Of all the keys of one repair.

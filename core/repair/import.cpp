@@ -66,7 +66,7 @@ Result<Plan> planImport(Store& store, const QStringList& keys, const QString& wo
         steps << Step{
             .run = refs.last(), .workflow = workflow, .assignments = assignments, .remark = tr("new, as done")};
     }
-    const QList<Standing> standings = TRY(store.standings(refs, Detail::Brief));
+    const QList<Standing> standings = TRY(store.standings(refs, {Detail::Brief}));
     for (const auto& [step, standing] : std::views::zip(steps, standings)) {
         if (standing.matches.isEmpty() && standing.siblings.isEmpty())
             plan.steps << step;

@@ -1,10 +1,9 @@
 #include "core/repair/plan.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/discover/open.h"
 #include "core/repair/undo.h"
-
-#include <QCryptographicHash>
 
 #include <ranges>
 
@@ -15,7 +14,7 @@ namespace {
 using Kind = Error::Kind;
 
 /// With its values masked, and long ones shortened.
-Example exampleOf(const Ledger& ledger, const Step& step)
+Example exampleOf(const Ledger& ledger, const Step& step, const AuditEntry& undone)
 {
     const auto mask = [&](const QString& column, Cell& cell) {
         constexpr qsizetype longest = 2000;
@@ -32,10 +31,12 @@ Example exampleOf(const Ledger& ledger, const Step& step)
         mask(assignment.column, value);
         assignment.value = value.text;
     }
-    if (!step.undoes)
+    if (step.undoes == 0)
         return example;
-    example.current = step.undoes->after;
-    example.restore = imageToRestore(ledger, *step.undoes);
+    example.current = undone.after;
+    example.restore = imageToRestore(ledger, undone);
+    if (!step.remark.isEmpty())
+        example.restore->remove(ledger.identity().first());
     for (const QString& column : example.restore.value_or(Image()).keys()) {
         // What stays as it is must still look so once it is masked, and what changes must not.
         const bool stays = example.current && example.current->value(column) == example.restore->value(column);
@@ -65,13 +66,11 @@ Result<Plan> beginPlan(Store& store, Action action)
     TRY(checkAnswers(ledger, action));
     Plan plan{.action = action,
               .releaseBy = ledger.definition.answers.releaseBy,
-              .threshold = ledger.threshold,
+              .thresholds = ledger.thresholds,
               .holds = ledger.definition.holds};
     plan.deletes = RepairHeader{.action = action, .releaseBy = plan.releaseBy}.deletes();
-    if (isJudged(action)) {
+    if (isJudged(action))
         TRY(confirmWords(ledger));
-        plan.threshold = TRY(measureThreshold(store));
-    }
     plan.madeAt = TRY(store.now());
     return plan;
 }
@@ -79,52 +78,29 @@ Result<Plan> beginPlan(Store& store, Action action)
 Result<Plan> withStatement(Store& store, Plan plan)
 {
     constexpr qsizetype mostExamples = 3;
-    QList<Example> examples;
-    for (const Step& step : std::as_const(plan.steps)) {
-        if (examples.size() == mostExamples || !step.verdict.permits(plan.steps.size() == 1))
-            continue;
-        examples << exampleOf(store.ledger(), step);
-    }
+    const auto shown =
+        plan.steps |
+        std::views::filter([&](const Step& step) { return step.verdict.permits(plan.steps.size() == 1); }) |
+        std::views::take(mostExamples) | std::ranges::to<QList>();
+    const QHash<qint64, AuditEntry> undone = TRY(entriesUndoneBy(store, plan.undoes, shown));
+    const QList<Example> examples =
+        listOf(shown, [&](const Step& step) { return exampleOf(store.ledger(), step, undone.value(step.undoes)); });
     const Readiness readiness = TRY(store.readiness({.action = plan.action, .releaseBy = plan.releaseBy}, examples));
     plan.statement = readiness.statement;
     if (plan.changeCount() > examples.size() && !examples.isEmpty())
         plan.statement += tr("\n-- and likewise for %1 more").arg(formatCount(plan.changeCount() - examples.size()));
     if (plan.deletes && !readiness.mayInsert && plan.action != Action::Undo)
         plan.notes << tr("This role may not insert, so undoing this will take one that may.");
-    if (plan.deletes && !readiness.seesAllKeys)
-        plan.notes << tr(
-            "The server hides foreign keys in tables that this account cannot see. A delete could cascade into those.");
+
     if (readiness.hasTriggers)
         plan.notes << tr("The table has triggers. What they do elsewhere is neither audited nor undone.");
     plan.notes << readiness.cautions;
     return plan;
 }
 
-Versions::Versions(const Ledger& ledger, Action action) : m_digest(!isJudged(action))
-{
-    const QStringList judged = ledger.mapping.versionColumns() << ledger.executionColumn;
-    for (const auto& [index, column] : std::views::enumerate(ledger.table.columns)) {
-        if (!column.drifts && (m_digest || judged.contains(column.name)))
-            m_columns << index;
-    }
-}
-
-Row Versions::of(const Row& row) const
-{
-    Row cells;
-    for (const qsizetype index : m_columns)
-        cells << row[index];
-    if (!m_digest)
-        return cells;
-    QCryptographicHash digest(QCryptographicHash::Sha256);
-    for (const Cell& cell : std::as_const(cells))
-        digest.addData(QByteArray::number(cell.isNull() ? -1 : cell.text.size()) + ':' + cell.text.toUtf8());
-    return {Cell::ofText(QString::fromLatin1(digest.result().toBase64()))};
-}
-
 QString Step::describe(Instant now) const
 {
-    if (version.isEmpty() || !remark.isEmpty())
+    if (!version || !remark.isEmpty())
         return remark;
     const QString word = storedState.isEmpty() || storedState == nameOf(state)
                              ? nameOf(state)
@@ -141,7 +117,7 @@ QString Plan::counted(const QList<qsizetype>& some) const
 {
     QMap<State, qint64> byState;
     for (const qsizetype index : some) {
-        if (isJudged(action) && holds == Holds::Runs && !steps[index].version.isEmpty())
+        if (isJudged(action) && holds == Holds::Runs && steps[index].version)
             ++byState[steps[index].state];
     }
     QStringList parts;
@@ -159,18 +135,24 @@ QString Plan::headline(const Ledger& ledger) const
         return tr("%1, in %2.").arg(labelOf(action), ledger.title());
     const QString what = action == Action::Release ? tr("In %1 a release %2.").arg(ledger.title(), effectOf(*releaseBy))
                                                    : tr("%1, in %2.").arg(labelOf(action), ledger.title());
-    return tr("%1 A claim is stuck after %2.").arg(what, threshold.describe());
+    QSet<QString> workflows;
+    for (const Step& step : steps) {
+        if (step.version && step.state == State::Pending)
+            workflows << step.workflow;
+    }
+    return tr("%1 A claim is stuck after %2.").arg(what, thresholds.describe(workflows.values()));
 }
 
 QList<StepGroup> Plan::groups() const
 {
-    QMap<Reason, StepGroup> byReason;
-    for (const auto& [index, step] : std::views::enumerate(steps)) {
-        const Reason reason = changes(step) ? Reason::None : step.verdict.reason;
-        byReason[reason].reason = reason;
-        byReason[reason].steps << index;
-    }
-    return byReason.values();
+    QMap<std::pair<Reason, QString>, QList<qsizetype>> alike;
+    for (const auto& [index, step] : std::views::enumerate(steps))
+        alike[changes(step) ? std::pair<Reason, QString>() : std::pair{step.verdict.reason, step.verdict.detail}]
+            << index;
+    QList<StepGroup> groups;
+    for (const auto& [why, some] : alike.asKeyValueRange())
+        groups << StepGroup{why.first, explain(why.first, why.second), some};
+    return groups;
 }
 
 bool Plan::needsForce() const
@@ -190,6 +172,8 @@ Result<> checkAnswers(const Ledger& ledger, Action action)
         return fail(Kind::Refused, tr("This ledger's file forbids repairs (allow_repairs = false)."));
     if (!isJudged(action))
         return {};
+    if (!ledger.definition.contradiction.isEmpty())
+        return fail(Kind::Refused, ledger.definition.contradiction);
     const std::optional<ReleaseBy> method = ledger.definition.answers.releaseBy;
     if (action != Action::MarkDone && !method)
         return fail(Kind::Unanswered, tr("ledgerdesk must first know what frees a key in this ledger, since the wrong "
@@ -212,9 +196,17 @@ Verdict judgeStanding(Action action, const Standing& standing, const Circumstanc
         return {Permission::Refused, standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable};
     const Verdict verdict =
         isJudged(action) ? judge(action, standing.matches.first(), standing.siblings, circumstances) : Verdict();
-    return verdict.permission != Permission::Refused && standing.hasDependents
-               ? Verdict{Permission::Refused, Reason::WouldCascade}
-               : verdict;
+    return unlessLossy(verdict, standing);
+}
+
+Verdict unlessLossy(const Verdict& verdict, const Standing& standing)
+{
+    if (verdict.permission == Permission::Refused)
+        return verdict;
+    if (standing.hasDependents)
+        return {Permission::Refused, Reason::WouldCascade};
+    return standing.whyNoUndo.isEmpty() ? verdict
+                                        : Verdict{Permission::Refused, Reason::CannotBeUndone, standing.whyNoUndo};
 }
 
 } // namespace ledgerdesk

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/repair/clues.h"
+#include "core/repair/version.h"
 #include "core/store/store.h"
 
 namespace ledgerdesk {
@@ -13,13 +14,14 @@ struct Step {
     qint64 id = 0;
     QString workflow;
     State state = State::Other;
+    std::optional<Version> version; ///< Absent if its row was not seen.
     std::optional<Instant> lastSign;
-    Row version;
     Verdict verdict;
     QString storedState;
-    std::shared_ptr<const AuditEntry> undoes; ///< In an undo, the entry that is taken back.
-    QList<Assignment> assignments;            ///< Of an import or a set.
-    QString remark;                           ///< In place of a state, for what is not a run.
+    qint64 size = 0;               ///< Of its row, in characters.
+    qint64 undoes = 0;             ///< In an undo, the number of the entry that is taken back.
+    QList<Assignment> assignments; ///< Of an import or a set.
+    QString remark;                ///< In place of a state, for what is not a run.
     Clues clues;
 
     QString key() const { return joinKey(run.keyCells); }
@@ -30,6 +32,7 @@ struct Step {
 /// Runs that share a reason for being left alone; or, with Reason::None, those that change.
 struct StepGroup {
     Reason reason = Reason::None;
+    QString why;
     QList<qsizetype> steps;
 };
 
@@ -38,7 +41,7 @@ struct Plan {
     Action action = Action::Release;
     std::optional<ReleaseBy> releaseBy;
     QString undoes;
-    Threshold threshold;
+    Thresholds thresholds;
     Instant madeAt;
     QList<Step> steps;
     bool forced = false;
@@ -49,6 +52,7 @@ struct Plan {
     bool deletes = false;
 
     QString counted(qint64 count) const { return ledgerdesk::counted(count, holds); }
+    Purpose purpose() const { return Batch{.header = {.action = action}, .deletes = deletes}.purpose(); }
     bool changes(const Step& step) const { return step.verdict.permits(forced); }
     qint64 changeCount() const;
     /// "30 runs (20 pending, 10 failed)", so that a long list cannot hide what it is made of.
@@ -72,23 +76,13 @@ Result<Plan> beginPlan(Store& store, Action action);
 /// Adds the statement, and what the table and the role mean for it. Refuses if they rule the repair out.
 Result<Plan> withStatement(Store& store, Plan plan);
 
-/// What must be the same when a plan is applied as when it was made.
-class Versions {
-public:
-    Versions(const Ledger& ledger, Action action);
-
-    /// For what the rules judge, the columns that they rest on. For an entry, a digest of its whole row.
-    Row of(const Row& row) const;
-
-private:
-    QList<qsizetype> m_columns;
-    bool m_digest;
-};
-
 /// Refuses, with what would help, unless the ledger's file and answers allow this action.
 Result<> checkAnswers(const Ledger& ledger, Action action);
 
 /// What the rules and the table say of a run as it stands.
 Verdict judgeStanding(Action action, const Standing& standing, const Circumstances& circumstances);
+
+/// The verdict, or a refusal if the change would lose something that no undo could bring back.
+Verdict unlessLossy(const Verdict& verdict, const Standing& standing);
 
 } // namespace ledgerdesk

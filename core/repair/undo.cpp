@@ -2,7 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/store/audit_record.h"
+#include "core/ledger/named_keys.h"
 
 #include <QSet>
 
@@ -35,39 +35,45 @@ QString whatHappensNext(const RepairHeader& repair)
               "workflow retakes such rows.");
 }
 
-/// When each key was last repaired by something other than this repair, and not taken back.
-Result<QHash<QString, Instant>> otherRepairs(Store& store, const QString& repair, const QStringList& bareKeys)
+/// Whether a related table, which need have no foreign key, has rows for the entry's old id.
+bool isReferredTo(Store& store, const AuditEntry& entry)
 {
-    QHash<QString, Instant> latest;
-    TRY(eachAuditEntry(store, {.keys = bareKeys, .withImages = false}, [&](const AuditEntries& entries) {
-        for (const AuditEntry& entry : entries) {
-            if (entry.repair.id != repair && entry.repair.action != Action::Undo && entry.undoneBy.isEmpty())
-                latest[entry.key] = std::max(latest.value(entry.key), entry.at);
-        }
-        return Result<>();
-    }));
-    return latest;
+    const Ledger& ledger = store.ledger();
+    const QString id = ledger.identity().first();
+    for (const Related& related : ledger.definition.around.related) {
+        if (related.from == id && store.lookUp(related, {entry.before->value(id).text}) != QMultiHash<QString, Image>())
+            return true;
+    }
+    return false;
 }
 
-/// The entries are all of one repair.
-Result<QList<Step>> stepsToUndo(Store& store, const AuditEntries& entries, bool deletes)
+/// The entries are all of the plan's repair.
+Result<QList<Step>> stepsToUndo(Store& store, const Plan& plan, const AuditEntries& entries)
 {
     const Ledger& ledger = store.ledger();
     const QList<RunRef> refs = listOf(entries, [&](const AuditEntry& entry) { return refOf(ledger, entry.subject()); });
-    const QList<Standing> standings = TRY(store.standings(refs, Detail::Whole, deletes));
-    const QStringList bareKeys = listOf(entries, &AuditEntry::bareKey);
-    const QHash<QString, Instant> later = TRY(otherRepairs(store, entries.first().repair.id, bareKeys));
-    QList<Step> steps;
-    for (const auto& [entry, ref, standing] : std::views::zip(entries, refs, standings)) {
-        Verdict verdict = judgeUndo(ledger, entry, standing);
-        if (verdict.permits(false) && later.value(entry.key) > entry.at)
-            verdict = {Permission::Refused, Reason::Moved};
-        steps << Step{.run = ref,
-                      .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
-                      .workflow = entry.workflow,
-                      .verdict = verdict,
-                      .undoes = std::make_shared<AuditEntry>(entry)};
-    }
+    const UndoJudge judge(ledger, plan.undoes, TRY(store.audit(Batch{.targets = refs}.historyQuery())));
+    QList<Step> steps(entries.size());
+    TRY(eachStanding(store, refs, plan.purpose(),
+                     [&](const QList<qsizetype>& places, const QList<Standing>& standings) -> Result<> {
+                         for (const auto& [place, standing] : std::views::zip(places, standings)) {
+                             const AuditEntry& entry = entries[place];
+                             Step& step = steps[place];
+                             step = {.run = refs[place],
+                                     .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
+                                     .workflow = entry.workflow,
+                                     .verdict = judge.judge(entry, standing),
+                                     .size = entry.size,
+                                     .undoes = entry.number};
+                             if (!step.verdict.permits(false) || !judge.needsNewId(entry, standing))
+                                 continue;
+                             if (isReferredTo(store, entry))
+                                 step.verdict = {Permission::Refused, Reason::IdReused};
+                             else
+                                 step.remark = tr("under a new id, since another run has its old one");
+                         }
+                         return {};
+                     }));
     return steps;
 }
 
@@ -88,34 +94,78 @@ std::optional<Image> imageToRestore(const Ledger& ledger, const AuditEntry& entr
     return entry.before && entry.after ? withoutTicking(ledger, *entry.before) : entry.before;
 }
 
-Verdict judgeUndo(const Ledger& ledger, const AuditEntry& entry, const Standing& standing)
+Result<QHash<qint64, AuditEntry>> entriesUndoneBy(Store& store, const QString& repair, const QList<Step>& steps)
 {
-    const auto refused = [](Reason reason) { return Verdict{Permission::Refused, reason}; };
-    if (!entry.undoneBy.isEmpty())
-        return refused(Reason::AlreadyUndone);
-    if (!ledger.table.schemaless &&
-        !std::ranges::all_of(entry.subject().keys(), [&](const QString& column) { return ledger.table.find(column); }))
-        return refused(Reason::ColumnsChanged);
-    if (entry.after) {
-        if (standing.matches.size() != 1)
-            return refused(standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable);
-        if (!differences(ledger, withoutTicking(ledger, *entry.after), standing.matches.first().row).isEmpty())
-            return refused(Reason::Moved);
-        return standing.hasDependents ? refused(Reason::WouldCascade) : Verdict();
+    QHash<qint64, AuditEntry> entries;
+    if (repair.isEmpty() || steps.isEmpty())
+        return entries;
+    for (const AuditEntry& entry : TRY(store.audit({.repair = repair, .numbers = listOf(steps, &Step::undoes)})))
+        entries.insert(entry.number, entry);
+    if (entries.size() != steps.size())
+        return fail(tr("The audit has lost entries of repair %1.").arg(repair));
+    return entries;
+}
+
+UndoJudge::UndoJudge(const Ledger& ledger, const QString& repair, const AuditEntries& history) : m_ledger(ledger)
+{
+    for (const AuditEntry& entry : history) {
+        if (entry.repair.id == repair && !entry.undoneBy.isEmpty())
+            m_undone << entry.number;
+        if (entry.repair.id != repair && entry.repair.action != Action::Undo && entry.undoneBy.isEmpty())
+            m_lastRepaired[entry.key] = std::max(m_lastRepaired.value(entry.key), entry.at);
     }
-    if (!standing.matches.isEmpty())
-        return refused(standing.matches.first().keyCells == refOf(ledger, *entry.before).keyCells ? Reason::KeyTaken
-                                                                                                  : Reason::IdReused);
-    // Where a key may have several rows, those that were there before the release do not count.
-    const bool unique = ledger.table.isUnique(ledger.mapping.key);
+}
+
+bool UndoJudge::needsNewId(const AuditEntry& entry, const Standing& standing) const
+{
+    return !entry.after && !standing.matches.isEmpty() &&
+           standing.matches.first().keyCells != refOf(m_ledger, *entry.before).keyCells;
+}
+
+Reason UndoJudge::obstacleTo(const AuditEntry& entry, const Standing& standing) const
+{
+    const Table& table = m_ledger.table;
+    if (!entry.undoneBy.isEmpty() || m_undone.contains(entry.number))
+        return Reason::AlreadyUndone;
+    if (!table.schemaless &&
+        !std::ranges::all_of(entry.subject().keys(), [&](const QString& column) { return table.find(column); }))
+        return Reason::ColumnsChanged;
+    // Where a key may have several rows, those that were there before the repair do not count.
+    const bool unique = table.isUnique(m_ledger.mapping.key);
     const bool taken = std::ranges::any_of(standing.siblings, [&](const Run& other) {
         const std::optional<Instant> seen = std::max(other.signs.lastSign, other.firstSeen);
         return other.state != State::Duplicate && (unique || !seen || *seen > entry.at - 1s);
     });
-    return taken ? refused(Reason::KeyTaken) : Verdict();
+    if (entry.after) {
+        if (standing.matches.size() != 1)
+            return standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable;
+        if (!differences(m_ledger, withoutTicking(m_ledger, *entry.after), standing.matches.first().row).isEmpty())
+            return Reason::Moved;
+        const bool freed = entry.repair.action == Action::Release || entry.repair.action == Action::MarkFailed;
+        const bool claimedSince = std::ranges::any_of(standing.siblings, [&](const Run& other) {
+            return other.state != State::Duplicate && std::max(other.firstSeen, other.claimed) > entry.at - 1s;
+        });
+        return freed && claimedSince ? Reason::KeyTaken : Reason::None;
+    }
+    if (taken || (!standing.matches.isEmpty() && !needsNewId(entry, standing)))
+        return Reason::KeyTaken;
+    const QStringList identity = m_ledger.identity();
+    const bool mayBeRenumbered = identity.size() == 1 && table.find(identity.first())->numbered &&
+                                 !m_ledger.mapping.key.contains(identity.first());
+    return needsNewId(entry, standing) && (!mayBeRenumbered || standing.hasDependents) ? Reason::IdReused
+                                                                                       : Reason::None;
 }
 
-Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys, qint64 largest)
+Verdict UndoJudge::judge(const AuditEntry& entry, const Standing& standing) const
+{
+    if (const Reason obstacle = obstacleTo(entry, standing); obstacle != Reason::None)
+        return {Permission::Refused, obstacle};
+    if (m_lastRepaired.value(entry.key) > entry.at)
+        return {Permission::Refused, Reason::Moved};
+    return entry.before ? Verdict() : unlessLossy({}, standing);
+}
+
+Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys)
 {
     const Ledger& ledger = store.ledger();
     Plan plan = TRY(beginPlan(store, Action::Undo));
@@ -127,29 +177,30 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
         return fail(Kind::Refused, tr("That cannot be undone. To take back an undo, make the repair again."));
     plan.deletes = newest.repair.action == Action::Import;
 
-    const QSet<QString> wanted = setOf(keys);
-    QSet<QString> found;
-    qint64 held = 0;
+    NamedKeys named(keys);
+    QSet<QString> missing = setOf(keys);
     const auto take = [&](AuditEntries entries) -> Result<> {
-        entries.removeIf([&](const AuditEntry& entry) {
-            return !keys.isEmpty() && !wanted.contains(entry.key) && !wanted.contains(entry.bareKey);
-        });
+        entries.removeIf(
+            [&](const AuditEntry& entry) { return !keys.isEmpty() && !named.mayName(entry.key, entry.bareKey); });
         for (const AuditEntry& entry : std::as_const(entries)) {
-            found << entry.key << entry.bareKey;
-            held += charactersIn(entry);
+            named.meet(entry.key, entry.bareKey);
+            missing.remove(entry.key);
+            missing.remove(entry.bareKey);
         }
-        if (held > largest && plan.steps.size() + entries.size() > 1)
-            return fail(Kind::Refused, tr("Those rows hold more than %1 characters, which is too much for one undo. "
-                                          "Take them back in parts, by key.")
-                                           .arg(formatCount(largest)));
         if (!entries.isEmpty())
-            plan.steps << TRY(stepsToUndo(store, entries, plan.deletes));
+            plan.steps << TRY(stepsToUndo(store, plan, entries));
         return {};
     };
     constexpr qsizetype mostLookedUp = 2000; // More keys are quicker picked out here.
     TRY(eachAuditEntry(store, {.repair = repair, .keys = keys.size() <= mostLookedUp ? keys : QStringList()}, take));
     std::ranges::reverse(plan.steps);
-    for (const QString& key : wanted - found)
+    // New ids come last, so that none takes the id of a row that is still to come back.
+    std::ranges::stable_partition(plan.steps, [](const Step& step) { return step.remark.isEmpty(); });
+    for (Step& step : plan.steps) {
+        if (!keys.isEmpty() && !named.namesAlone(step.key(), step.run.keyCells.last().text))
+            step.verdict = {Permission::Refused, Reason::AmbiguousKey};
+    }
+    for (const QString& key : std::as_const(missing))
         plan.steps << Step{.run = {{}, {Cell::ofText(key)}}, .verdict = {Permission::Refused, Reason::KeyNotFound}};
     plan.notes << whatHappensNext(newest.repair);
     return withStatement(store, std::move(plan));

@@ -70,9 +70,10 @@ public:
                  ? Runs()
                  : TRY(readPage(m_store, m_whole, {.filter = stuck, .limit = mostStuck, .withDuplicates = false}))) {
             const std::optional<Instant> sign = run.signs.lastSign;
-            grid.rows << QStringList{
-                cell(run.key()), cell(run.workflow), cell(m_ledger.shown(run, Field::Holder, m_request.secrets)),
-                sign ? m_zone.format(*sign) : QString(), sign ? formatAge(m_whole.now - *sign) : QString()};
+            grid.rows << QStringList{cell(run.key()), cell(run.workflow),
+                                     cell(forReaders(m_ledger.shown(run, Field::Holder, m_request.secrets))),
+                                     sign ? m_zone.format(*sign) : QString(),
+                                     sign ? formatAge(m_whole.now - *sign) : QString()};
         }
         const QString where = m_ledger.mapping.fields.contains(Field::Workflow)
                                   ? ' ' + describeStuck(workflowsOf(m_whole, stuck)).join("; ") + '.'
@@ -86,7 +87,9 @@ public:
 
     Result<> addRankings()
     {
-        const Ranking errors = TRY(commonestErrors(m_store, m_whole, m_filter, mostRanked));
+        Ranking errors = TRY(commonestErrors(m_store, m_whole, m_filter, mostRanked));
+        for (Frequent& error : errors.top)
+            error.text = forReaders(error.text);
         const Ranking keys =
             m_filter.judgesClaims() ? Ranking() : TRY(mostDuplicatedKeys(m_store, m_whole, m_filter, mostRanked));
         const auto gridOf = [](const Ranking& ranking, const QString& what, const QString& count) {
@@ -153,7 +156,7 @@ public:
                                          header.id,
                                      describe(header) + undone, cell(repair.keys.join(", ")) + more,
                                      cell(header.who) + '\n' + tr("on %1").arg(cell(header.origin)),
-                                     printable(header.shownReason(m_request.secrets))};
+                                     printable(forReaders(header.shownReason(m_request.secrets)))};
         }
         addList(tr("Repairs"),
                 !read               ? read.error().message
@@ -172,14 +175,23 @@ public:
                << Remark{(health.findings.isEmpty() ? tr("No findings in the whole ledger: %1.")
                                                     : tr("Of the whole ledger, as it is now: %1."))
                              .arg(health.size)};
-        for (const Finding& finding : health.findings)
+        for (Finding finding : health.findings) {
+            for (QString& line : finding.evidence)
+                line = forReaders(line, finding.runs.value_or(Filter()).keys);
             blocks << finding;
+        }
         return {};
     }
 
     QList<Block> blocks;
 
 private:
+    /// A report gets passed around, so it also masks the email addresses that are not part of a key.
+    QString forReaders(const QString& text, const QStringList& keys = {}) const
+    {
+        return m_request.secrets == Secrets::Masked ? maskEmailAddresses(text, keys) : text;
+    }
+
     void addList(const QString& heading, const QString& remark, const Grid& grid, qint64 leftOut,
                  const QString& leftOutText)
     {
@@ -205,8 +217,10 @@ private:
         if (before)
             particulars.lines << std::pair{tr("Compared with"), describeRange(*before, m_zone)};
         particulars.lines << std::pair{tr("Zone"), m_zone.name()}
-                          << std::pair{tr("Filter"), filter.isEmpty() ? tr("None") : cell(filter.join(", "))}
-                          << std::pair{tr("Stuck after"), m_ledger.threshold.describe()};
+                          << std::pair{tr("Filter"), filter.isEmpty()
+                                                         ? tr("None")
+                                                         : cell(forReaders(filter.join(", "), m_filter.keys))}
+                          << std::pair{tr("Stuck after"), m_ledger.thresholds.describe()};
         for (const QString& caution : m_ledger.cautions())
             particulars.lines << std::pair{tr("Caution"), caution};
         if (m_request.secrets == Secrets::Revealed)
@@ -254,16 +268,18 @@ private:
                    {tr("Failure rate"), 3, true},
                    {tr("Duplicate rate"), 4, true},
                    {tr("Stuck"), 2, true},
+                   {tr("Stuck after"), 3, true},
                    {tr("Oldest claim"), 4, true}}};
         for (const WorkflowCounts& workflow : workflows.mid(0, mostWorkflows)) {
             const Counts& counts = workflow.counts;
-            grid.rows << QStringList{
-                cell(workflow.label()),
-                formatCount(counts.runs),
-                rateText(counts.failureRate()),
-                rateText(counts.duplicateRate()),
-                formatCount(counts.stuck),
-                workflow.oldestClaim ? formatAge(m_whole.now - *workflow.oldestClaim) : rateText({})};
+            grid.rows << QStringList{cell(workflow.label()),
+                                     formatCount(counts.runs),
+                                     rateText(counts.failureRate()),
+                                     rateText(counts.duplicateRate()),
+                                     formatCount(counts.stuck),
+                                     formatAge(m_ledger.thresholds.of(workflow.name).value()),
+                                     workflow.oldestClaim ? formatAge(m_whole.now - *workflow.oldestClaim)
+                                                          : rateText({})};
         }
         addList(tr("Workflows"),
                 workflows.isEmpty()       ? tr("No runs in this range.")

@@ -68,8 +68,14 @@ void LiveSummary::noteChanged(const QList<qint64>& ids)
 {
     if (m_counting || !m_summary.isComplete())
         return countAll();
+    // The job that is dropped may be an earlier repair's, whose rows must still be counted again.
     m_lane.drop();
-    run(m_recounts, [ids](Census& census, Job& job) { return census.noteChanged(job.store(), ids); });
+    m_changedIds << ids;
+    run(m_recounts, [this, ids = m_changedIds](Census& census, Job& job) -> Result<> {
+        TRY(census.noteChanged(job.store(), ids));
+        job.post([this] { m_changedIds.clear(); });
+        return {};
+    });
 }
 
 void LiveSummary::tick()
@@ -82,6 +88,8 @@ void LiveSummary::tick()
         if (m_error && (m_error->kind == Error::Kind::Unreachable || m_error->kind == Error::Kind::Busy) &&
             m_refreshes.isDue(m_slowdown))
             countAll();
+    } else if (!m_changedIds.isEmpty() && m_recounts.isDue(m_slowdown)) { // Counting them failed.
+        noteChanged({});
     } else if (m_refreshes.isDue(m_slowdown)) {
         run(m_refreshes, [](Census& census, Job& job) { return census.refresh(job.store()); });
     } else if (!m_error && m_recounts.isDue(m_slowdown)) {

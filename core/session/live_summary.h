@@ -38,6 +38,7 @@ private:
     Summary m_summary;
     std::optional<double> m_counting;
     std::optional<Error> m_error;
+    QList<qint64> m_changedIds; ///< Of repaired rows that have not been counted again yet.
     Pace m_refreshes{0.025, 2s};
     Pace m_recounts{0.01, 2s};
     int m_slowdown = 1;

@@ -9,7 +9,8 @@ RunWindow::RunWindow(Session& session)
 {
     connect(&session, &Session::filterChanged, this, &RunWindow::onFilter);
     connect(&session, &Session::summaryChanged, this, &RunWindow::onSummary);
-    connect(&session, &Session::rowsChanged, this, [this] { reload(m_runs.size()); });
+    for (const auto signal : {&Session::rowsChanged, &Session::thresholdsChanged})
+        connect(&session, signal, this, [this] { reload(m_runs.size()); });
     connect(&m_timer, &QTimer::timeout, this, [this] {
         if (m_session.slowdown() > 0 && !isBusy() && (!m_loading || m_error) && m_pace.isDue(m_session.slowdown()))
             reload(std::max(m_runs.size(), m_heldLast + pageSize));
@@ -155,7 +156,8 @@ void RunWindow::load(const std::optional<Position>& after, qsizetype limit,
         query.filter.keys = {std::exchange(query.filter.search, {})};
     m_lane.replace(
         this,
-        [summary, query, order = m_order](Job& job) {
+        [summary, query, order = m_order, thresholds = m_session.ledger().thresholds](Job& job) {
+            job.store().useThresholds(thresholds);
             return order == RunOrder() ? readPage(job.store(), summary, query)
                                        : readSorted(job.store(), summary, query, order);
         },

@@ -128,6 +128,8 @@ void Session::onSummary()
         m_clockOffset = m_clockRead == Instant() ? offset : std::max(offset, m_clockOffset - 1s);
         m_clockRead = summary.now;
     }
+    if (summary.isComplete() && !std::exchange(m_ledger.thresholds, summary.thresholds).agreesWith(summary.thresholds))
+        emit thresholdsChanged();
     computeView();
     emit summaryChanged();
     if (m_wiser)

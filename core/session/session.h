@@ -71,6 +71,8 @@ signals:
     void zoneChanged();
     void viewChanged();
     void memoryFound();
+    /// The count has found done runs that the newest rows did not show.
+    void thresholdsChanged();
     /// Once for a burst.
     void newlyStuck(qint64 claims);
     /// Counting has moved on, ended or failed.

@@ -115,7 +115,7 @@ Result<Initialised> initialise(const Setup& setup)
     TRY(workerSqlFor(setup));
     const bool isNewFile = setup.address.isFile() && !QFileInfo::exists(setup.address.database);
     if (isNewFile)
-        TRY(WholeFile::save(setup.address.database, {}));
+        TRY(WholeFile::save(setup.address.database, {}, Readers::Usual));
     Connection connection(setup.address, Access::Write);
     if (isNewFile)
         TRY(connection.catalogue().prepareNew(connection));
@@ -155,7 +155,7 @@ Result<QStringList> saveN8nWorkflows(const Setup& setup, const QString& folder)
         taken != paths.end())
         return fail(tr("%1 exists already, and is left as it is.").arg(*taken));
     for (const QString& name : n8nWorkflowNames())
-        TRY(WholeFile::save(pathOf(name), n8nWorkflow(name, setup).toUtf8()));
+        TRY(WholeFile::save(pathOf(name), n8nWorkflow(name, setup).toUtf8(), Readers::Usual));
     return paths;
 }
 

@@ -26,14 +26,14 @@ Result<bool> Catalogue::anyRow(Connection& connection, const QString& query)
     return !TRY(connection.query(query)).isEmpty();
 }
 
-void Catalogue::addReference(WriteRights& rights, bool startsKey, const Dependent& part)
+void Catalogue::addReference(QList<ForeignKey>& keys, bool startsKey, const ForeignKey& part)
 {
     if (startsKey) {
-        rights.dependents << part;
+        keys << part;
         return;
     }
-    rights.dependents.last().columns << part.columns;
-    rights.dependents.last().referenced << part.referenced;
+    keys.last().columns << part.columns;
+    keys.last().ledgerColumns << part.ledgerColumns;
 }
 
 } // namespace ledgerdesk

@@ -7,11 +7,12 @@ namespace ledgerdesk {
 
 class Connection;
 
-/// A foreign key through which deleting a ledger's row would change another table.
-struct Dependent {
+/// A foreign key between a ledger and another table.
+struct ForeignKey {
     TableName table;
-    QStringList columns;
-    QStringList referenced;
+    QStringList columns; ///< Of that table.
+    QStringList ledgerColumns;
+    bool cascades = true;   ///< Deleting the ledger's row changes that table.
     bool hidesRows = false; ///< So that finding no rows there proves nothing.
 };
 
@@ -22,8 +23,11 @@ struct WriteRights {
     bool mayDelete = true;
     bool mayInsert = true;
     bool hasTriggers = false;
-    bool seesAllKeys = true; ///< No foreign key can be hidden from this role.
-    QList<Dependent> dependents;
+    QList<ForeignKey> dependents;
+    QString grantToSeeDependents; ///< Empty if none can be hidden from this role.
+    // What a row that is there may violate, though an insert could not.
+    QList<ForeignKey> parents;
+    QStringList checks;
     QString account;
 };
 
@@ -94,7 +98,7 @@ protected:
     static QString columnList(const OwnTable& own, const QStringList& types);
     static Result<bool> anyRow(Connection& connection, const QString& query);
     /// Builds up foreign keys from rows that name one column each.
-    static void addReference(WriteRights& rights, bool startsKey, const Dependent& part);
+    static void addReference(QList<ForeignKey>& keys, bool startsKey, const ForeignKey& part);
 };
 
 const Catalogue& sqliteCatalogue();

@@ -1,5 +1,7 @@
 #include "core/sql/connection.h"
 
+#include "core/base/detached.h"
+#include "core/base/secrets.h"
 #include "core/base/text.h"
 
 #include <QScopedValueRollback>
@@ -8,7 +10,6 @@
 #include <QSqlQuery>
 #include <QSqlRecord>
 
-#include <atomic>
 #include <mutex>
 
 namespace ledgerdesk {
@@ -20,6 +21,43 @@ using Kind = Error::Kind;
 // Qt's MySQL driver counts its instances in an unguarded global.
 std::mutex registration;
 
+/// Not in Qt's global list, which at exit would close one that an abandoned thread is still opening.
+class UnlistedDatabase : public QSqlDatabase {
+public:
+    explicit UnlistedDatabase(const QString& plugin) : QSqlDatabase(plugin) {}
+};
+
+std::shared_ptr<QSqlDatabase> newDatabase(const QString& plugin)
+{
+    const std::scoped_lock lock(registration);
+    if (!QSqlDatabase::isDriverAvailable(plugin))
+        return nullptr;
+    return {new UnlistedDatabase(plugin), [](UnlistedDatabase* database) {
+                database->close();
+                const std::scoped_lock deleting(registration);
+                delete database;
+            }};
+}
+
+std::chrono::seconds connectTimeoutOf(const Address& address)
+{
+    const int seconds = address.options.value("connect_timeout", qEnvironmentVariable("PGCONNECT_TIMEOUT")).toInt();
+    return seconds > 0 ? std::chrono::seconds(seconds) : 10s;
+}
+
+/// How long a link may be silent before the server is asked about it.
+Duration patienceWith(const Address& address)
+{
+    return std::min<Duration>(connectTimeoutOf(address) * 2, 20s);
+}
+
+std::unexpected<Error> wentSilent(const Address& address)
+{
+    return fail(Kind::Unreachable, tr("The connection to %1 went silent, so ledgerdesk hung up. Check the network, and "
+                                      "any tunnel or proxy on the way.")
+                                       .arg(address.text()));
+}
+
 template <class Part>
 const Part& partFor(Engine engine, const Part& sqlite, const Part& postgres, const Part& mysql)
 {
@@ -27,6 +65,11 @@ const Part& partFor(Engine engine, const Part& sqlite, const Part& postgres, con
 }
 
 } // namespace
+
+Result<> Driver::open(QSqlDatabase& database, const Address& address) const
+{
+    return database.open() ? Result<>() : fail(explain(database.lastError(), address));
+}
 
 Cell Driver::cell(const QVariant& value) const
 {
@@ -39,8 +82,6 @@ Connection::Connection(Address address, Access access)
       m_dialect(partFor(m_address.engine, sqliteDialect(), postgresDialect(), mysqlDialect())),
       m_catalogue(partFor(m_address.engine, sqliteCatalogue(), postgresCatalogue(), mysqlCatalogue()))
 {
-    static std::atomic<int> made;
-    m_name = QString("ledgerdesk-%1").arg(++made);
 }
 
 Connection::~Connection()
@@ -60,64 +101,115 @@ Result<> Connection::open()
         return {};
     if (m_inTransaction)
         return fail(Kind::Unreachable, tr("The connection to the database was lost."));
-    {
-        const std::scoped_lock lock(registration);
-        if (!QSqlDatabase::isDriverAvailable(m_driver.plugin()))
-            return fail(tr("Qt's %1 driver is not installed.").arg(m_driver.plugin()));
-        m_database = std::make_unique<QSqlDatabase>(QSqlDatabase::addDatabase(m_driver.plugin(), m_name));
-    }
     const QScopedValueRollback starting(m_starting, true);
-    const auto connect = [&]() -> Result<> {
-        m_database->setNumericalPrecisionPolicy(QSql::HighPrecision);
-        TRY(m_driver.configure(*m_database, m_address));
-        if (!m_database->open())
-            return fail(m_driver.explain(m_database->lastError(), m_address));
-        m_link = TRY(m_driver.start(*this, *m_database, m_access));
-        return {};
-    };
     Result<> connected = connect();
     if (!connected)
         close();
     return connected;
 }
 
+Result<> Connection::connect()
+{
+    const std::shared_ptr<QSqlDatabase> database = newDatabase(m_driver.plugin());
+    if (!database)
+        return fail(tr("Qt's %1 driver is not installed.").arg(m_driver.plugin()));
+    database->setNumericalPrecisionPolicy(QSql::HighPrecision);
+    TRY(m_driver.configure(*database, m_address));
+    const auto opened = std::make_shared<Result<>>();
+    const auto opening = [opened, database, &driver = m_driver, address = m_address] {
+        *opened = driver.open(*database, address);
+    };
+    // Qt sends statements of its own as it opens, for which no time-out of the client library holds.
+    const Duration longest =
+        connectTimeoutOf(m_address) * (m_address.host.count(',') + 1) + patienceWith(m_address) / 2;
+    if (m_address.isFile())
+        opening();
+    else if (!endsWithin(longest, opening, m_stop))
+        return m_stop.stop_requested() ? cancelled() : wentSilent(m_address);
+    TRY(*opened);
+    m_database = database;
+    if (const std::optional<int> socket = m_driver.socketOf(*database))
+        m_watchdog =
+            std::make_unique<Watchdog>(*socket, patienceWith(m_address), std::bind_front(&Connection::isAtWork, this));
+    Link started = TRY(m_driver.start(*this, *database, m_access));
+    const std::scoped_lock lock(m_linkChanging);
+    m_link = std::move(started);
+    return {};
+}
+
+bool Connection::isAtWork(const std::stop_token& stop)
+{
+    std::unique_lock lock(m_linkChanging);
+    const QString question = m_link.isAtWork;
+    lock.unlock();
+    if (question.isEmpty() || m_asksNoOther)
+        return false;
+    Address address = m_address;
+    address.options["connect_timeout"] = QString::number(std::min(connectTimeoutOf(address), 5s).count());
+    Connection other(address, Access::Read);
+    other.setStop(stop);
+    other.m_asksNoOther = true;
+    // A server that refuses another connection is alive, and all that can be done is to wait.
+    const Result<QList<Row>> rows = other.query(question);
+    return rows ? !rows->isEmpty() : rows.error().kind != Kind::Unreachable;
+}
+
+void Connection::interrupt()
+{
+    if (!m_link.interrupt)
+        return;
+    if (!m_watchdog)
+        return m_link.interrupt();
+    if (!endsWithin(5s, m_link.interrupt)) // It might yet arrive, and stop some other statement.
+        m_watchdog->hangUp();
+}
+
 void Connection::close()
 {
-    if (!m_database)
-        return;
+    m_watchdog.reset();
     m_link = {};
-    m_database->close();
-    const std::scoped_lock lock(registration);
     m_database.reset();
-    QSqlDatabase::removeDatabase(m_name);
 }
 
 Result<> Connection::runOnce(const QString& sql, bool forwardOnly, const Reader& read, bool& began)
 {
     if (m_stop.stop_requested())
         return cancelled();
+    if (!m_inTransaction && !m_running && m_link.isOutdated && m_link.isOutdated())
+        close();
     TRY(open());
-    if (const std::optional<qint64> longest = m_link.longestStatement; longest && sql.toUtf8().size() > *longest)
-        return fail(Kind::Rejected, tr("That takes a statement of more than %1 bytes, which is the server's limit "
-                                       "(max_allowed_packet).")
-                                        .arg(formatCount(*longest)));
+    if (const std::optional<qint64> longest = m_link.longestStatement;
+        longest && sql.size() * 3 > *longest && sql.toUtf8().size() > *longest)
+        return fail(
+            Kind::Rejected,
+            tr("That takes a statement of more than %1 bytes, which is the limit (on MySQL, max_allowed_packet).")
+                .arg(formatCount(*longest)));
     Result<> result;
     {
+        const QScopedValueRollback running(m_running, true);
         QSqlQuery query(*m_database);
         query.setForwardOnly(forwardOnly);
         // Its destructor waits for an interrupt under way, so that one cannot hit the next statement.
-        const std::stop_callback interrupter(m_stop, [interrupt = m_link.interrupt] {
-            if (interrupt)
-                interrupt();
-        });
-        if (query.exec(sql)) {
+        const std::stop_callback interrupter(m_stop, [this] { interrupt(); });
+        if (watched([&] { return query.exec(m_link.tag + sql); })) {
             began = true;
             result = read(query);
         }
         // The end of the rows and an error look alike until this is asked.
-        if (result && query.lastError().isValid())
-            result = fail(m_driver.explain(query.lastError(), m_address));
+        if (result && query.lastError().isValid()) {
+            const Error error = m_driver.explain(query.lastError(), m_address);
+            result = fail(error.kind, maskSecrets(error.message)); // It may quote a row.
+        }
+        watched([&] {
+            query.finish();
+            return true;
+        }); // Which reads whatever is left of the result.
     }
+    m_wentSilent = m_watchdog && m_watchdog->hasHungUp();
+    if (m_wentSilent)
+        result = wentSilent(m_address);
+    else if (m_link.wasOverwritten && m_link.wasOverwritten())
+        result = fail(Kind::Busy, tr("%1 was written while it was being read. Try again.").arg(m_address.database));
     if (!result && result.error().kind == Kind::Unreachable && !m_starting)
         close();
     return !result && m_stop.stop_requested() ? cancelled() : result;
@@ -129,7 +221,7 @@ Result<> Connection::run(const QString& sql, bool forwardOnly, const Reader& rea
     const bool mayRetry = m_database && !m_starting && !m_inTransaction && m_access == Access::Read;
     bool began = false;
     Result<> result = runOnce(sql, forwardOnly, read, began);
-    if (!result && mayRetry && !began && result.error().kind == Kind::Unreachable)
+    if (!result && mayRetry && !began && !m_wentSilent && result.error().kind == Kind::Unreachable)
         return runOnce(sql, forwardOnly, read, began);
     return result;
 }
@@ -141,10 +233,10 @@ Result<> Connection::each(const QString& sql, bool bounded, const std::function<
         return transaction([&] { return each(sql, bounded, take); });
     return run(bare ? sql : m_driver.readOnly(sql), !bounded || m_driver.prefersForwardOnly(),
                [&](QSqlQuery& query) -> Result<> {
-                   while (!query.isSelect() && query.nextResult()) {
+                   while (!query.isSelect() && watched([&] { return query.nextResult(); })) {
                    }
                    const int width = query.record().count();
-                   while (query.isSelect() && query.next()) {
+                   while (query.isSelect() && watched([&] { return query.next(); })) {
                        Row row;
                        row.reserve(width);
                        for (int i = 0; i < width; ++i)
@@ -172,7 +264,8 @@ Result<qint64> Connection::exec(const QString& sql)
     qint64 matched = 0;
     TRY(run(sql, m_driver.prefersForwardOnly(), [&](QSqlQuery& query) {
         matched = query.numRowsAffected();
-        while (query.nextResult()) { // An error in a later statement shows only when its result is reached.
+        // An error in a later statement shows only when its result is reached.
+        while (watched([&] { return query.nextResult(); })) {
         }
         return Result<>();
     }));
@@ -186,12 +279,12 @@ Result<> Connection::execAll(const QStringList& statements)
     return {};
 }
 
-Result<> Connection::transaction(const std::function<Result<>()>& work)
+Result<> Connection::transaction(const std::function<Result<>()>& work, Locks locks)
 {
     const bool wasOpen = m_database != nullptr;
-    Result<qint64> begun = exec(m_driver.begin(m_access));
-    if (!begun && wasOpen && begun.error().kind == Kind::Unreachable)
-        begun = exec(m_driver.begin(m_access));
+    Result<qint64> begun = exec(m_driver.begin(m_access, locks));
+    if (!begun && wasOpen && !m_wentSilent && begun.error().kind == Kind::Unreachable)
+        begun = exec(m_driver.begin(m_access, locks));
 
     const QScopedValueRollback inside(m_inTransaction, true);
     Result<> result = begun ? work() : fail(begun.error());

@@ -3,8 +3,10 @@
 #include "core/sql/catalogue.h"
 #include "core/sql/dialect.h"
 #include "core/sql/driver.h"
+#include "core/sql/watchdog.h"
 
 #include <memory>
+#include <mutex>
 #include <stop_token>
 
 class QSqlQuery;
@@ -45,11 +47,20 @@ public:
 
     /// Commits if `work` succeeds, and otherwise rolls back. On a reading connection it is a snapshot.
     /// The error is CommitUnknown if the connection was lost while committing.
-    Result<> transaction(const std::function<Result<>()>& work);
+    Result<> transaction(const std::function<Result<>()>& work, Locks locks = Locks::Rows);
 
 private:
     using Reader = std::function<Result<>(QSqlQuery&)>;
     Result<> open();
+    Result<> connect();
+    bool isAtWork(const std::stop_token& stop);
+    void interrupt();
+    /// See Watchdog::during().
+    template <class Call>
+    bool watched(Call call)
+    {
+        return m_watchdog ? m_watchdog->during(call) : call();
+    }
     Result<> run(const QString& sql, bool forwardOnly, const Reader& read);
     Result<> runOnce(const QString& sql, bool forwardOnly, const Reader& read, bool& began);
 
@@ -58,12 +69,16 @@ private:
     const Driver& m_driver;
     const Dialect& m_dialect;
     const Catalogue& m_catalogue;
-    QString m_name;
-    std::unique_ptr<QSqlDatabase> m_database;
+    std::shared_ptr<QSqlDatabase> m_database;
     Link m_link;
+    std::mutex m_linkChanging; ///< Against the watchdog's thread.
+    std::unique_ptr<Watchdog> m_watchdog;
     std::stop_token m_stop;
     bool m_inTransaction = false;
     bool m_starting = false;
+    bool m_running = false;
+    bool m_wentSilent = false;
+    bool m_asksNoOther = false; ///< It is itself asking about a silent one.
 };
 
 } // namespace ledgerdesk

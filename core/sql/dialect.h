@@ -76,6 +76,11 @@ public:
     /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them
     /// all.
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }
+    /// In a transaction that holds Locks::Gaps: waits for uncommitted rows that meet the condition, and keeps out new
+    /// ones.
+    /// Empty if the transaction does that by itself.
+    virtual QString excludeNewRows(const TableName& in, const QString& condition) const = 0;
+
     /// Without holding up the workers, where the engine can.
     virtual QString createIndex(const TableName& on, const QString& name, const Term& column) const;
     virtual QString createUniqueIndex(const TableName& on, const QString& name, const QStringList& columns) const;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/repair/version.h"
 #include "core/store/store.h"
 
 #include <optional>
@@ -24,7 +25,7 @@ struct Entry {
 
     std::optional<qsizetype> table; ///< Among the memory's. n8n's own entries have none, and are never changed.
     RunRef row;
-    Row version;
+    Version version{};
     TableName dataTable; ///< Where a Data Table's rows are.
 
     bool hasExpired(Instant now) const { return expires && *expires <= now; }

@@ -25,6 +25,17 @@ Result<> LedgerAndMemory::eachAuditPage(const AuditQuery& query, const std::stop
     return own;
 }
 
+Result<QStringList> LedgerAndMemory::keysIn(const QString& list) const
+{
+    const auto known = [&](const QStringList& keys) -> Result<QSet<QString>> {
+        QSet<QString> found;
+        for (const Ledger& table : audited())
+            found += TRY(keySourceOf(*makeStore(table)).known(keys));
+        return found;
+    };
+    return parseKeyList(list, {ledger ? ledger->mapping.key : QStringList(), known});
+}
+
 Result<Ledger> LedgerAndMemory::tableOfRepair(const QString& repair, const std::stop_token& stop) const
 {
     const QList<Ledger> tables = audited();

@@ -17,6 +17,8 @@ struct LedgerAndMemory {
     /// of a state table is passed over.
     Result<> eachAuditPage(const AuditQuery& query, const std::stop_token& stop,
                            const std::function<Result<>(Store&, const AuditEntries&)>& take) const;
+    /// Reads a list against the keys of all those tables. See parseKeyList().
+    Result<QStringList> keysIn(const QString& list) const;
     /// The one whose audit has this repair; if none has, the first.
     Result<Ledger> tableOfRepair(const QString& repair, const std::stop_token& stop) const;
 };

@@ -297,7 +297,7 @@ Result<std::optional<Entry>> readAgain(const Memory& memory, const Entry& entry,
         return entry;
     const std::unique_ptr<Store> store = makeStore(memory.tables[*entry.table].ledger, stop);
     const Instant now = TRY(store->now());
-    const Runs found = TRY(store->standings({entry.row}, Detail::Whole)).first().matches;
+    const Runs found = TRY(store->standings({entry.row}, {Detail::Whole})).first().matches;
     if (found.isEmpty())
         return std::nullopt;
     Entry fresh = EntryMaker(memory, *entry.table, now).of(found.first());

@@ -1,13 +1,13 @@
 #include "core/state/state_plans.h"
 
 #include "core/base/json_text.h"
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/discover/vocabulary.h"
+#include "core/ledger/named_keys.h"
 #include "core/repair/import.h"
 #include "core/state/read_entries.h"
 #include "core/state/values.h"
-
-#include <QCryptographicHash>
 
 namespace ledgerdesk {
 
@@ -33,14 +33,13 @@ Result<Plan> planChange(Store& store, const Entry& entry,
         return fail(Kind::Refused, tr("Only the entries of a key-value table can be edited."));
     Plan plan = TRY(beginPlan(store, Action::Set));
     Step step = stepFor(entry);
-    const Standing standing = TRY(store.standings({entry.row}, Detail::Whole)).first();
+    const Standing standing = TRY(store.standings({entry.row}, {Detail::Whole, Purpose::Rewrite})).first();
     step.verdict = judgeStanding(Action::Set, standing, {});
     if (step.verdict.permits(false) && Versions(ledger, Action::Set).of(standing.matches.first().row) != entry.version)
         step.verdict = {Permission::Refused, Reason::Moved};
     if (step.verdict.permits(false)) {
         const Cell& old = standing.matches.first().row[ledger.table.indexOf(column)];
-        if (old.isCut())
-            return fail(Kind::Refused, tr("Its value is too long to read whole, so it cannot be edited."));
+
         if (old.kind == Cell::Kind::Bytes)
             return fail(Kind::Refused, tr("Its value is not text, so it cannot be edited."));
         const QString changed = TRY(change(old.text, plan.notes));
@@ -115,6 +114,15 @@ Result<Plan> planRemove(Store& store, const Entries& entries)
         if (!plan.notes.contains(lossOf(entry.kind)))
             plan.notes << lossOf(entry.kind);
     }
+    TRY(eachStanding(store, listOf(entries, &Entry::row), Purpose::Delete,
+                     [&](const QList<qsizetype>& places, const QList<Standing>& standings) {
+                         for (const auto& [place, standing] : std::views::zip(places, standings)) {
+                             Step& step = plan.steps[place];
+                             step.verdict = unlessLossy(step.verdict, standing);
+                             step.size = standing.matches.isEmpty() ? 0 : charactersIn(standing.matches.first().row);
+                         }
+                         return Result<>();
+                     }));
     return withStatement(store, std::move(plan));
 }
 
@@ -146,6 +154,25 @@ Result<Entries> findPurgeable(const Memory& memory, const Purge& purge, const st
     Memory own = memory;
     own.definition.around.n8n.reset();
     return TRY(readEntries(own, query, stop)).entries;
+}
+
+Result<> checkUnambiguous(const Entries& entries, const QStringList& keys)
+{
+    NamedKeys named(keys);
+    for (const Entry& entry : entries)
+        named.meet(joinKey(entry.row.keyCells), entry.key);
+    QStringList shared;
+    for (const Entry& entry : entries) {
+        const QString key = joinKey(entry.row.keyCells);
+        if (entry.table && entry.kind != EntryKind::Mapping && named.mayName(key, entry.key) &&
+            !named.namesAlone(key, entry.key))
+            shared << key;
+    }
+    if (!shared.isEmpty())
+        return fail(Kind::Refused,
+                    tr("Several entries have that key: %1. Nothing was changed. Narrow it with --workflow.")
+                        .arg(listed(shared)));
+    return {};
 }
 
 Result<Ledger> tableOf(const Memory& memory, const Entries& entries)
@@ -191,7 +218,7 @@ Result<Plan> planImportList(Store& store, const Entry& list, const QString& pref
 
 QString versionOf(const Entry& entry)
 {
-    return QCryptographicHash::hash(joinKey(entry.version).toUtf8(), QCryptographicHash::Sha256).toHex().left(12);
+    return QByteArray(entry.version.data(), 6).toHex();
 }
 
 bool isAsSeen(const Entry& entry, const QString& seen)

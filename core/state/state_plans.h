@@ -40,4 +40,7 @@ QString versionOf(const Entry& entry);
 /// `seen` is its version, its whole value or a cursor's position.
 bool isAsSeen(const Entry& entry, const QString& seen);
 
+/// Refuses if one of the keys names the entries of several owners.
+Result<> checkUnambiguous(const Entries& entries, const QStringList& keys);
+
 } // namespace ledgerdesk

@@ -141,14 +141,4 @@ Result<AuditEntry> entryOf(const Row& row)
     return entry;
 }
 
-qint64 charactersIn(const AuditEntry& entry)
-{
-    qint64 characters = 0;
-    for (const std::optional<Image>& image : {entry.before, entry.after}) {
-        for (const Cell& cell : image.value_or(Image()))
-            characters += cell.text.size();
-    }
-    return characters;
-}
-
 } // namespace ledgerdesk

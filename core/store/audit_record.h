@@ -45,7 +45,4 @@ QString auditTime(Instant instant);
 Row cellsOf(const AuditEntry& entry);
 Result<AuditEntry> entryOf(const Row& row);
 
-/// Of the row before and the row after.
-qint64 charactersIn(const AuditEntry& entry);
-
 } // namespace ledgerdesk

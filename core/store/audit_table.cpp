@@ -76,6 +76,10 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
     QStringList conditions;
     if (!query.repair.isEmpty())
         conditions << sql.isOneOf(text("repair_id"), {query.repair});
+    if (!query.numbers.isEmpty())
+        conditions << "a.entry IN (" +
+                          textsOf(query.numbers, [](qint64 number) { return QString::number(number); }).join(", ") +
+                          ')';
     if (!query.keys.isEmpty()) {
         const QStringList whole = query.keys.filter(keySeparator);
         conditions << anyOf({sql.isOneOf(text("bare_key"), query.keys),
@@ -94,10 +98,18 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
                                QString::number(query.after->number));
 
     QStringList selected = textsOf(auditColumns(), [](const QString& column) { return "a." + column; });
-    if (!query.withImages)
-        selected[audit::Before] = selected[audit::After] = "NULL";
+    const QString size =
+        QString("coalesce(%1, 0) + coalesce(%2, 0)").arg(sql.length("a.row_before"), sql.length("a.row_after"));
+    for (const audit::Place image : {audit::Before, audit::After}) {
+        if (!query.withImages)
+            selected[image] = "NULL";
+        else if (query.longestImages < AuditQuery().longestImages)
+            selected[image] = QString("CASE WHEN %1 <= %2 THEN %3 END")
+                                  .arg(size, QString::number(query.longestImages), selected[image]);
+    }
     selected << "(SELECT u.repair_id FROM " + sql.table(m_name) +
-                    " u WHERE u.undoes_repair = a.repair_id AND u.undoes_entry = a.entry)";
+                    " u WHERE u.undoes_repair = a.repair_id AND u.undoes_entry = a.entry)"
+             << (query.withImages ? size : "0");
     const Result<QList<Row>> rows = m_connection.query(
         "SELECT " + selected.join(", ") + " FROM " + sql.table(m_name) + " a WHERE " + allOf(conditions) +
         " ORDER BY a.repaired_at DESC, a.repair_id DESC, a.entry DESC LIMIT " + QString::number(query.limit));
@@ -107,9 +119,28 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
         return fail(Kind::Denied,
                     tr("This role may not read the audit table, %1. %2").arg(m_name.text(), rows.error().message));
     AuditEntries entries;
-    for (const Row& row : TRY(rows))
+    for (const Row& row : TRY(rows)) {
         entries << TRY(entryOf(row));
+        entries.last().size = row.last().integer();
+    }
     return entries;
+}
+
+QStringList AuditTable::rewrittenKeys(qint64 limit)
+{
+    const Result<QList<Row>> rows = m_connection.query("SELECT bare_key FROM " + m_connection.dialect().table(m_name) +
+                                                       " WHERE row_before IS NOT NULL AND row_after IS NOT NULL "
+                                                       "ORDER BY repaired_at DESC LIMIT " +
+                                                       QString::number(limit));
+    return textsOf(rows.value_or(QList<Row>()), [](const Row& row) { return row.first().text; });
+}
+
+qint64 AuditTable::bytesToAppend(const AuditEntry& entry) const
+{
+    qint64 bytes = 0;
+    for (const Cell& cell : cellsOf(entry))
+        bytes += m_connection.dialect().literal(ColumnType::Text, cell).toUtf8().size();
+    return bytes;
 }
 
 } // namespace ledgerdesk

@@ -20,6 +20,12 @@ public:
     /// No entries if there is no table yet.
     Result<AuditEntries> read(const AuditQuery& query);
 
+    /// The bare keys of the rows that were last changed in place. None if the audit cannot be read.
+    QStringList rewrittenKeys(qint64 limit);
+
+    /// About how long the statement for this entry would be.
+    qint64 bytesToAppend(const AuditEntry& entry) const;
+
 private:
     Error withAdvice(const Error& error, const QString& account) const;
 

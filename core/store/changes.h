@@ -14,19 +14,30 @@ struct Edit {
     qint64 number = 0;
     qint64 undoesNumber = 0;
     // With neither of these, the repair's header says what is done.
-    std::optional<Image> restore;  ///< For undo.
-    QList<Assignment> assignments; ///< To the row, or of a new one if there is none.
-    Instant restoreFrom;           ///< When `restore` was taken.
+    std::optional<Image> restore;      ///< For undo.
+    QList<Assignment> assignments;     ///< To the row, or of a new one if there is none.
+    Instant restoreFrom;               ///< When `restore` was taken.
+    std::optional<Duration> threshold; ///< Its workflow's, for the audit.
+    bool renumbered = false;           ///< `restore` lacks its id, which has passed to another row.
+};
+
+/// A batch's rows while they are held.
+struct Held {
+    QList<Standing> standings;
+    Instant now;          ///< By the database's clock.
+    AuditEntries history; ///< For an undo, that of the batch's keys, without images.
 };
 
 struct Batch {
     RepairHeader header;
     QList<RunRef> targets;
-    /// Called while the rows are held, with the database's clock.
-    std::function<QList<Edit>(const QList<Standing>&, Instant now)> decide;
+    std::function<QList<Edit>(const Held&)> decide;
     /// Called with each changed row before anything is committed. An error takes the whole batch back.
     std::function<Result<>(const Edit&, const std::optional<Run>& after, Instant now)> verify;
     bool deletes = false; ///< The edited rows.
+
+    Purpose purpose() const;
+    AuditQuery historyQuery() const;
 };
 
 /// What a repair would be like here.
@@ -34,7 +45,7 @@ struct Readiness {
     QString statement; ///< What would be sent, for people to read.
     bool hasTriggers = false;
     bool mayInsert = true;
-    bool seesAllKeys = true;
+
     QStringList cautions;
 };
 
@@ -53,5 +64,8 @@ QList<Assignment> assignmentsOf(const Ledger& ledger, const RepairHeader& header
 /// One of `before` and `after` may be null.
 AuditEntry auditEntryOf(const Ledger& ledger, const RepairHeader& header, const Edit& edit, const Run* before,
                         const Run* after, Instant now);
+
+/// Says so if one of the run's values was too long to read.
+QString whyCutShort(const Ledger& ledger, const Run& run);
 
 } // namespace ledgerdesk

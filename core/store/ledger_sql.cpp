@@ -153,13 +153,47 @@ QString LedgerSql::momentLiteral(const TimeColumn& time, Instant instant) const
 BucketSql LedgerSql::bucket(Duration grain) const
 {
     const TimeColumn* time = m_ledger.mapping.firstSeen();
-    if (!time)
-        return {{}, "NULL"};
-    const Term term = column(time->column);
+    return time ? bucket(*time, grain) : BucketSql{{}, "NULL"};
+}
+
+BucketSql LedgerSql::bucket(const TimeColumn& time, Duration grain) const
+{
+    const Term term = column(time.column);
     if (isNative(term.type))
         return m_sql.timeBucket(term, grain / 1s);
-    return time->isEpoch() ? m_sql.numberBucket(m_sql.number(term), grain / 1s, unitsPerSecond(*time))
-                           : m_sql.textBucket(term, grain / 1s);
+    return time.isEpoch() ? m_sql.numberBucket(m_sql.number(term), grain / 1s, unitsPerSecond(time))
+                          : m_sql.textBucket(term, grain / 1s);
+}
+
+QString LedgerSql::secondsTaken(Instant now) const
+{
+    const Mapping& mapping = m_ledger.mapping;
+    const auto firstOf = [&](const QStringList& columns) {
+        return "coalesce(" +
+               (textsOf(columns,
+                        [&](const QString& name) {
+                            const TimeColumn& time = *mapping.time(name);
+                            const Duration offset =
+                                clockOf(time.format, m_ledger.naiveZone).toWall(now).time_since_epoch() -
+                                now.time_since_epoch();
+                            // As a real, since the difference of two unsigned numbers may not be negative.
+                            return QString("1e0 * (%1) - (%2)")
+                                .arg(bucket(time, 1s).startSeconds, QString::number(offset / 1s));
+                        })
+                << "NULL")
+                   .join(", ") +
+               ')';
+    };
+    QStringList ends;
+    if (const QStringList finished = mapping.timeColumns(TimeRole::Finished); !finished.isEmpty())
+        ends << firstOf(finished);
+    if (const QStringList updated = mapping.timeColumns(TimeRole::Updated); !updated.isEmpty()) {
+        const QString duplicates = counterDuplicates();
+        ends << (duplicates.isEmpty() ? firstOf(updated)
+                                      : "CASE WHEN " + duplicates + " > 0 THEN NULL ELSE " + firstOf(updated) + " END");
+    }
+    return "coalesce(" + ends.join(", ") + ", NULL) - " +
+           firstOf(mapping.timeColumns(TimeRole::Claimed) << mapping.firstSeen()->column);
 }
 
 Instant LedgerSql::bucketAt(const Cell& startSeconds) const

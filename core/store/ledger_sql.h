@@ -37,6 +37,8 @@ public:
     Term moment(const TimeColumn& time) const;
     QString momentLiteral(const TimeColumn& time, Instant instant) const;
     BucketSql bucket(Duration grain) const;
+    /// As durationOf() has it, for a ledger that records a start and an end.
+    QString secondsTaken(Instant now) const;
     /// The bucket that a group's `startSeconds` stands for, and the one that a value of moment() falls in.
     Instant bucketAt(const Cell& startSeconds) const;
     Instant bucketOf(const Cell& moment, Duration grain) const;
@@ -54,6 +56,7 @@ public:
 
 private:
     QString condition(const StateRule& rule, Instant now) const;
+    BucketSql bucket(const TimeColumn& time, Duration grain) const;
     QString hasKey(const QStringList& keys) const;
 
     const Ledger& m_ledger;

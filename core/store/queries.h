@@ -3,6 +3,7 @@
 #include "core/ledger/filter.h"
 #include "core/ledger/run.h"
 #include "core/ledger/tally.h"
+#include "core/ledger/threshold.h"
 
 #include <functional>
 
@@ -26,8 +27,9 @@ struct PageQuery {
     /// Hints from the summary, which turn a scan into a range read. No run outside them is returned.
     std::optional<QList<IdSpan>> within;
     std::optional<Instant> notBefore;
-    bool afresh = false;     ///< From nothing that a store may have kept.
-    QStringList alsoColumns; ///< Whose starts a brief read has too.
+    bool afresh = false;                  ///< From nothing that a store may have kept.
+    QStringList alsoColumns;              ///< Whose starts a brief read has too.
+    std::function<void(const Run&)> take; ///< Is handed each run, in place of their being returned.
 };
 
 struct CountQuery {
@@ -38,6 +40,12 @@ struct CountQuery {
     qint64 mostClaims = 0;                ///< Past this many, stuck claims share tallies.
     std::optional<Instant> notSince;      ///< Leaves out runs first seen from then on, and keeps those with no time.
     std::function<void(double)> progress; ///< For a store that can tell how far one count has got.
+};
+
+/// Done runs whose durations are wanted.
+struct DurationQuery {
+    QList<IdSpan> ids;
+    QStringList exceptWorkflows;
 };
 
 /// Claims to look at again: by id, or by identity where there is no range column.
@@ -86,12 +94,27 @@ struct OddKeyQuery {
     qint64 limit = 5000;
 };
 
+/// What is to be done with a run, which decides what else must be known of it.
+enum class Purpose {
+    Look,
+    Rewrite, ///< Whether the audit can keep a copy of its row that would go back in.
+    Delete,  ///< That, and whether the delete would reach another table.
+    Restore, ///< Whether another table refers to its identity.
+};
+
+struct StandingsQuery {
+    Detail detail = Detail::Brief;
+    Purpose purpose = Purpose::Look;
+    bool withSiblings = true;
+};
+
 /// A run as it stands now, among the other rows of its key.
 struct Standing {
     Runs matches;        ///< The rows with its identity: none if it is gone, several if they cannot be told apart.
     Runs siblings;       ///< The other rows with its key.
     bool locked = false; ///< Someone else holds one of those rows.
-    bool hasDependents = false; ///< Deleting it would reach another table.
+    bool hasDependents = false; ///< See Purpose.
+    QString whyNoUndo;          ///< Empty if a change to it could be taken back.
 };
 
 /// Which run, and nothing more.

@@ -4,7 +4,20 @@
 
 namespace ledgerdesk {
 
-RunMaker::RunMaker(const Ledger& ledger) : m_ledger(ledger)
+namespace {
+
+/// A Data Table's numbers end in ".0".
+qint64 executionIdIn(const Cell& cell)
+{
+    const QStringView text = QStringView(cell.text).trimmed();
+    return std::max<qint64>((text.endsWith(u".0") ? text.chopped(2) : text).toLongLong(), 0);
+}
+
+} // namespace
+
+RunMaker::RunMaker(const Ledger& ledger)
+    : m_ledger(ledger), m_execution(ledger.table.indexOf(ledger.executionColumn)),
+      m_workflowId(ledger.table.indexOf(ledger.workflowIdColumn))
 {
     const Table& table = ledger.table;
     const Mapping& mapping = ledger.mapping;
@@ -40,6 +53,8 @@ void RunMaker::complete(Run& run) const
         m_range < 0 && run.state == State::Pending ? static_cast<qint64>(qHash(run.identity)) : cell(m_range).integer();
     run.storedState = cell(m_word).text;
     run.workflow = field(Field::Workflow).text;
+    if (m_execution >= 0)
+        run.heldBy = {executionIdIn(cell(m_execution)), cell(m_workflowId).text.trimmed()};
 
     run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 &&
                          field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();

@@ -33,6 +33,8 @@ private:
     qsizetype m_range;
     qsizetype m_word;
     qsizetype m_counter;
+    qsizetype m_execution;
+    qsizetype m_workflowId;
 };
 
 } // namespace ledgerdesk

@@ -55,7 +55,10 @@ RunReader& RunReader::withHolders(Holders::Freshness freshness)
 Result<> RunReader::each(Connection& connection, const QString& tail, bool bounded,
                          const std::function<Result<>(Run&)>& take) const
 {
-    const qsizetype atOnce = bounded ? 20'000 : 2'500;
+    // Where an open read holds up the workers, n8n is asked only after it.
+    const qsizetype atOnce = !m_ledger.readersOverlap ? std::numeric_limits<qsizetype>::max()
+                             : bounded                ? 20'000
+                                                      : 2'500;
     Runs waiting;
     const auto handOn = [&]() -> Result<> {
         m_sql.holders().lookUp(waiting, *m_holders, connection.stop());

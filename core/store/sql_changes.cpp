@@ -6,6 +6,8 @@
 #include "core/store/run_reader.h"
 #include "core/store/sql_standings.h"
 
+#include <QDeadlineTimer>
+
 namespace ledgerdesk {
 
 namespace {
@@ -123,38 +125,134 @@ Result<> checkTouched(const Result<qint64>& sent, qint64 rows)
     return {};
 }
 
-/// Among many rows a value may be cut that is not too long by itself. The rejection has the batch halved.
-Result<> checkNothingIsCut(const Ledger& ledger, const Runs& runs)
-{
-    for (const Run& run : runs) {
-        if (const auto cut = std::ranges::find_if(run.row, &Cell::isCut); cut != run.row.end())
-            return fail(Kind::Rejected,
-                        tr("Its column \"%1\" is too long for the audit to keep a copy: the limit is %2 characters "
-                           "(half as many bytes), "
-                           "or what the server can send. Shorten it first.")
-                            .arg(ledger.table.columns[cut - run.row.begin()].name, formatCount(longestValue)));
+/// One batch, inside its transaction.
+class BatchChange {
+public:
+    BatchChange(Connection& connection, const LedgerSql& sql, const Batch& batch)
+        : m_connection(connection), m_sql(sql), m_ledger(sql.ledger()), m_batch(batch),
+          m_audit(connection, m_ledger.table)
+    {
     }
-    return {};
-}
 
-/// Bytes that are not valid text reach us as replacement characters, and a copy with those in it would restore
-/// something else.
-Result<> checkCopyIsExact(Connection& connection, const LedgerSql& sql, const Run& run)
-{
-    for (qsizetype index = 0; index < run.row.size(); ++index) {
-        const Column& column = sql.ledger().table.columns[index];
-        if (!run.row[index].text.contains(QChar::ReplacementCharacter))
-            continue;
-        const QString same = allOf(
-            {hasIdentity(sql, {run.identity}), sql.dialect().isOneOf(sql.column(column.name), {run.row[index].text})});
-        if (TRY(connection.query("SELECT 1 FROM " + sql.table() + " WHERE " + same)).isEmpty())
-            return fail(
-                Kind::Rejected,
-                tr("Its column \"%1\" holds bytes that are not valid text, so the audit could not keep an exact copy.")
-                    .arg(column.name));
+    Result<> run(const WriteRights& rights)
+    {
+        const bool undoes = m_batch.header.action == Action::Undo;
+        m_held.now = TRY(m_connection.now());
+        m_held.standings = TRY(holdStandings(m_connection, m_sql, m_batch, rights, m_held.now));
+        if (undoes)
+            m_held.history = TRY(m_audit.read(m_batch.historyQuery()));
+        m_edits = m_batch.decide(m_held);
+        for (const Standing& standing : std::as_const(m_held.standings))
+            TRY(checkNothingIsCut(standing.matches));
+        if (m_edits.isEmpty())
+            return {};
+        TRY(write());
+        // A row that was gone could not be held, so its key may have been claimed and repaired just now.
+        if (undoes && TRY(m_audit.read(m_batch.historyQuery())).size() != m_held.history.size())
+            return fail(Kind::Busy, tr("Someone else is repairing these keys."));
+        RepairHeader header = m_batch.header;
+        header.account = rights.account;
+        return m_audit.append(TRY(verifiedEntries(header)));
     }
-    return {};
-}
+
+private:
+    const Run* before(const Edit& edit) const
+    {
+        const Runs& matches = m_held.standings[edit.target].matches;
+        return matches.isEmpty() || edit.renumbered ? nullptr : &matches.first();
+    }
+
+    /// Its identity is the server's to give, so it is found again by its key.
+    bool isNewRow(const Edit& edit) const { return edit.renumbered || m_batch.header.action == Action::Import; }
+
+    /// Among many rows a value may be cut that is not too long by itself. The rejection has the batch halved.
+    Result<> checkNothingIsCut(const Runs& runs) const
+    {
+        const auto cut = std::ranges::find_if(runs, &Run::isCut);
+        return cut == runs.end() ? Result<>() : fail(Kind::Rejected, whyCutShort(m_ledger, *cut));
+    }
+
+    Result<> write()
+    {
+        if (m_batch.deletes || isJudged(m_batch.header.action)) {
+            const QList<Row> identities =
+                listOf(m_edits, [&](const Edit& edit) { return m_batch.targets[edit.target].identity; });
+            // Each identity is held and matches one row, so the right total means that each was touched once.
+            return checkTouched(m_connection.exec(m_batch.deletes
+                                                      ? deleteStatement(m_sql, identities)
+                                                      : repairStatement(m_sql, m_batch.header, identities, m_held.now)),
+                                m_edits.size());
+        }
+        // New numbers come last, so that none takes the id of a row that is still to come back.
+        QMap<std::pair<bool, QString>, QList<QStringList>> insertions;
+        for (const Edit& edit : std::as_const(m_edits)) {
+            const Run* run = before(edit);
+            if (!run) {
+                const Insertion row =
+                    edit.restore ? insertionOf(m_sql, *edit.restore) : insertionOf(m_sql, edit.assignments, m_held.now);
+                insertions[{edit.renumbered, row.insert}] << row.values;
+                continue;
+            }
+            TRY(checkTouched(
+                m_connection.exec(
+                    edit.restore ? restoreStatement(m_sql, *edit.restore, imageOf(m_ledger, run->row), run->identity)
+                                 : assignStatement(m_sql, edit.assignments, {run->identity}, m_held.now)),
+                1));
+        }
+        for (const auto& [kind, rows] : insertions.asKeyValueRange())
+            TRY(checkTouched(m_connection.insertAll(kind.second, rows), rows.size()));
+        return {};
+    }
+
+    Result<AuditEntries> verifiedEntries(const RepairHeader& header)
+    {
+        QList<Row> identities;
+        QList<RunRef> newRows;
+        QSet<Row> known;
+        for (const Edit& edit : std::as_const(m_edits)) {
+            if (!isNewRow(edit)) {
+                identities << m_batch.targets[edit.target].identity;
+                continue;
+            }
+            newRows << m_batch.targets[edit.target];
+            known += setOf(m_held.standings[edit.target].siblings, &Run::identity);
+        }
+        known += setOf(identities);
+        const QString where =
+            anyOf({hasIdentity(m_sql, identities), newRows.isEmpty() ? QString() : hasKeyOf(m_sql, newRows)});
+        const Runs reread = TRY(RunReader(m_sql, {Detail::Bounded, m_batch.targets.size()}, m_held.now)
+                                    .all(m_connection, m_sql.table() + " WHERE " + where));
+        TRY(checkNothingIsCut(reread));
+        QHash<Row, const Run*> byIdentity;
+        QMultiHash<QString, const Run*> added;
+        for (const Run& run : reread | std::views::reverse) {
+            if (known.contains(run.identity))
+                byIdentity.insert(run.identity, &run);
+            else
+                added.insert(run.key(), &run);
+        }
+
+        AuditEntries entries;
+        for (const Edit& edit : std::as_const(m_edits)) {
+            const RunRef& target = m_batch.targets[edit.target];
+            const Run* after =
+                isNewRow(edit) ? added.take(joinKey(target.keyCells)) : byIdentity.value(target.identity);
+            if ((after != nullptr) == m_batch.deletes)
+                return fail(Kind::Rejected, tr("The row did not end up as intended; a trigger may stand in the way."));
+            TRY(m_batch.verify(edit, after ? std::optional(*after) : std::nullopt, m_held.now));
+            entries << auditEntryOf(m_ledger, header, edit, before(edit), after, m_held.now);
+        }
+        return entries;
+    }
+
+    Connection& m_connection;
+    const LedgerSql& m_sql;
+    const Ledger& m_ledger;
+    const Batch& m_batch;
+    AuditTable m_audit;
+    Held m_held;
+    QList<Edit> m_edits;
+};
 
 } // namespace
 
@@ -196,81 +294,36 @@ Result<> checkRights(const Ledger& ledger, const RepairHeader& header, const Wri
                                                                     : std::pair{rights.mayUpdate, "UPDATE"};
     if (header.action != Action::Undo && !may)
         return fail(Kind::Refused, tr("The role %1 has no %2 privilege on %3.").arg(rights.account, privilege, table));
+    if (header.deletes() && !rights.grantToSeeDependents.isEmpty())
+        return fail(Kind::Refused,
+                    tr("A delete could cascade into a table that the server hides from %1. To show that none does, an "
+                       "administrator must run this, which gives no right to read or change any row:\n\n%2")
+                        .arg(rights.account, rights.grantToSeeDependents));
     return {};
 }
 
 Result<> changeRows(Connection& connection, const LedgerSql& sql, const Batch& batch, const WriteRights& rights)
 {
+    // Only a unique key would by itself keep a row from coming back beside a claim that is not yet committed.
     const Ledger& ledger = sql.ledger();
-    RepairHeader header = batch.header;
-    header.account = rights.account;
-
-    return connection.transaction([&]() -> Result<> {
-        const Instant now = TRY(connection.now());
-        const StandingsQuery holding{Detail::Bounded, true, batch.deletes ? rights.dependents : QList<Dependent>()};
-        const QList<Standing> standings = TRY(readStandings(connection, sql, batch.targets, holding, now));
-        const QList<Edit> edits = batch.decide(standings, now);
-        for (const Standing& standing : standings)
-            TRY(checkNothingIsCut(ledger, standing.matches));
-        if (edits.isEmpty())
-            return {};
-
-        const auto current = [&](const Edit& edit) {
-            const Runs& matches = standings[edit.target].matches;
-            return matches.isEmpty() ? nullptr : &matches.first();
-        };
-        // A new row's identity is the server's to give, so it is found again by its key.
-        const bool byKey = header.action == Action::Import;
-        const auto handle = [&](const RunRef& run) { return byKey ? run.keyCells : run.identity; };
-        QList<Row> handles;
-        QMap<QString, QList<QStringList>> insertions;
-        for (const Edit& edit : edits) {
-            handles << handle(batch.targets[edit.target]);
-            const Run* run = current(edit);
-            if (batch.deletes) {
-                TRY(checkCopyIsExact(connection, sql, *run));
-            } else if (!run) {
-                const Insertion row =
-                    edit.restore ? insertionOf(sql, *edit.restore) : insertionOf(sql, edit.assignments, now);
-                insertions[row.insert] << row.values;
-            } else if (edit.restore) {
-                TRY(checkTouched(
-                    connection.exec(restoreStatement(sql, *edit.restore, imageOf(ledger, run->row), run->identity)),
-                    1));
-            } else if (!edit.assignments.isEmpty()) {
-                TRY(checkTouched(connection.exec(assignStatement(sql, edit.assignments, handles.last(1), now)), 1));
-            }
-        }
-        for (auto rows = insertions.cbegin(); rows != insertions.cend(); ++rows)
-            TRY(checkTouched(connection.insertAll(rows.key(), *rows), rows->size()));
-        // Each identity is held and matches one row, so the right total means that each was touched once.
-        if (batch.deletes || isJudged(header.action))
-            TRY(checkTouched(connection.exec(batch.deletes ? deleteStatement(sql, handles)
-                                                           : repairStatement(sql, header, handles, now)),
-                             edits.size()));
-
-        const auto lookedUpAs = [&](const RunRef& run) {
-            return byKey ? Row{Cell::ofText(joinKey(run.keyCells))} : run.identity;
-        };
-        const QString where =
-            byKey ? sql.dialect().isAmong(sql.columns(ledger.mapping.key), handles) : hasIdentity(sql, handles);
-        const Runs reread = TRY(RunReader(sql, {Detail::Bounded, batch.targets.size()}, now)
-                                    .all(connection, sql.table() + " WHERE " + where));
-        TRY(checkNothingIsCut(ledger, reread));
-        QHash<Row, Run> changed;
-        for (const Run& run : reread)
-            changed.insert(lookedUpAs(refOf(run)), run);
-        AuditEntries entries;
-        for (const Edit& edit : edits) {
-            const auto found = changed.constFind(lookedUpAs(batch.targets[edit.target]));
-            const std::optional<Run> after = found == changed.cend() ? std::nullopt : std::optional(*found);
-            if (after.has_value() == batch.deletes)
-                return fail(Kind::Rejected, tr("The row did not end up as intended; a trigger may stand in the way."));
-            TRY(batch.verify(edit, after, now));
-            entries << auditEntryOf(ledger, header, edit, current(edit), after ? &*after : nullptr, now);
-        }
-        return AuditTable(connection, ledger.table).append(entries);
-    });
+    const bool bringsBack =
+        batch.header.action == Action::Import || (batch.header.action == Action::Undo && !batch.deletes);
+    const QString exclusion = bringsBack && !ledger.table.isUnique(ledger.mapping.key)
+                                  ? sql.dialect().excludeNewRows(ledger.table.name, hasKeyOf(sql, batch.targets))
+                                  : QString();
+    bool excluded = exclusion.isEmpty();
+    const auto change = [&]() -> Result<> {
+        if (!exclusion.isEmpty())
+            TRY(connection.exec(exclusion));
+        excluded = true;
+        return BatchChange(connection, sql, batch).run(rights);
+    };
+    // Losing a deadlock with another operator costs nobody anything, where waiting again would hold up the workers.
+    for (const QDeadlineTimer patience(500ms);;) {
+        Result<> changed = connection.transaction(change, exclusion.isEmpty() ? Locks::Rows : Locks::Gaps);
+        if (changed || excluded || changed.error().kind != Kind::Busy || patience.hasExpired())
+            return changed;
+    }
 }
 
 } // namespace ledgerdesk

@@ -58,15 +58,22 @@ public:
 
     Result<> readRows(const QString& where)
     {
-        const RunReader reader = RunReader(m_sql, {Detail::Brief}, m_now, m_sql.order().first(1)).withHolders();
+        // Where an open transaction holds up the workers, n8n is asked only after it.
+        const bool defers = m_sql.holders().areLinked() && !m_sql.ledger().readersOverlap;
+        RunReader reader(m_sql, {Detail::Brief}, m_now, m_sql.order().first(1));
+        if (!defers)
+            reader.withHolders();
         return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
-            m_tallier.add(run, m_sql.bucketOf(run.position.values.first(), m_query.grain));
+            defers ? m_unasked.append(run) : add(run);
             return Result<>();
         });
     }
 
     Slice take()
     {
+        m_sql.holders().lookUp(m_unasked, Holders::Freshness::Recent, m_connection.stop());
+        for (const Run& run : std::as_const(m_unasked))
+            add(run);
         m_slice.stateWords.removeDuplicates();
         m_slice.settled.squeeze();
         m_slice.claims.squeeze();
@@ -74,6 +81,8 @@ public:
     }
 
 private:
+    void add(const Run& run) { m_tallier.add(run, m_sql.bucketOf(run.position.values.first(), m_query.grain)); }
+
     Result<QList<Tally>> tallies(const Grouping& grouping, bool byTime, bool byWorkflow, const QString& limit)
     {
         const Ledger& ledger = m_sql.ledger();
@@ -117,6 +126,7 @@ private:
     Instant m_now;
     Slice m_slice;
     Tallier m_tallier;
+    Runs m_unasked;
 };
 
 /// The table whose rows stand for deliveries, and its columns that hold the last parts of the key, as text.

@@ -2,6 +2,7 @@
 
 #include "core/base/lists.h"
 #include "core/store/run_reader.h"
+#include "core/store/sql_undo_checks.h"
 
 #include <QMultiHash>
 #include <QSet>
@@ -20,26 +21,79 @@ QString looseKey(const Row& keyCells)
     return key.removeIf([](QChar c) { return c.isMark(); });
 }
 
-Result<QSet<Row>> withDependents(Connection& connection, const LedgerSql& sql, const QList<Row>& identities,
-                                 const QList<Dependent>& dependents, Instant now)
+/// The rows that were found, of which the first `held` are ours to change.
+struct Found {
+    Runs runs;
+    qsizetype held = 0;
+};
+
+QString isRunOrSibling(const LedgerSql& sql, const QList<RunRef>& runs, bool withSiblings = true)
 {
-    const Dialect& dialect = sql.dialect();
-    QStringList reaches;
-    for (const Dependent& dependent : dependents) {
-        QStringList joins;
-        for (const auto& [child, parent] : std::views::zip(dependent.columns, dependent.referenced))
-            joins << "ld_child." + dialect.quote(child) + " = ld_parent." + dialect.quote(parent);
-        reaches << (dependent.hidesRows ? allOf({})
-                                        : "EXISTS (SELECT 1 FROM " + dialect.table(dependent.table) +
-                                              " ld_child WHERE " + allOf(joins) + ')');
+    const bool keyIsIdentity = sql.ledger().identity() == sql.ledger().mapping.key;
+    return anyOf({hasIdentity(sql, listOf(runs, &RunRef::identity)),
+                  keyIsIdentity || !withSiblings ? QString() : hasKeyOf(sql, runs)});
+}
+
+Result<Found> lockRows(Connection& connection, const LedgerSql& sql, const QList<RunRef>& runs, Instant now)
+{
+    const QString locking = sql.dialect().lockingClause();
+    const auto read = [&](Detail detail, const QString& rows) {
+        return RunReader(sql, {detail, runs.size()}, now)
+            .withHolders(Holders::Freshness::Remembered)
+            .all(connection, sql.table() + " WHERE " + rows);
+    };
+    // With no index on the key, a locking read by key would lock its way through the whole table.
+    const bool byKey = locking.isEmpty() || sql.ledger().table.isUnique(sql.ledger().mapping.key);
+    Found found{TRY(read(Detail::Bounded, isRunOrSibling(sql, runs, byKey) + locking))};
+    found.held = found.runs.size();
+    const QSet<Row> wanted = setOf(runs, &RunRef::identity);
+    const auto isWanted = [&](const Run& run) { return wanted.contains(run.identity); };
+    if (locking.isEmpty() || (byKey && found.held == runs.size() && std::ranges::all_of(found.runs, isWanted)))
+        return found;
+
+    const Runs all = TRY(read(Detail::Brief, isRunOrSibling(sql, runs)));
+    const auto siblings = all | std::views::filter(std::not_fn(isWanted)) | std::views::transform(&Run::identity) |
+                          std::ranges::to<QList>();
+    if (!byKey && !siblings.isEmpty())
+        found.runs << TRY(read(Detail::Brief, hasIdentity(sql, siblings) + locking));
+    found.held = found.runs.size();
+    // What the plain read found beyond those is held by someone else, or has only just arrived.
+    QHash<Row, int> ours;
+    for (const Run& run : std::as_const(found.runs))
+        ++ours[run.identity];
+    for (const Run& run : all) {
+        if (--ours[run.identity] < 0)
+            found.runs << run;
     }
-    const Result<Runs> parents =
-        RunReader(sql, {Detail::Brief}, now)
-            .all(connection, sql.table() + " ld_parent WHERE " + allOf({hasIdentity(sql, identities), anyOf(reaches)}));
-    // Where we may not look, there may be rows.
-    if (!parents && parents.error().kind == Error::Kind::Denied)
-        return setOf(identities);
-    return setOf(TRY(parents), &Run::identity);
+    return found;
+}
+
+QList<Standing> standingsAmong(const Ledger& ledger, const QList<RunRef>& runs, const Found& found)
+{
+    const bool uniqueKey = ledger.table.isUnique(ledger.mapping.key);
+    const auto groupOf = [&](const Row& keyCells) { return uniqueKey ? joinKey(keyCells) : looseKey(keyCells); };
+    QMultiHash<Row, qsizetype> byIdentity;
+    QMultiHash<QString, qsizetype> byKey;
+    for (const auto& [index, run] : std::views::enumerate(found.runs)) {
+        byIdentity.insert(run.identity, index);
+        if (!run.keyCells.last().isNull())
+            byKey.insert(groupOf(run.keyCells), index);
+    }
+    return listOf(runs, [&](const RunRef& run) {
+        Standing standing;
+        const QList<qsizetype> matches = byIdentity.values(run.identity);
+        for (const qsizetype index : matches) {
+            standing.matches << found.runs[index];
+            standing.locked |= index >= found.held;
+        }
+        for (const qsizetype index : byKey.values(groupOf(run.keyCells))) {
+            if (matches.contains(index))
+                continue;
+            standing.siblings << found.runs[index];
+            standing.locked |= index >= found.held;
+        }
+        return standing;
+    });
 }
 
 } // namespace
@@ -49,74 +103,38 @@ QString hasIdentity(const LedgerSql& sql, const QList<Row>& identities)
     return sql.dialect().isAmong(sql.columns(sql.ledger().identity()), identities);
 }
 
+QString hasKeyOf(const LedgerSql& sql, const QList<RunRef>& runs)
+{
+    QList<Row> keys = listOf(runs, &RunRef::keyCells);
+    keys.removeIf([](const Row& key) { return key.last().isNull(); }); // Rows with no key have nothing in common.
+    return sql.dialect().isAmong(sql.columns(sql.ledger().mapping.key), keys);
+}
+
 Result<QList<Standing>> readStandings(Connection& connection, const LedgerSql& sql, const QList<RunRef>& runs,
-                                      const StandingsQuery& query, Instant now)
+                                      const StandingsQuery& query, const WriteRights& rights, Instant now)
 {
     if (runs.isEmpty())
         return QList<Standing>();
-    const Ledger& ledger = sql.ledger();
-    QList<Row> identities;
-    QList<Row> keys;
-    for (const RunRef& run : runs) {
-        identities << run.identity;
-        if (!run.keyCells.last().isNull()) // Rows with no key have nothing in common.
-            keys << run.keyCells;
-    }
-    const bool keyIsIdentity = ledger.identity() == ledger.mapping.key;
-    const QString rows =
-        sql.table() + " WHERE " +
-        anyOf({hasIdentity(sql, identities),
-               keyIsIdentity ? QString() : sql.dialect().isAmong(sql.columns(ledger.mapping.key), keys)});
+    Found found{TRY(RunReader(sql, {query.detail, runs.size()}, now)
+                        .withHolders(Holders::Freshness::Now)
+                        .all(connection, sql.table() + " WHERE " + isRunOrSibling(sql, runs, query.withSiblings)))};
+    found.held = found.runs.size();
+    QList<Standing> standings = standingsAmong(sql.ledger(), runs, found);
+    UndoChecks checks(connection, sql, rights, query.purpose, now);
+    TRY(checks.checkCopies(standings));
+    TRY(checks.checkConstraints(standings));
+    TRY(checks.findDependents(runs, standings));
+    return standings;
+}
 
-    const QString locking = query.lock ? sql.dialect().lockingClause() : QString();
-    Runs found = TRY(RunReader(sql, {query.detail, runs.size()}, now)
-                         .withHolders(Holders::Freshness::Now)
-                         .all(connection, rows + locking));
-    const qsizetype held = found.size();
-    // What a plain read finds beyond those is held by someone else, or has only just arrived.
-    const auto allHeld = [&] {
-        const QSet<Row> wanted = setOf(identities);
-        return held == runs.size() && ledger.table.isUnique(ledger.mapping.key) &&
-               std::ranges::all_of(found, [&](const Run& run) { return wanted.contains(run.identity); });
-    };
-    if (!locking.isEmpty() && !allHeld()) {
-        QHash<Row, int> ours;
-        for (const Run& run : found)
-            ++ours[run.identity];
-        for (const Run& run : TRY(RunReader(sql, {Detail::Brief}, now).all(connection, rows))) {
-            if (--ours[run.identity] < 0)
-                found << run;
-        }
-    }
-    QSet<Row> parents;
-    if (!query.dependents.isEmpty())
-        parents = TRY(withDependents(connection, sql, identities, query.dependents, now));
-
-    const bool uniqueKey = ledger.table.isUnique(ledger.mapping.key);
-    const auto groupOf = [&](const Row& keyCells) { return uniqueKey ? joinKey(keyCells) : looseKey(keyCells); };
-    QMultiHash<Row, qsizetype> byIdentity;
-    QMultiHash<QString, qsizetype> byKey;
-    for (qsizetype index = 0; index < found.size(); ++index) {
-        byIdentity.insert(found[index].identity, index);
-        if (!found[index].keyCells.last().isNull())
-            byKey.insert(groupOf(found[index].keyCells), index);
-    }
-    QList<Standing> standings;
-    for (const RunRef& run : runs) {
-        Standing standing{.hasDependents = parents.contains(run.identity)};
-        const QList<qsizetype> matches = byIdentity.values(run.identity);
-        for (const qsizetype index : matches) {
-            standing.matches << found[index];
-            standing.locked |= index >= held;
-        }
-        for (const qsizetype index : byKey.values(groupOf(run.keyCells))) {
-            if (matches.contains(index))
-                continue;
-            standing.siblings << found[index];
-            standing.locked |= index >= held;
-        }
-        standings << standing;
-    }
+Result<QList<Standing>> holdStandings(Connection& connection, const LedgerSql& sql, const Batch& batch,
+                                      const WriteRights& rights, Instant now)
+{
+    QList<Standing> standings =
+        standingsAmong(sql.ledger(), batch.targets, TRY(lockRows(connection, sql, batch.targets, now)));
+    UndoChecks checks(connection, sql, rights, batch.purpose(), now);
+    TRY(checks.checkCopies(standings));
+    TRY(checks.findDependents(batch.targets, standings));
     return standings;
 }
 

@@ -26,6 +26,7 @@ public:
 
     const Ledger& ledger() const override { return m_ledger; }
 
+    void useThresholds(const Thresholds& thresholds) override { m_ledger.thresholds = thresholds; }
     // The writer is never interrupted: a batch is short, and ends by itself.
     void setStop(std::stop_token stop) override { m_reader.setStop(std::move(stop)); }
 
@@ -51,8 +52,9 @@ public:
         // Live claims are the newest, and are passed over on the way to the stuck ones.
         const qint64 batch = query.limit + (query.filter.judgesClaims() ? 500 : 0);
         Runs runs;
+        qint64 taken = 0;
         std::optional<Position> after = query.after;
-        for (qint64 read = batch; read == batch && runs.size() < query.limit;) {
+        for (qint64 read = batch; read == batch && taken < query.limit;) {
             read = 0;
             const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()});
             TRY(reader.each(
@@ -61,8 +63,10 @@ public:
                     run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
                     run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
                     after = run.position;
-                    if (runs.size() < query.limit && m_ledger.passesClaimTests(query.filter, run, time))
-                        runs << std::move(run);
+                    if (taken == query.limit || !m_ledger.passesClaimTests(query.filter, run, time))
+                        return Result<>();
+                    ++taken;
+                    query.take ? query.take(run) : runs.append(std::move(run));
                     return Result<>();
                 }));
         }
@@ -96,8 +100,7 @@ public:
                 allOf({where, last.isEmpty() ? QString() : m_sql.after(order, last, false)}) + m_sql.orderBy(order);
             const auto handOn = [&](const Run& run) {
                 ++read;
-                for (const Cell& cell : run.row)
-                    characters += cell.text.size();
+                characters += charactersIn(run.row);
                 last = run.position.values;
                 return offer(run);
             };
@@ -126,16 +129,14 @@ public:
         return reader.all(m_reader, reader.first(allOf({}), limit));
     }
 
-    Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail, bool withDependents) override
+    Result<QList<Standing>> standings(const QList<RunRef>& runs, const StandingsQuery& query) override
     {
-        StandingsQuery query{detail};
-        if (withDependents)
-            query.dependents = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table)).dependents;
+        const WriteRights rights = query.purpose == Purpose::Look ? WriteRights() : TRY(recentRights());
         const Instant time = TRY(recentClock());
-        constexpr qsizetype atOnce = 2000;
+        constexpr qsizetype atOnce = 10'000;
         QList<Standing> found;
         for (qsizetype first = 0; first < runs.size(); first += atOnce)
-            found << TRY(readStandings(m_reader, m_sql, runs.mid(first, atOnce), query, time));
+            found << TRY(readStandings(m_reader, m_sql, runs.mid(first, atOnce), query, rights, time));
         return found;
     }
 
@@ -151,6 +152,11 @@ public:
     Result<Slice> recount(const KnownClaims& claims, Duration grain) override
     {
         return recountRows(m_reader, m_sql, claims, grain, TRY(recentClock()));
+    }
+
+    Result<DurationsByWorkflow> durations(const DurationQuery& query) override
+    {
+        return readDurations(m_reader, m_sql, query, TRY(recentClock()));
     }
 
     Result<bool> isIndexedByTime() override
@@ -211,10 +217,11 @@ public:
 
     Result<Readiness> readiness(const RepairHeader& header, const QList<Example>& examples) override
     {
-        const WriteRights rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
+        const WriteRights rights = TRY(recentRights());
+        m_previewRights.reset();
         TRY(checkRights(m_ledger, header, rights));
         Readiness readiness{exampleStatements(m_sql, header, examples, TRY(recentClock())), rights.hasTriggers,
-                            rights.mayInsert, rights.seesAllKeys};
+                            rights.mayInsert};
         if (const TableName audit = AuditTable(m_reader, m_ledger.table).name();
             !TRY(m_reader.catalogue().exists(m_reader, audit)))
             readiness.cautions
@@ -225,7 +232,9 @@ public:
     Result<> change(const Batch& batch) override
     {
         TRY(prepareToWrite(batch.header));
-        m_holders.connect(); // Not while rows are held.
+        m_holders.forget();
+        if (m_holders.areLinked() && isJudged(batch.header.action)) // So that n8n is not asked while rows are held.
+            TRY(standings(batch.targets, {}));
         return changeRows(m_writer, m_sql, batch, m_rights);
     }
 
@@ -270,6 +279,14 @@ private:
         return since >= 0s && since < 5s ? m_clock + since : now();
     }
 
+    /// Read once for each preview, which ends with readiness().
+    Result<WriteRights> recentRights()
+    {
+        if (!m_previewRights)
+            m_previewRights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
+        return *m_previewRights;
+    }
+
     /// Once for each repair.
     Result<> prepareToWrite(const RepairHeader& header)
     {
@@ -300,6 +317,7 @@ private:
     Instant m_clockReadAt;
     QString m_preparedFor;
     WriteRights m_rights;
+    std::optional<WriteRights> m_previewRights;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
 #include "core/store/store.h"
 
+#include "core/base/lists.h"
 #include "core/redis/redis_store.h"
-#include "core/store/audit_record.h"
 #include "core/store/sql_store.h"
 
 #include <ranges>
@@ -32,6 +32,78 @@ void takeCutValues(Run& run, const Runs& matches)
     }
 }
 
+/// Reads again, fewer at a time, the rows that were cut only because they were read among many.
+Result<> handOnWhole(Store& store, const QList<RunRef>& runs, Purpose purpose, QList<qsizetype> places,
+                     QList<Standing> standings, const TakeStandings& take)
+{
+    const qsizetype atOnce = std::max<qsizetype>(places.size() / 16, 1);
+    QList<qsizetype> cut;
+    QList<Runs> siblings;
+    if (places.size() > 1) {
+        qsizetype kept = 0;
+        for (qsizetype index = 0; index < places.size(); ++index) {
+            if (std::ranges::any_of(standings[index].matches, &Run::isCut)) {
+                cut << places[index];
+                siblings << standings[index].siblings;
+                continue;
+            }
+            places[kept] = places[index];
+            standings.swapItemsAt(kept++, index);
+        }
+        places.resize(kept);
+        standings.resize(kept);
+    }
+    if (!places.isEmpty())
+        TRY(take(places, std::exchange(standings, {})));
+    for (qsizetype first = 0; first < cut.size(); first += atOnce) {
+        const QList<qsizetype> some = cut.mid(first, atOnce);
+        const QList<RunRef> refs = listOf(some, [&](qsizetype place) { return runs[place]; });
+        QList<Standing> again = TRY(store.standings(refs, {Detail::Bounded, purpose, false}));
+        for (const auto& [index, standing] : std::views::enumerate(again))
+            standing.siblings = siblings[first + index];
+        TRY(handOnWhole(store, runs, purpose, some, std::move(again), take));
+    }
+    return {};
+}
+
+/// Those entries of one repair, with the images that were too long to read among many.
+Result<AuditEntries> withImages(Store& store, AuditEntries entries, qint64 longestRead)
+{
+    AuditQuery query{.repair = entries.first().repair.id, .limit = entries.size()};
+    for (const AuditEntry& entry : std::as_const(entries)) {
+        if (entry.size > longestRead)
+            query.numbers << entry.number;
+    }
+    QHash<qint64, AuditEntry> whole;
+    for (const AuditEntry& entry : query.numbers.isEmpty() ? AuditEntries() : TRY(store.audit(query)))
+        whole.insert(entry.number, entry);
+    for (AuditEntry& entry : entries)
+        entry = whole.value(entry.number, entry);
+    return entries;
+}
+
+Result<QSet<QString>> knownKeys(Store& store, const QStringList& keys)
+{
+    constexpr qsizetype atOnce = 20'000;
+    QSet<QString> known;
+    for (qsizetype first = 0; first < keys.size(); first += atOnce) {
+        const QStringList some = keys.mid(first, atOnce);
+        TRY(store.page({.filter = {.keys = some},
+                        .limit = std::numeric_limits<int>::max(),
+                        .withDuplicates = false,
+                        .take = [&](const Run& run) { known << run.key() << run.bareKey(); }}));
+        const Result<> audited =
+            eachAuditEntry(store, {.keys = some, .withImages = false}, [&](const AuditEntries& entries) {
+                for (const AuditEntry& entry : entries)
+                    known << entry.key << entry.bareKey;
+                return Result<>();
+            });
+        if (!audited && audited.error().kind != Error::Kind::Denied)
+            return fail(audited.error());
+    }
+    return known;
+}
+
 } // namespace
 
 std::unique_ptr<Store> makeStore(const Ledger& ledger, const std::stop_token& stop)
@@ -59,7 +131,7 @@ Result<> eachUncut(Store& store, const Runs& runs, const std::function<Result<>(
         }
         {
             const QList<Standing> again =
-                cut.isEmpty() ? QList<Standing>() : TRY(store.standings(refs, Detail::Bounded));
+                cut.isEmpty() ? QList<Standing>() : TRY(store.standings(refs, {Detail::Bounded}));
             for (const auto& [run, standing] : std::views::zip(cut, again))
                 takeCutValues(*run, standing.matches);
         }
@@ -73,22 +145,49 @@ Result<> eachUncut(Store& store, const Runs& runs, const std::function<Result<>(
     return {};
 }
 
+Result<> eachStanding(Store& store, const QList<RunRef>& runs, Purpose purpose, const TakeStandings& take)
+{
+    // Many, since with no index on the key each read is a scan.
+    constexpr qsizetype atOnce = 10'000;
+    for (qsizetype first = 0; first < runs.size(); first += atOnce) {
+        const QList<RunRef> some = runs.mid(first, atOnce);
+        QList<Standing> standings = TRY(store.standings(some, {Detail::Bounded, purpose}));
+        TRY(handOnWhole(store, runs, purpose, std::views::iota(first, first + some.size()) | std::ranges::to<QList>(),
+                        std::move(standings), take));
+    }
+    return {};
+}
+
 Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take)
 {
     constexpr qint64 mostAtOnce = 5000;
-    constexpr qint64 charactersAtOnce = 8'000'000;
-    for (query.limit = query.withImages ? 2 : mostAtOnce;;) {
-        const AuditEntries entries = TRY(store.audit(query));
-        TRY(take(entries));
-        if (entries.size() < query.limit)
-            return {};
-        query.after = entries.last();
-        qint64 characters = 1;
-        for (const AuditEntry& entry : entries)
-            characters += charactersIn(entry);
-        query.limit =
-            std::clamp<qint64>(query.limit * charactersAtOnce / characters, 1, std::min(query.limit * 16, mostAtOnce));
+    for (qint64 wanted = query.limit; wanted > 0; wanted -= query.limit) {
+        query.limit = std::min(wanted, mostAtOnce);
+        query.longestImages = charactersAtOnce / query.limit;
+        const AuditEntries page = TRY(store.audit(query));
+        const auto lacksImages = [&](const AuditEntry& entry) {
+            return query.withImages && entry.size > query.longestImages;
+        };
+        const bool whole = std::ranges::none_of(page, lacksImages);
+        if (whole)
+            TRY(take(page));
+        for (qsizetype first = 0, end = 0; !whole && first < page.size(); first = end) {
+            qint64 size = page[end++].size;
+            while (end < page.size() && page[end].repair.id == page[first].repair.id &&
+                   (size += page[end].size) <= charactersAtOnce)
+                ++end;
+            TRY(take(TRY(withImages(store, page.sliced(first, end - first), query.longestImages))));
+        }
+        if (page.size() < query.limit)
+            break;
+        query.after = page.last();
     }
+    return {};
+}
+
+KeySource keySourceOf(Store& store)
+{
+    return {store.ledger().mapping.key, std::bind_front(knownKeys, std::ref(store))};
 }
 
 } // namespace ledgerdesk

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/ledger/key_list.h"
 #include "core/store/changes.h"
 #include "core/store/images.h"
 #include "core/store/queries.h"
@@ -17,6 +18,8 @@ public:
     virtual ~Store() = default;
 
     virtual const Ledger& ledger() const = 0;
+    /// From now on, claims are judged by these.
+    virtual void useThresholds(const Thresholds& thresholds) = 0;
     /// See Connection::setStop.
     virtual void setStop(std::stop_token stop) = 0;
     virtual std::stop_token stop() const = 0;
@@ -29,14 +32,15 @@ public:
     virtual Result<> each(const Filter& filter, IdSpan ids, const std::function<Result<>(const Run&)>& take) = 0;
     /// The last rows added, cheaply.
     virtual Result<Runs> recent(qint64 limit) = 0;
-    virtual Result<QList<Standing>> standings(const QList<RunRef>& runs, Detail detail,
-                                              bool withDependents = false) = 0;
+    virtual Result<QList<Standing>> standings(const QList<RunRef>& runs, const StandingsQuery& query) = 0;
 
     /// Nothing if the ledger is empty or has no range column.
     virtual Result<std::optional<IdLayout>> idLayout(qint64 tailRows) = 0;
     virtual Result<Slice> count(const CountQuery& query) = 0;
     /// One tally for each of these rows that is still there, in `claims` or `settled`.
     virtual Result<Slice> recount(const KnownClaims& claims, Duration grain) = 0;
+    /// To the minute, rounded up to the longest in it. Runs that waited for a repair are left out.
+    virtual Result<DurationsByWorkflow> durations(const DurationQuery& query) = 0;
     /// Whether an index finds the runs that were first seen since some time.
     virtual Result<bool> isIndexedByTime() = 0;
     /// Duplicates that are recorded outside the runs' own rows. A tally's `rows` are those that the record covers.
@@ -79,7 +83,16 @@ std::unique_ptr<Store> makeStore(const Ledger& ledger, const std::stop_token& st
 /// that are longer than `longestValue` stay cut.
 Result<> eachUncut(Store& store, const Runs& runs, const std::function<Result<>(const Run&)>& take);
 
-/// Every entry that matches, a page at a time.
+using TakeStandings = std::function<Result<>(const QList<qsizetype>& places, const QList<Standing>&)>;
+
+/// Hands on the standing of each run, with its row as whole as it can be read, a bounded amount at a time. They come in
+/// no set order, each with its place among `runs`.
+Result<> eachStanding(Store& store, const QList<RunRef>& runs, Purpose purpose, const TakeStandings& take);
+
+/// Every entry that matches, up to the query's limit, a bounded amount at a time.
 Result<> eachAuditEntry(Store& store, AuditQuery query, const std::function<Result<>(const AuditEntries&)>& take);
+
+/// Knows the keys in the ledger and in its audit. A key that a release deleted must not pass for a tidier one.
+KeySource keySourceOf(Store& store);
 
 } // namespace ledgerdesk

@@ -3,7 +3,7 @@
 namespace ledgerdesk {
 
 Tallier::Tallier(const Ledger& ledger, Slice& slice, qint64 mostClaims)
-    : m_slice(slice), m_threshold(ledger.threshold.value()), m_mostClaims(mostClaims),
+    : m_slice(slice), m_thresholds(ledger.thresholds), m_mostClaims(mostClaims),
       m_byIdentity(ledger.table.rangeColumn().isEmpty() && !ledger.table.identity().isEmpty())
 {
 }
@@ -12,7 +12,8 @@ void Tallier::add(const Run& run, Instant bucket)
 {
     const bool pending = run.state == State::Pending;
     const Tally tally{.bucket = bucket,
-                      .stuckFrom = pending ? stuckFrom(run.signs, m_threshold) : Instant::max(),
+                      .stuckFrom =
+                          pending ? stuckFrom(run.signs, m_thresholds.of(run.workflow).value()) : Instant::max(),
                       .lastSign = pending ? run.signs.lastSign : std::nullopt,
                       .rows = 1,
                       .duplicates = run.duplicates.value_or(0),

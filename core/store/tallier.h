@@ -20,7 +20,7 @@ private:
     void fold(QList<Tally>& tallies, const Tally& tally);
 
     Slice& m_slice;
-    Duration m_threshold;
+    Thresholds m_thresholds;
     qint64 m_mostClaims;
     bool m_byIdentity;
     QHash<QString, int> m_workflows;

@@ -1,6 +1,7 @@
 #include "core/summary/census.h"
 
 #include "core/store/ranges.h"
+#include "core/summary/measure_thresholds.h"
 
 #include <QMutex>
 #include <QSet>
@@ -87,10 +88,22 @@ Result<> Census::countOutsideRows(Store& store, Summary& summary) const
 
 Result<> Census::countAll(Store& store, const Progress& progress)
 {
+    // On a copy, so that a count which fails or is stopped leaves the old slices and their bounds in step.
+    Census next = *this;
+    TRY(next.countAfresh(store, progress));
+    *this = std::move(next);
+    return {};
+}
+
+Result<> Census::countAfresh(Store& store, const Progress& progress)
+{
+    const bool isWhole = m_summary.scope == Filter();
+    if (!isWhole)
+        TRY(measureThresholds(store));
     const Instant now = TRY(store.now());
     QList<IdSpan> spans = TRY(divideIds(store, m_summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
     m_hasIds = !store.ledger().table.rangeColumn().isEmpty();
-    if (m_tailStart || (!m_hasIds && m_summary.scope == Filter() && TRY(store.isIndexedByTime()))) {
+    if (m_tailStart || (!m_hasIds && isWhole && TRY(store.isIndexedByTime()))) {
         m_tailStart = tailStartAt(now);
         spans << IdSpan();
     }
@@ -100,7 +113,20 @@ Result<> Census::countAll(Store& store, const Progress& progress)
         m_summary.slices.prepend(std::make_shared<Slice>(Slice{.countedAt = Instant::max()}));
         m_summary.findsNewRuns = false;
     }
-    return {};
+    // Only now is it known where a workflow that the newest rows do not show has its done runs.
+    const Thresholds counted =
+        std::exchange(m_summary.thresholds, TRY(measureThresholds(store, {.whole = &m_summary})));
+    return counted.agreesWith(m_summary.thresholds) ? Result<>() : judgeClaimsAgain(store);
+}
+
+Result<> Census::judgeClaimsAgain(Store& store)
+{
+    for (qsizetype index = 1; index < m_summary.slices.size(); ++index) {
+        const Slice& slice = *m_summary.slices[index];
+        if (!std::ranges::all_of(slice.claims, [&](const Tally& claim) { return follows(slice, claim); }))
+            TRY(recountSlice(store, index));
+    }
+    return refresh(store);
 }
 
 Result<> Census::countWithin(Store& store, const QList<IdSpan>& spans)
@@ -116,6 +142,7 @@ Result<Summary> Census::countSpans(Store& store, const QList<IdSpan>& spans, Ins
                     .grain = m_summary.grain,
                     .bounded = m_hasIds && spans.size() > 1,
                     .now = now,
+                    .thresholds = store.ledger().thresholds,
                     .source = store.ledger().mapping.duplicates.source};
     QMutex mutex;
     std::vector<std::shared_ptr<const Slice>> counted(spans.size());

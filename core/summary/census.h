@@ -34,6 +34,8 @@ public:
     Result<> noteChanged(Store& store, const QList<qint64>& ids);
 
 private:
+    Result<> countAfresh(Store& store, const Progress& progress);
+    Result<> judgeClaimsAgain(Store& store);
     CountQuery queryFor(IdSpan ids, qsizetype parts, bool splitByWorkflow) const;
     /// For the slice at that index, which is told from the others by time if not by its ids.
     CountQuery sliceQuery(qsizetype index, IdSpan ids, qsizetype parts, bool splitByWorkflow) const;

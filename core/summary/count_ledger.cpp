@@ -28,7 +28,7 @@ Result<Counted> countLedger(const Ledger& ledger, const Filter& scope, const Zon
         const std::unique_ptr<Store> store = makeStore(opened, stop);
         Census census(scope, grainFor(viewer, opened.naiveZone));
         TRY(census.countAll(*store));
-        return Counted{opened, census.summary()};
+        return Counted{store->ledger(), census.summary()};
     };
     Counted counted = TRY(count(ledger));
     const QStringList words = counted.summary.stateWords();

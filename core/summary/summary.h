@@ -3,6 +3,7 @@
 #include "core/ledger/filter.h"
 #include "core/ledger/mapping.h"
 #include "core/ledger/tally.h"
+#include "core/ledger/threshold.h"
 
 #include <memory>
 
@@ -17,6 +18,7 @@ struct Summary {
     bool bounded = false;                       ///< It has several slices, so its ids are worth using to bound a read.
     bool findsNewRuns = true;                   ///< Or only a recount does, since it takes a scan.
     Instant now;                                ///< By the database's clock, when the newest rows were last read.
+    Thresholds thresholds;                      ///< By which its claims were judged.
 
     DuplicateSource source = DuplicateSource::None;
     std::shared_ptr<const Slice> logged; ///< Duplicates recorded outside the runs' rows.

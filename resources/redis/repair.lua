@@ -1,17 +1,22 @@
--- Compares, audits and changes some keys: all of them, or none. Returns 1, or 0 if a key is not as expected.
--- KEYS[1] is the audit's list. For each further key, ARGV has what is expected there, what is to be there, its
--- time-to-live in milliseconds (-1 for none, or "keep") and its audit entry. What is at a key is given as a type, a
--- count, and that many items: a string's value, or a hash's names and values in turn.
+-- Compares, audits and changes some keys: all of them, or none. Returns 1, or 0 if something is not as expected.
+-- KEYS[1] is the audit's list, and ARGV[1] its expected length, or -1 for any. For each further key, ARGV has what is
+-- expected there, what is to be there, its time-to-live in milliseconds (-1 for none, or "keep"), when its fields expire,
+-- and its audit entry. Three of those are a type, a count, and that many items: a string's value, or names and values in
+-- turn.
 local at = 0
 local function take()
   at = at + 1
   return ARGV[at]
 end
-
 local function shape()
   local found = {type = take()}
   for i = 1, tonumber(take()) do found[i] = take() end
   return found
+end
+local function byName(items)
+  local values = {}
+  for i = 1, #items, 2 do values[items[i]] = items[i + 1] end
+  return values
 end
 
 local function holds(key, expected)
@@ -24,18 +29,39 @@ local function holds(key, expected)
 end
 
 local commands = {}
+local function add(...) table.insert(commands, {...}) end
+
+-- Only the fields that differ are written, since writing one drops its time-to-live.
+local function changeHash(key, old, wanted, expiries)
+  local new = byName(wanted)
+  for i = 1, #wanted, 2 do
+    local field = wanted[i]
+    if old[field] ~= new[field] then
+      add('HSET', key, field, new[field])
+      if expiries[field] then add('HPEXPIREAT', key, expiries[field], 'FIELDS', 1, field) end
+    end
+  end
+  for field in pairs(old) do
+    if not new[field] then add('HDEL', key, field) end
+  end
+end
+
+local auditLength = tonumber(take())
+if auditLength >= 0 and redis.call('LLEN', KEYS[1]) ~= auditLength then return 0 end
 for k = 2, #KEYS do
-  local key, expected, wanted, ttl = KEYS[k], shape(), shape(), take()
+  local key, expected, wanted, ttl, expiries = KEYS[k], shape(), shape(), take(), byName(shape())
   if not holds(key, expected) then return 0 end
   ttl = ttl == 'keep' and redis.call('PTTL', key) or tonumber(ttl)
-  table.insert(commands, {'RPUSH', KEYS[1], take()})
+  add('RPUSH', KEYS[1], take())
   if wanted.type == 'string' then
-    table.insert(commands, {'SET', key, wanted[1]})
+    add('SET', key, wanted[1])
+  elseif wanted.type == 'hash' and expected.type == 'hash' then
+    changeHash(key, byName(expected), wanted, expiries)
   else
-    table.insert(commands, {'DEL', key})
-    for i = 1, #wanted, 2 do table.insert(commands, {'HSET', key, wanted[i], wanted[i + 1]}) end
+    add('DEL', key)
+    changeHash(key, {}, wanted, expiries)
   end
-  if #wanted > 0 and ttl >= 0 then table.insert(commands, {'PEXPIRE', key, string.format('%d', math.max(ttl, 1))}) end
+  if #wanted > 0 and ttl >= 0 then add('PEXPIRE', key, string.format('%d', math.max(ttl, 1))) end
 end
 
 -- A script is never rolled back, so nothing may fail after the first write. That one is to the audit.

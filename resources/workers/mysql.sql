@@ -46,9 +46,15 @@ UPDATE run_ledger SET status = 'done', result = $3, finished_at = UTC_TIMESTAMP(
 WHERE idempotency_key = $1 AND claim_id = $2 AND status = 'pending';
 SELECT ROW_COUNT() = 1 AS accepted;
 
--- ledger/fail: Only if the work did not happen: the next delivery will run.
+-- ledger/fail: Only after an error that proves that the work did not happen: the next delivery will run.
 -- $1 the key, $2 the claim_id, $3 the error.
 UPDATE run_ledger SET status = 'failed', error = $3, finished_at = UTC_TIMESTAMP(6)
+WHERE idempotency_key = $1 AND claim_id = $2 AND status = 'pending';
+SELECT ROW_COUNT() = 1 AS accepted;
+
+-- ledger/note-error: After an error that leaves it open whether the work happened, such as a time-out. The claim stays, for an operator.
+-- $1 the key, $2 the claim_id, $3 the error.
+UPDATE run_ledger SET error = $3
 WHERE idempotency_key = $1 AND claim_id = $2 AND status = 'pending';
 SELECT ROW_COUNT() = 1 AS accepted;
 

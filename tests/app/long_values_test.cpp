@@ -48,6 +48,7 @@ protected:
         const Plan plan = must(planRepair(*store, Action::Release, filter));
         const Report report = must(applyPlan(*store, plan, "why"));
         EXPECT_FALSE(report.stoppedBy) << qPrintable(report.stoppedBy.value_or(Error()).message);
+        EXPECT_EQ(report.count(Outcome::Kind::Changed), plan.changeCount()) << "The preview promised otherwise";
         QStringList found;
         for (qsizetype index = 0; index < plan.steps.size(); ++index) {
             if (report.outcomes[index].kind != Outcome::Kind::Changed)
@@ -87,8 +88,7 @@ TEST_P(LongValues, AmongShortOnesAreListedExportedAuditedAndRestoredWhole)
     const std::unique_ptr<Store> store = db.open();
     const Report released = repairNow(*store, Action::Release, {.stuck = true});
     EXPECT_EQ(db.count("ledger"), 0);
-    EXPECT_THAT(errorOf(planUndo(*store, released.repair, {}, length * 3)), Mentions("in parts"));
-    EXPECT_EQ(must(planUndo(*store, released.repair, {"k0", "k1"}, length * 3)).changeCount(), 2);
+    EXPECT_EQ(must(planUndo(*store, released.repair, {"k0", "k1"})).changeCount(), 2);
     must(applyPlan(*store, must(planUndo(*store, released.repair)), "oops"));
     EXPECT_EQ(db.count("ledger"), 300);
     EXPECT_EQ(db.count("ledger WHERE payload = " + repeated(length)), 4);

@@ -130,6 +130,47 @@ TEST(Secrets, AreMaskedWhereverTheyHide)
     EXPECT_EQ(maskSecrets(R"({"n":1.50,"token":"x","m":2})"), R"({"n":1.50,"token":"[masked]","m":2})");
 }
 
+TEST(Secrets, AreKnownByAnyWayOfNamingThem)
+{
+    for (const QString text :
+         {"API key: hunter22 was refused", "user[password]=hunter22&a=1", "u%5Bx%5D%5Bpassword%5D=hunter22",
+          "Cookie: a=b; sid=hunter22", "Set-Cookie: sid=hunter22; Path=/", R"({"card": {"number": "hunter22"}})",
+          R"({"cards":[{"no":"hunter22"}]})", R"({"Name": "password", "Value": "hunter22"})",
+          R"([{"ParameterValue":{"a":"hunter22"},"ParameterKey":"DbPassword"}])",
+          R"(got {'Value': 'hunter22', 'Name': 'token'})", "<a><ns:Password>hunter22</ns:Password></a>",
+          "'secret' => 'hunter22'", "run --api-key hunter22 -v", "card.number=hunter22"}) {
+        const QString masked = maskSecrets(text);
+        EXPECT_THAT(masked, testing::Not(Mentions("hunter22")));
+        EXPECT_EQ(maskSecrets(masked), masked);
+        EXPECT_THAT(maskSecrets("{\"error\":" + quotedJson(text) + '}'), testing::Not(Mentions("hunter22")));
+    }
+    EXPECT_EQ(maskSecrets("Cookie: a=b; c=d for ORD-1"), "Cookie: [masked] for ORD-1");
+}
+
+TEST(Secrets, AreKnownByTheirShapeUnderAnyName)
+{
+    // Put together here, so that no scanner takes this file for a leak.
+    const QString tail = QString("Zq9x").repeated(9);
+    for (const QString& secret :
+         QStringList{"sk_live_" + tail, "whsec_" + tail, "ghp_" + tail, "xoxb-1-" + tail, "sk-proj-" + tail,
+                     "AKIA" + tail.toUpper().left(16), "eyJhbGciOiJIUzI1NiJ9.eyJzdWIiOiIxIn0." + tail,
+                     "https://hooks.slack.com/services/T0/B0/" + tail, "https://discord.com/api/webhooks/1/" + tail,
+                     "https://api.telegram.org/bot123456789:AA" + tail, "-----BEGIN RSA PRIVATE KEY-----\n" + tail,
+                     "4242424242424242", "5555 5555 5555 4444", "3782-822463-10005"}) {
+        for (const QString& text :
+             QStringList{secret, "Refused " + secret + " 12/29", "{\"note\":" + quotedJson(secret) + '}'})
+            EXPECT_THAT(maskSecrets(text), testing::Not(Mentions(secret.right(8))));
+    }
+    EXPECT_EQ(maskSecrets(R"({"n":4242424242424242})"), R"({"n":"[masked]"})");
+    for (const QString text : {"order 4242424242424242 failed", "ORD-4242424242424242",
+                               R"({"order_number":4242424242424242,"order":{"number":"4242424242424242"}})",
+                               "4242424242424241", "1800000000000000", "pk_live_abcdefghijkl",
+                               "evt_1NG8Du2eZvKYlo2CUI79vXWy", "task-force-for-the-long-winter-nights",
+                               "0.4242424242424242", R"({"name":"Ada","value":"x"})", "Duplicate key: ORD-1"})
+        EXPECT_EQ(maskSecrets(text), text);
+    EXPECT_EQ(maskSecrets("4242424242424242", u"order_id"), "4242424242424242");
+}
+
 TEST(UsersText, StaysTextInSpreadsheetsAndTerminals)
 {
     const auto field = [](const QString& text) {

@@ -7,6 +7,8 @@
 #include <QStringEncoder>
 #include <QUrl>
 
+#include <ranges>
+
 namespace ledgerdesk {
 namespace {
 
@@ -42,7 +44,7 @@ TEST(Addresses, NeverRepeatThePassword)
     for (const QString text :
          {"postgresql://u:hunter2@h:port/d", "postgresql://u:hunter2@h/d?nonsense=1", "oracle://u:hunter2@h/d",
           "mysql://u:hunter2@h", "postgresql://u:hunter2/d", "host=h password=hunter2", "Server=h;Pwd=hunter2;",
-          "u:hunter2@tcp(h:3306)/d", "mysql://u:hunter2@h/d?ssl-mode=VERIFY_IDENTITY"}) {
+          "u:hunter2@tcp(h:3306)/d", "mysql://u:hunter2@h/d?ssl-mode=VERIFY_IDENTIY"}) {
         EXPECT_FALSE(parseAddress(text)) << qPrintable(text);
         EXPECT_THAT(errorOf(parseAddress(text)), testing::Not(Mentions("hunter2")));
     }
@@ -55,17 +57,72 @@ TEST(Addresses, NeverRepeatThePassword)
     });
 }
 
+Result<QStringList> keysIn(const QString& text)
+{
+    return parseKeyList(text, {{"order_id"}});
+}
+
 TEST(KeyLists, GiveTheSameKeysHoweverTheyWereSaved)
 {
     for (const QByteArray& file :
          asPeopleSaveIt("ORD-1\n\n  ORD-é 2\t\t\n\"a,\"\"b\"\"\"\n- ORD-3\n* `ORD-4`\nORD-1;;\n-5\n"))
-        EXPECT_EQ(must(readKeyList(writeScratchFile("keys.txt", file))),
+        EXPECT_EQ(must(readKeyList(writeScratchFile("keys.txt", file)).and_then(keysIn)),
                   (QStringList{"ORD-1", "ORD-é 2", "a,\"b\"", "ORD-3", "ORD-4", "-5"}));
     EXPECT_THAT(errorOf(parseKeyList(" \n\n")), Mentions("no keys"));
     EXPECT_THAT(errorOf(parseKeyList("a\nb\tpending")), Mentions("Line 2"));
-    EXPECT_THAT(errorOf(readKeyList(writeScratchFile("keys.txt", "a\ncaf\xE9s\n"))),
+    EXPECT_THAT(errorOf(readKeyList(writeScratchFile("keys.txt", "a\ncaf\xE9s\n")).and_then(keysIn)),
                 Mentions("Line 2 of the list is not UTF-8"));
     EXPECT_THAT(errorOf(parseKeyList(QString("k\n").repeated(mostKeys + 1))), Mentions("limit"));
+}
+
+TEST(KeyLists, AreTakenFromTheKeyColumnOfATable)
+{
+    for (const char* table : {"note,Order ID\n\"two\nlines, \"\"quoted\"\"\",A-1\n,\nx, A-2 \n",
+                              "sep=;\nkey;n\nA-1;1,5\nA-2;2\n", "Exported today\n\nn\torder_id\n1\tA-1\n2\tA-2",
+                              "order_id\nA-1\nA-2", "{\"key\":\"A-1\",\"n\":1}\n{\"key\":\"A-2\"}\n"}) {
+        for (const QByteArray& file : asPeopleSaveIt(table))
+            EXPECT_EQ(must(readKeyList(writeScratchFile("keys.csv", file)).and_then(keysIn)),
+                      (QStringList{"A-1", "A-2"}))
+                << table;
+    }
+    EXPECT_THAT(errorOf(keysIn("ref,total\nA-1,5\nA-2,6")), Mentions("which column is the key"));
+    EXPECT_THAT(errorOf(keysIn("key,state\n")), Mentions("no keys"));
+}
+
+TEST(KeyLists, NeverNameAnotherKeyThanTheOneThatIsThereAsWritten)
+{
+    checkProperty(300, [] {
+        const QString key = awkward() + "k" + awkward();
+        const auto known = [&](const QStringList&) { return QSet{key, key.trimmed(), QString("k")}; };
+        RC_ASSERT(must(parseKeyList(key + "\r\n", {{"id"}, known})) == QStringList(key));
+    });
+}
+
+TEST(Addresses, NoOptionOfTlsWeakensAnother)
+{
+    const QStringList modes{"prefer", "require", "verify-ca", "verify-full"};
+    const QMap<QString, int> options{{"sslmode=prefer", 0},
+                                     {"ssl=true", 1},
+                                     {"ssl-mode=REQUIRED", 1},
+                                     {"sslmode=no-verify", 1},
+                                     {"ssl-mode=VERIFYCA", 2},
+                                     {"sslmode=verify-ca", 2},
+                                     {"sslMode=VERIFY_IDENTITY", 3},
+                                     {"sslmode=verify-full", 3},
+                                     {R"(ssl={"rejectUnauthorized":true})", 3}};
+    for (const auto& [first, second] : std::views::cartesian_product(options.keys(), options.keys())) {
+        const int strongest = std::max(options[first], options[second]);
+        const QString query = "://u@h/d?" + first + '&' + second;
+        EXPECT_EQ(must(parseAddress("postgres" + query)).options.value("sslmode"), modes[strongest]);
+        EXPECT_EQ(must(parseAddress("mysql" + query)).options.value("ssl-mode"),
+                  (QStringList{{}, "REQUIRED", "VERIFY_CA", "VERIFY_IDENTITY"}[strongest]));
+    }
+    for (const char* url :
+         {"postgres://h/d?sslmode=verify-full&ssl=false", "mysql://h/d?ssl-ca=a&ssl-mode=DISABLED", "rediss://h?ssl=0"})
+        EXPECT_THAT(errorOf(parseAddress(url)), Mentions("both on and off"));
+    EXPECT_THAT(errorOf(parseAddress("postgres://h/d?ssl=maybe")), Mentions("does not know"));
+    EXPECT_THAT(errorOf(parseAddress("postgres://h/d?channel_binding=require&channel_binding=disable")),
+                Mentions("twice"));
 }
 
 // What format 1 looks like. Every later version must still read this very text.
@@ -148,6 +205,8 @@ TEST(LedgerFiles, AMistakeIsNamedWithItsLine)
     EXPECT_THAT(complaint("allow_repairs", "alow_repairs"), Mentions("line 10: \"alow_repairs\" is not a setting"));
     EXPECT_THAT(complaint("= false", "= \"no\""), Mentions("line 10"));
     EXPECT_THAT(complaint("\"kind\"", "kind"), Mentions("line 14"));
+    for (const char* unquoted : {"Ъ", "é", "\"kind\" é"})
+        EXPECT_THAT(complaint("\"kind\"", unquoted), Mentions("line 14"));
 }
 
 TEST(LedgerFiles, AMappedColumnThatHasGoneIsNamedWithItsLine)

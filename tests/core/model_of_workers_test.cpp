@@ -3,6 +3,7 @@
 
 #include <QRandomGenerator>
 #include <QUuid>
+
 #include <future>
 
 namespace ledgerdesk {
@@ -106,7 +107,8 @@ protected:
             if (plan.changes(step))
                 batch.targets << step.run;
         }
-        batch.decide = [](const QList<Standing>& standings, Instant) {
+        batch.decide = [](const Held& held) {
+            const QList<Standing>& standings = held.standings;
             QList<Edit> edits;
             for (qsizetype i = 0; i < standings.size(); ++i) {
                 if (!standings[i].matches.isEmpty() && !standings[i].locked)

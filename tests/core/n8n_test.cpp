@@ -13,6 +13,8 @@
 #include <QUrl>
 #include <QUrlQuery>
 
+#include <future>
+
 namespace ledgerdesk {
 
 namespace {
@@ -90,6 +92,83 @@ TEST_P(N8n, ALiveHolderIsNeverStuckAndASuccessNeedsForce)
     EXPECT_EQ(
         runProgram({"summary", db.address.text(), "--n8n", n8n.db.address.text(), "--json"}).json()["stuck"].toInt(),
         stuck.size());
+}
+
+TEST_P(N8n, ASuccessfulRetryOrSubWorkflowIsUnclear)
+{
+    n8n.add({{1, "crashed"},
+             {2, "canceled"},
+             {3, "success"},
+             {4, "success"},
+             {10, "success", "wf1", 1},
+             {30, "crashed", "parent"},
+             {40, "running", "parent"}});
+    const QString executions = n8n.table("execution_entity");
+    n8n.db.run("UPDATE " + executions + " SET \"retrySuccessId\" = '11' WHERE id = 2;\nUPDATE " + executions +
+               " SET mode = 'integrated' WHERE id IN (3, 4)");
+    for (const int child : {3, 4}) {
+        n8n.db.run(QString(R"(INSERT INTO %1 VALUES (%2, '[{"parentExecution":"1"},{"executionId":"2"},"%3"]'))")
+                       .arg(n8n.table("execution_data"))
+                       .arg(child)
+                       .arg(child * 10));
+    }
+    for (const int execution : {1, 2, 3, 4})
+        claim(QString::number(execution), execution);
+    const Ran ran = runProgram({"release", db.address.text(), "--n8n", n8n.db.address.text(), "--state", "pending",
+                                "--release-by", "delete", "--reason", "why", "--yes"});
+    EXPECT_EQ(db.count("ledger"), 4);
+    EXPECT_THAT(ran.out,
+                testing::AllOf(Mentions("Refused, 3 runs: It is unclear"), testing::Not(Mentions("ark it done"))));
+    EXPECT_EQ(stepFor("1").verdict.permission, Permission::ForcedOnly);
+    EXPECT_EQ(stepFor("4").verdict.reason, Reason::HolderAlive);
+}
+
+TEST_P(N8n, ThatSaysRunningOfClaimsLongSilentIsAFinding)
+{
+    n8n.add({{1, "running"}, {2, "running"}, {3, "waiting"}});
+    claim("young", 2, 1min);
+    claim("waits for a call", 3);
+    const QStringList check{"check", db.address.text(), "--n8n", n8n.db.address.text(), "--json"};
+    EXPECT_THAT(runProgram(check).out, testing::Not(Mentions("silent-holders")));
+    claim("silent", 1);
+    const Ran checked = runProgram(check);
+    EXPECT_EQ(checked.status, 3);
+    EXPECT_THAT(checked.out, testing::AllOf(Mentions("silent-holders"), Mentions("1 claim has been silent")));
+    EXPECT_EQ(stepFor("silent").verdict.permission, Permission::ForcedOnly);
+}
+
+TEST_P(N8n, ThePublishedVersionOfAWorkflowIsTheOneThatIsChecked)
+{
+    const QString faulty =
+        R"([{"name": "Claim", "type": "n8n-nodes-base.postgres", "typeVersion": 2.6, "parameters": )"
+        R"({"query": "SELECT $1, $2", "options": {"queryReplacement": "={{ $json.a }}, {{ $json.b }}"}}}])";
+    n8n.addWorkflow("wf2", "Mended only in its draft");
+    n8n.addWorkflow("wf3", "Broken only in its draft", faulty);
+    n8n.db.run("INSERT INTO " + n8n.table("workflow_history") + " VALUES ('vwf2', '" + faulty +
+               "', '{}'), ('vwf3', '[]', '{}');\nUPDATE " + n8n.table("workflow_entity") +
+               R"( SET "activeVersionId" = 'v' || id)");
+    EXPECT_THAT(runProgram({"check", db.address.text(), "--n8n", n8n.db.address.text(), "--json"}).out,
+                testing::AllOf(Mentions("Mended only"), testing::Not(Mentions("Broken only"))));
+}
+
+TEST(SlowN8n, HoldsUpNoWorker)
+{
+    const Database db(Engine::Postgres);
+    const N8nFixture n8n(Engine::Postgres);
+    db.createLedger();
+    db.addStuck(1);
+    db.run("UPDATE ledger SET execution_id = '1'");
+    n8n.add({{1, "crashed"}});
+    const Ledger ledger = storeFor(n8n.linked(db.definition()))->ledger();
+    const Plan plan = must(planRepair(*makeStore(ledger), Action::Release, Filter{.stuck = true}));
+
+    n8n.db.run("BEGIN;\nLOCK TABLE " + n8n.table("execution_entity"));
+    auto applying = std::async(std::launch::async, [&] { return must(applyPlan(*makeStore(ledger), plan, "why")); });
+    while (db.count("pg_locks WHERE NOT granted") == 0 && applying.wait_for(10ms) != std::future_status::ready) {
+    }
+    EXPECT_TRUE(db.connection->exec("SELECT 1 FROM ledger FOR UPDATE NOWAIT"));
+    n8n.db.run("ROLLBACK");
+    EXPECT_EQ(applying.get().count(Outcome::Kind::Changed), 1);
 }
 
 TEST_P(N8n, IsAskedAgainAtApplyTime)

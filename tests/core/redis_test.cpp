@@ -157,9 +157,9 @@ TEST_P(RedisLedgers, AWorkerThatWritesBetweenTheJudgingAndTheScriptWins)
     addStuck(1);
     const auto store = storeFor(definition());
     const ledgerdesk::Run run = must(store->page({.filter = {.stuck = true}})).first();
-    const auto decide = [&](const QList<Standing>& standings, Instant) {
+    const auto decide = [&](const Held& held) {
         add({{"k0", "done"}});
-        return standings.first().matches.first().state == State::Pending ? QList{Edit()} : QList<Edit>();
+        return held.standings.first().matches.first().state == State::Pending ? QList{Edit()} : QList<Edit>();
     };
     must(store->change({.header = {.id = "r", .releaseBy = ReleaseBy::Delete},
                         .targets = {refOf(run)},

@@ -347,7 +347,7 @@ TEST_P(Repairs, UndoRefusesRowsThatHaveMovedOn)
     repairNow(*store, Action::Release, {.keys = {"k2"}});
     EXPECT_EQ(undo(*store, deleted, {"k3", "typo"}), (Outcomes{{"k3", Reason::None}, {"typo", Reason::KeyNotFound}}));
     EXPECT_EQ(undo(*store, deleted), (Outcomes{{"k0", Reason::KeyTaken},
-                                               {"k1", Reason::IdReused},
+                                               {"k1", Reason::None},
                                                {"k2", Reason::Moved},
                                                {"k3", Reason::AlreadyUndone},
                                                {"k4", Reason::None}}));
@@ -357,7 +357,8 @@ TEST_P(Repairs, UndoRefusesRowsThatHaveMovedOn)
     EXPECT_THAT(plan.notes.first(), Mentions("claimable again"));
     change("k3", "result = 'written since'");
     change("k4", "duplicate_count = 9");
-    EXPECT_EQ(apply(*store, plan), (Outcomes{{"k0", Reason::None}, {"k3", Reason::Moved}, {"k4", Reason::None}}));
+    EXPECT_EQ(apply(*store, plan),
+              (Outcomes{{"k0", Reason::None}, {"k1", Reason::None}, {"k3", Reason::Moved}, {"k4", Reason::None}}));
     EXPECT_EQ(db.count("ledger WHERE status = 'pending' AND duplicate_count = 9"), 1);
 }
 

@@ -80,19 +80,28 @@ TEST(Rules, RowsOfOneKeyAreJudgedTogether)
 
 TEST(Rules, AThresholdBelowWhatHealthyRunsTakeIsAForce)
 {
-    const Circumstances hasty{now, {.set = 1min, .healthy = 10min}};
+    const Circumstances hasty{now, {.set = 1min, .slowest = 10min}};
     EXPECT_EQ(verdicts(runIn(State::Pending, {now - 5min}), hasty), (Verdicts{ForcedOnly, ForcedOnly, ForcedOnly}));
     EXPECT_EQ(verdicts(runIn(State::Pending, {now - 21min}), hasty), (Verdicts{Allowed, Allowed, Allowed}));
-    EXPECT_EQ(verdicts(runIn(State::Pending, {now - 5min}), {now, {.set = 1min, .healthy = 2s}}),
+    EXPECT_EQ(verdicts(runIn(State::Pending, {now - 5min}), {now, {.set = 1min, .slowest = 2s}}),
               (Verdicts{Allowed, Allowed, Allowed}));
 }
 
 TEST(Rules, TheThresholdIsAQuarterHourOrTwiceTheSlowRuns)
 {
-    QList<Duration> took(198, 2s);
-    EXPECT_EQ((Threshold{{}, healthyDuration(took << 9h << 9h)}.value()), 15min);
-    EXPECT_EQ((Threshold{{}, healthyDuration(took << 40min)}.value()), 80min);
-    EXPECT_EQ(healthyDuration({9h, 9h}), std::nullopt);
+    const auto thresholdsOf = [](const DurationsByWorkflow& took) {
+        Thresholds thresholds;
+        thresholds.cover(took);
+        return thresholds;
+    };
+    EXPECT_EQ(thresholdsOf({{"w", {{2s, 198}, {9h, 2}}}}).of("w").value(), 15min);
+    EXPECT_EQ(thresholdsOf({{"w", {{2s, 198}, {9h, 2}, {40min, 1}}}}).of("w").value(), 80min);
+    EXPECT_EQ(thresholdsOf({{"w", {{9h, 2}}}}).of("w").healthy, std::nullopt);
+
+    const Thresholds mixed = thresholdsOf({{"quick", {{1s, 1000}}}, {"slow", {{1h, 10}}}, {"rare", {{1s, 9}}}});
+    EXPECT_EQ(mixed.of("quick").value(), 15min);
+    for (const char* workflow : {"slow", "rare", "unseen"})
+        EXPECT_EQ(mixed.of(workflow).value(), 2h) << workflow;
 }
 
 TEST(Rules, MarkFailedIsNeverEasierThanReleaseAndALaterSignNeverHelps)

@@ -168,9 +168,9 @@ TEST_P(Stores, SlowRunsRaiseTheThresholdButRepairedOnesDoNot)
     db.createLedger();
     db.addStuck(12);
     EXPECT_EQ(repairNow(*db.open(), Action::MarkDone, {.stuck = true}).count(Outcome::Kind::Changed), 12);
-    EXPECT_EQ(db.open()->ledger().threshold.value(), 15min);
+    EXPECT_EQ(db.open()->ledger().thresholds.longest().value(), 15min);
     db.run("DELETE FROM ledgerdesk_audit_ledger;\nUPDATE ledger SET created_at = {ago:3h}, updated_at = {ago:2h}");
-    EXPECT_EQ(db.open()->ledger().threshold.value(), 2h);
+    EXPECT_EQ(db.open()->ledger().thresholds.longest().value(), 2h);
 }
 
 TEST_P(Stores, DuplicatesFromRepeatedRowsAndFromAState)

@@ -198,6 +198,27 @@ TEST_P(Summaries, EqualPlainSqlPastTheCapsOnWorkflowsAndClaims)
     followChanges(60, {.sliceRows = 70, .tailRows = 15, .mostTallies = 100, .mostClaims = 10});
 }
 
+TEST_P(Summaries, ACountThatFailsLeavesNoGap)
+{
+    db.run("DROP TABLE ledger;\nCREATE TABLE ledger (idempotency_key {key} NOT NULL PRIMARY KEY, status {key}, "
+           "created_at bigint)" +
+           db.pick(" WITHOUT ROWID", "", "") + ";\nCREATE INDEX by_time ON ledger (created_at)");
+    // The newest part begins on a whole grain, so with one of a second it has moved on by the next count.
+    QStringList rows;
+    for (int second = 0; second < 900; ++second)
+        rows << QString("('k%1', 'done', %2)").arg(second).arg(millis(localNow() - second * 1s));
+    db.run("INSERT INTO ledger VALUES " + rows.join(", "));
+    const auto store = db.open();
+    Census census({}, 1s);
+    must(census.countAll(*store));
+    QThread::msleep(2100);
+    db.run("ALTER TABLE ledger RENAME COLUMN status TO hidden");
+    EXPECT_FALSE(census.countAll(*store));
+    db.run("ALTER TABLE ledger RENAME COLUMN hidden TO status");
+    must(census.refresh(*store));
+    EXPECT_EQ(figuresOf(census.summary(), {}, {}).total.runs, rows.size());
+}
+
 TEST_P(Summaries, WithNoIntegerIdFollowClaimsAndWhatAnIndexFinds)
 {
     for (const bool indexed : {false, true}) {

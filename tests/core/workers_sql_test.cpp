@@ -144,6 +144,14 @@ TEST_P(WorkersSql, TheSameInputTwiceHasOneEffectAndDoesNotMakeAClaimYounger)
     EXPECT_THAT(must(open()->page({.filter = {.stuck = true}})), testing::IsEmpty());
 }
 
+TEST_P(WorkersSql, AnErrorThatProvesNothingKeepsTheClaim)
+{
+    Worker worker(setup);
+    EXPECT_TRUE(worker.accepts("note-error", {"a", worker.claim("a"), "Timeout"}));
+    EXPECT_EQ(worker.claim("a"), "");
+    EXPECT_EQ(db.count("run_ledger WHERE status = 'pending' AND error = 'Timeout'"), 1);
+}
+
 TEST_P(WorkersSql, FiftyAtOnceHaveOneEffectForEachKey)
 {
     Worker first(setup);

@@ -170,7 +170,8 @@ TEST(RealN8n, RunsTheShippedWorkflowsOnceForEachKeyAndRecoversFromACrash)
     db.run("CREATE TABLE effects (key text);\nCREATE TABLE hangs (key text);\nINSERT INTO hangs VALUES ('crash')");
     db.run("CREATE FUNCTION work(k text) RETURNS void LANGUAGE plpgsql AS $$ BEGIN "
            "IF EXISTS (SELECT FROM hangs WHERE key = k) THEN PERFORM pg_sleep(600); END IF; "
-           "IF k IN ('declined', 'long declined') THEN RAISE 'Card declined'; END IF; INSERT INTO effects VALUES (k); "
+           "IF k IN ('declined', 'long declined') THEN RAISE 'NOT DONE - Card declined'; END IF; "
+           "IF k LIKE '%timed out' THEN RAISE 'Timed out'; END IF; INSERT INTO effects VALUES (k); "
            "END $$");
     const auto ledgerdesk = [&](const QString& command, const QStringList& more) {
         return runProgram(
@@ -218,6 +219,12 @@ TEST(RealN8n, RunsTheShippedWorkflowsOnceForEachKeyAndRecoversFromACrash)
     }
     EXPECT_EQ(db.count("run_ledger WHERE error LIKE '%Card declined%'"), 2);
 
+    for (const auto& [webhook, key] : {std::pair{"once-per-key", "timed out"}, {"long-work", "long timed out"}})
+        n8n.deliver(webhook, key);
+    N8nProcess::until([&] { return db.count("run_ledger WHERE error LIKE '%Timed out%'") == 2; }, "the errors");
+    EXPECT_EQ(db.count("run_ledger WHERE status = 'pending'"), 2);
+    db.run("DELETE FROM run_ledger WHERE status = 'pending'");
+
     const QStringList release{"--key", "crash", "--reason", "n8n was killed", "--yes"};
     const auto holder = [&] {
         return ledgerdesk("list", {"--key", "crash"}).json()[0]["execution"]["status"].toString();
@@ -229,6 +236,7 @@ TEST(RealN8n, RunsTheShippedWorkflowsOnceForEachKeyAndRecoversFromACrash)
     EXPECT_EQ(ledgerdesk("release", release).status, 3);
 
     n8n.crash();
+    EXPECT_THAT(ledgerdesk("check", {}).out, Mentions("silent-holders"));
     db.run("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE wait_event = 'PgSleep';\nDELETE FROM hangs");
     n8n.start();
     N8nProcess::until([&] { return holder() == "crashed"; }, "the crash to show");
@@ -239,6 +247,53 @@ TEST(RealN8n, RunsTheShippedWorkflowsOnceForEachKeyAndRecoversFromACrash)
     n8n.deliver("once-per-key", "crash");
     untilStatus("crash", "done");
     EXPECT_EQ(db.count("effects WHERE key = 'crash'"), 1);
+
+    // A sub-workflow claims, and its parent then fails. The parent's draft has a fault that was never published.
+    const auto publish = [&](const QString& name, const QJsonArray& nodes) {
+        QJsonObject connections;
+        for (qsizetype next = 1; next < nodes.size(); ++next)
+            connections[nodes[next - 1]["name"].toString()] =
+                QJsonDocument::fromJson(QString(R"({"main": [[{"node": "%1", "type": "main", "index": 0}]]})")
+                                            .arg(nodes[next]["name"].toString())
+                                            .toUtf8())
+                    .object();
+        const QString id =
+            n8n.post(
+                   "/api/v1/workflows",
+                   {{"name", name}, {"nodes", nodes}, {"connections", connections}, {"settings", QJsonObject()}})["id"]
+                .toString();
+        n8n.post("/api/v1/workflows/" + id + "/activate", {});
+        return id;
+    };
+    const auto node = [](const QString& type, double version, const QJsonObject& parameters) {
+        return QJsonObject{{"name", type},
+                           {"type", "n8n-nodes-base." + type},
+                           {"typeVersion", version},
+                           {"position", QJsonArray{0, 0}},
+                           {"parameters", parameters}};
+    };
+    const QJsonArray shipped = finished(scratchPath("workflows/once-per-key.json"), credential)["nodes"].toArray();
+    const QString child =
+        publish("Claims", {node("executeWorkflowTrigger", 1.1, {{"inputSource", "passthrough"}}), shipped[1]});
+    const QString parent = publish("Calls", {node("webhook", 2, {{"httpMethod", "POST"}, {"path", "calls"}}),
+                                             node("executeWorkflow", 1, {{"workflowId", child}}),
+                                             node("stopAndError", 1, {{"errorMessage", "Died"}})});
+    N8nProcess::until([&] { return N8nProcess::answer(n8n.send("/webhook/calls", {{"orderId", "sub"}})).has_value(); },
+                      "the parent");
+    N8nProcess::until(
+        [&] {
+            return own.count("execution_entity WHERE status = 'error' AND \"workflowId\" = " + own.text(parent)) == 1;
+        },
+        "its failure");
+    db.run("UPDATE run_ledger SET created_at = {ago:9h}, claimed_at = {ago:9h} WHERE status = 'pending'");
+    EXPECT_THAT(ledgerdesk("release", {"--key", "sub", "--reason", "why"}).out,
+                testing::AllOf(Mentions("It is unclear"), Mentions("Called by")));
+    const QJsonObject faulty = node(
+        "postgres", 2.6,
+        {{"query", "SELECT $1, $2"}, {"options", QJsonObject{{"queryReplacement", "={{ $json.a }}, {{ $json.b }}"}}}});
+    own.run("UPDATE workflow_entity SET nodes = " +
+            own.text(QJsonDocument(QJsonArray{faulty}).toJson(QJsonDocument::Compact)) +
+            " WHERE id = " + own.text(parent));
 
     EXPECT_THAT(must(checkHealth(must(discoverMemory({.address = own.address})), {})).findings, testing::IsEmpty());
     for (const Candidate& candidate : must(listTables(own.address)))

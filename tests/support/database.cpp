@@ -115,7 +115,7 @@ void Database::addTrigger(const QString& event, const QString& condition, const 
                               .arg(name, event, condition, body)));
 }
 
-Address Database::addRole(const QString& privileges) const
+Address Database::addRole(const QString& privileges, bool seesForeignKeys) const
 {
     Address role = address;
     role.user = freshName("role");
@@ -123,6 +123,8 @@ Address Database::addRole(const QString& privileges) const
     run(pick("", "CREATE ROLE %1 LOGIN PASSWORD '%2'", "CREATE USER %1 IDENTIFIED BY '%2'")
             .arg(role.user, role.password));
     run("GRANT " + privileges + " ON ledger TO " + role.user);
+    if (engine() == Engine::Mysql && seesForeignKeys)
+        run("GRANT REFERENCES ON *.* TO " + role.user);
     return role;
 }
 

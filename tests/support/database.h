@@ -46,7 +46,7 @@ public:
     /// A trigger that runs one statement. In it, {reject} fails the change.
     void addTrigger(const QString& event, const QString& condition, const QString& statement) const;
     /// Someone who may connect with the password "pass/w@rd", and has these privileges on `ledger`.
-    Address addRole(const QString& privileges) const;
+    Address addRole(const QString& privileges, bool seesForeignKeys = true) const;
 
     Definition definition(std::optional<ReleaseBy> releaseBy = ReleaseBy::Delete,
                           const QString& table = "ledger") const;

@@ -13,9 +13,10 @@ N8nFixture::N8nFixture(Engine engine) : db(engine), m_prefix(db.pick("", "flows.
         db.run("CREATE SCHEMA flows");
     db.run(
         QString(
-            R"(CREATE TABLE %1execution_entity (id integer PRIMARY KEY, "workflowId" text, status text, "retryOf" varchar(20), "stoppedAt" {time}, "deletedAt" {time}, "waitTill" {time});
+            R"(CREATE TABLE %1execution_entity (id integer PRIMARY KEY, "workflowId" text, status text, "retryOf" varchar(20), "stoppedAt" {time}, "deletedAt" {time}, "waitTill" {time}, mode text, "retrySuccessId" varchar(20));
 CREATE TABLE %1execution_data ("executionId" integer PRIMARY KEY, data text);
-CREATE TABLE %1workflow_entity (id text PRIMARY KEY, name text, nodes json, connections json, "staticData" json, "updatedAt" {time});
+CREATE TABLE %1workflow_entity (id text PRIMARY KEY, name text, nodes json, connections json, "staticData" json, "updatedAt" {time}, "activeVersionId" text);
+CREATE TABLE %1workflow_history ("versionId" text, nodes json, connections json);
 CREATE TABLE %1processed_data ("workflowId" text, context text, value text, "updatedAt" {time});
 CREATE TABLE %1data_table (id text PRIMARY KEY, name text, "updatedAt" {time}))")
             .arg(m_prefix));
@@ -48,7 +49,7 @@ void N8nFixture::addWorkflow(const QString& id, const QString& name, const QStri
                              textsOf(QStringList{id, name, nodes, QJsonDocument(connections).toJson(), staticData},
                                      [&](const QString& value) { return db.text(value); })
                                  .join(", ") +
-                             ", NULL)"));
+                             ", NULL, NULL)"));
 }
 
 void N8nFixture::addHistory(const QString& workflowId, const QString& context, const QString& value) const

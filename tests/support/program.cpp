@@ -5,7 +5,14 @@
 
 namespace ledgerdesk {
 
-Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& environment)
+namespace {
+
+QStringList commandFor(const QStringList& arguments)
+{
+    return QStringList(qEnvironmentVariable("LEDGERDESK_PROGRAM", LEDGERDESK_PROGRAM)) + arguments;
+}
+
+Ran run(const QStringList& command, const QMap<QString, QString>& environment)
 {
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     variables.remove("QT_QPA_PLATFORM");
@@ -14,11 +21,23 @@ Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& envir
     QProcess process;
     process.setProcessEnvironment(variables);
     process.setStandardInputFile(QProcess::nullDevice());
-    process.start(qEnvironmentVariable("LEDGERDESK_PROGRAM", LEDGERDESK_PROGRAM), arguments);
+    process.start(command.first(), command.sliced(1));
     if (!process.waitForFinished(600'000) || process.exitStatus() != QProcess::NormalExit)
         throw std::runtime_error("ledgerdesk did not end normally: " + process.readAllStandardError().toStdString());
     return {process.exitCode(), QString::fromUtf8(process.readAllStandardOutput()),
             QString::fromUtf8(process.readAllStandardError())};
+}
+
+} // namespace
+
+Ran runProgram(const QStringList& arguments, const QMap<QString, QString>& environment)
+{
+    return run(commandFor(arguments), environment);
+}
+
+Ran runProgramIn(const QString& script, const QStringList& arguments)
+{
+    return run(QStringList{"bash", "-c", script, "bash"} + commandFor(arguments), {});
 }
 
 QString readFile(const QString& path)

@@ -96,6 +96,10 @@ void Relay::serve(int client, const std::stop_token& stop)
         if (const std::optional<Trap> trap = spring(sent, primed)) {
             if (trap->cut == Cut::BeforeClientHearsBack && forward(server, sent))
                 receive(server);
+            for (pollfd end{client, POLLIN}; trap->cut == Cut::GoSilent && !stop.stop_requested();) {
+                if (poll(&end, 1, 10) > 0 && receive(client).isEmpty())
+                    break;
+            }
             m_down = trap->stayDown;
             break;
         }

@@ -21,7 +21,8 @@ public:
     /// While it is down, every connection is cut.
     void setDown(bool down) { m_down = down; }
 
-    enum class Cut { BeforeServerSeesIt, BeforeClientHearsBack };
+    /// GoSilent leaves the connection open, and passes nothing more either way.
+    enum class Cut { BeforeServerSeesIt, BeforeClientHearsBack, GoSilent };
     /// Cuts the next connection that sends `statement` after it has sent `prelude`.
     void cutAt(const QByteArray& prelude, const QByteArray& statement, Cut cut, bool stayDown = false);
 

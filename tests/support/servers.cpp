@@ -131,15 +131,18 @@ private:
 
 class Redis : public Certified {
 public:
-    Redis() : Certified("redis", SIGKILL) {}
+    Redis(const char* account, QString executable) : Certified(account, SIGKILL), m_program(std::move(executable)) {}
 
     Address address() const override { return {Engine::Redis, "0", "127.0.0.1", QString::number(m_port)}; }
 
 protected:
     QStringList command() const override
     {
-        return {program("redis-server"), "--bind", "127.0.0.1", "--port", QString::number(m_port), "--save", ""};
+        return {m_program, "--bind", "127.0.0.1", "--port", QString::number(m_port), "--save", ""};
     }
+
+private:
+    QString m_program;
 };
 
 bool answers(const Address& address)
@@ -297,9 +300,17 @@ QStringList tlsArguments(Engine engine)
 
 std::unique_ptr<Server> startRedis(const QStringList& extraArguments)
 {
-    auto server = std::make_unique<Redis>();
+    auto server = std::make_unique<Redis>("redis", program("redis-server"));
     server->start(extraArguments);
     return server;
+}
+
+std::unique_ptr<Server> startNewRedis()
+{
+    if (qEnvironmentVariableIsEmpty("LEDGERDESK_NEW_REDIS"))
+        giveUp("LEDGERDESK_NEW_REDIS must name a redis-server of 7.4 or later, as it does under ./dev test");
+    // It lies in the user's cache, which no other account can reach.
+    return started(std::make_unique<Redis>("root", qEnvironmentVariable("LEDGERDESK_NEW_REDIS")));
 }
 
 std::unique_ptr<Server> startStandby()

@@ -55,6 +55,8 @@ QStringList tlsArguments(Engine engine);
 
 /// Its arguments may name "server.crt" and "server.key".
 std::unique_ptr<Server> startRedis(const QStringList& extraArguments = {});
+/// One in which the fields of a hash can expire.
+std::unique_ptr<Server> startNewRedis();
 std::unique_ptr<Server> startStandby();
 /// In transaction mode, in front of that database of the shared PostgreSQL.
 std::unique_ptr<Server> startPgBouncer(const QString& database);

@@ -10,7 +10,8 @@
 
 namespace ledgerdesk {
 
-KeyField::KeyField(const QString& placeholder, const char* name) : m_placeholder(placeholder)
+KeyField::KeyField(const QString& placeholder, const char* name, std::function<Ledger()> table)
+    : m_placeholder(placeholder), m_table(std::move(table))
 {
     setObjectName(name);
     setAccessibleName(placeholder);
@@ -40,6 +41,7 @@ void KeyField::keyPressEvent(QKeyEvent* event)
     if (event->key() == Qt::Key_Down) {
         emit left();
     } else if (event->key() == Qt::Key_Escape) {
+        m_reading.reset();
         setText({});
         emit escaped();
     } else if (!event->matches(QKeySequence::Paste) || !takeList(QApplication::clipboard()->text())) {
@@ -51,12 +53,17 @@ bool KeyField::takeList(const QString& text)
 {
     if (!text.trimmed().contains('\n') && !text.trimmed().contains('\r'))
         return false;
-    const Result<QStringList> keys = parseKeyList(text);
+    m_reading = std::make_unique<Lane>(m_table());
+    m_reading->enqueue(
+        this, [text](Job& job) { return parseKeyList(text, keySourceOf(job.store())); },
+        [this](const Result<QStringList>& keys) {
+            m_reading.reset();
+            if (keys)
+                emit listPasted(*keys);
+            else
+                emit failed(keys.error().message);
+        });
     setText({}); // Last, since `text` may be the field's own.
-    if (keys)
-        emit listPasted(*keys);
-    else
-        emit failed(keys.error().message);
     return true;
 }
 

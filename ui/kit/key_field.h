@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/session/lane.h"
+
 #include <QLineEdit>
 
 namespace ledgerdesk {
@@ -8,7 +10,8 @@ namespace ledgerdesk {
 class KeyField : public QLineEdit {
     Q_OBJECT
 public:
-    KeyField(const QString& placeholder, const char* name);
+    /// A pasted list is read against the keys of whichever table `table` gives.
+    KeyField(const QString& placeholder, const char* name, std::function<Ledger()> table);
 
     /// Stands for the list while the field is empty.
     void showList(const QStringList& keys);
@@ -30,6 +33,8 @@ private:
     bool takeList(const QString& text);
 
     QString m_placeholder;
+    std::function<Ledger()> m_table;
+    std::unique_ptr<Lane> m_reading;
 };
 
 } // namespace ledgerdesk

@@ -21,8 +21,15 @@ StatusLine::StatusLine(Session& session)
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_progress->setFixedWidth(140);
     setFixedHeight(m_stop->sizeHint().height());
-    setContent(this, row({Grow{m_text}, m_progress, m_stop,
-                          newLabel(tr("Stuck after %1  ·").arg(ledger.threshold.describe()), Look::Muted), link}));
+    QLabel* threshold = newLabel({}, Look::Muted, "threshold");
+    const auto showThreshold = [threshold, &thresholds = ledger.thresholds] {
+        threshold->setText(tr("Stuck after %1  ·").arg(thresholds.describe()));
+        threshold->setToolTip(thresholds.isUniform() ? QString()
+                                                     : asToolTip(thresholds.describe(thresholds.healthy.keys())));
+    };
+    showThreshold();
+    connect(&session, &Session::summaryChanged, this, showThreshold);
+    setContent(this, row({Grow{m_text}, m_progress, m_stop, threshold, link}));
     connect(m_stop, &QPushButton::clicked, this, [this] { m_session.live().cancelCount(); });
     connect(&session, &Session::summaryChanged, this, &StatusLine::showStatus);
     connect(&session, &Session::viewChanged, this, &StatusLine::showStatus);

@@ -18,7 +18,7 @@ namespace {
 QString countsText(const Counted& counted)
 {
     const Counts counts = figuresOf(counted.summary, {}, {}).total;
-    QStringList parts{tr("Stuck %1 (after %2)").arg(formatCount(counts.stuck), counted.ledger.threshold.describe())};
+    QStringList parts{tr("Stuck %1 (after %2)").arg(formatCount(counts.stuck), counted.ledger.thresholds.describe())};
     for (const State state : valuesOf<State>()) {
         if (state < State::Queued || counts.of(state) > 0)
             parts << labelOf(state) + ' ' + formatCount(counts.of(state));

@@ -16,6 +16,11 @@ namespace {
 
 constexpr qsizetype mostRanked = 20;
 
+Rank::Figure spanFigure(Duration span)
+{
+    return {formatAge(span), static_cast<double>(span.count())};
+}
+
 Rank::Figure rateFigure(std::optional<double> rate)
 {
     return rate ? Rank::Figure{formatPercent(*rate), *rate} : Rank::Figure{QChar(0x2013), -1};
@@ -30,10 +35,10 @@ OverviewPage::OverviewPage(Session& session, QWidget* parent)
       m_error(new Banner("overviewError")), m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
       m_rateChart(new TimeChart(ChartData::Kind::DuplicateRate, "rateChart")),
       m_states(new RankCard(tr("States"), {tr("State"), tr("Runs")}, "states")),
-      m_workflows(new RankCard(
-          tr("Workflows"),
-          {tr("Workflow"), tr("Runs"), tr("Failure rate"), tr("Duplicate rate"), tr("Stuck"), tr("Oldest claim")},
-          "workflows")),
+      m_workflows(new RankCard(tr("Workflows"),
+                               {tr("Workflow"), tr("Runs"), tr("Failure rate"), tr("Duplicate rate"), tr("Stuck"),
+                                tr("Stuck after"), tr("Oldest claim")},
+                               "workflows")),
       m_ages(new RankCard(tr("Pending claims by age"), {tr("Silent for"), tr("Claims")}, "ages")),
       m_keys(new RankCard(tr("Most duplicated keys"), {tr("Key"), tr("Duplicates")}, "duplicatedKeys")),
       m_errors(new RankCard(tr("Commonest errors"), {tr("Error"), tr("Runs")}, "errors"))
@@ -214,13 +219,14 @@ void OverviewPage::showWorkflows(const QList<WorkflowCounts>& workflows)
     for (const WorkflowCounts& workflow : workflows) {
         const Counts& counts = workflow.counts;
         const std::optional<Instant> oldest = workflow.oldestClaim;
+        const Duration threshold = m_session.ledger().thresholds.of(workflow.name).value();
         ranks << Rank{workflow.label(),
                       {countFigure(counts.runs),
                        rateFigure(counts.failureRate()),
                        rateFigure(counts.duplicateRate()),
                        {formatCount(counts.stuck), static_cast<double>(counts.stuck), counts.stuck > 0},
-                       oldest ? Rank::Figure{formatAge(now - *oldest), static_cast<double>((now - *oldest).count())}
-                              : rateFigure({})},
+                       spanFigure(threshold),
+                       oldest ? spanFigure(now - *oldest) : rateFigure({})},
                       m_session.filter().scope()};
         ranks.last().runs.workflow = workflow.name;
     }

@@ -30,9 +30,10 @@ constexpr qsizetype mostListed = 5000;
 
 RepairsPage::RepairsPage(Session& session, QWidget* parent)
     : Page(parent), m_session(session), m_lane(std::make_unique<Lane>(session.ledger())),
-      m_source(newChoice(tr("Table"), "auditTable")), m_model(new HistoryModel(this)),
+      m_imageLane(std::make_unique<Lane>(session.ledger())), m_source(newChoice(tr("Table"), "auditTable")),
+      m_model(new HistoryModel(this)),
       m_search(new KeyField(tr("Search by key, reason, operator, workflow or repair id, or paste a list of keys"),
-                            "auditSearch")),
+                            "auditSearch", [this] { return table(); })),
       m_error(new Banner("auditError")),
       m_table(new ListView(m_model, {ListView::widthOfTimes(), 170, 170, 200, 100, 100}, "audit")),
       m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
@@ -114,6 +115,8 @@ const Ledger& RepairsPage::table() const
 void RepairsPage::switchTable()
 {
     m_lane = std::make_unique<Lane>(table());
+    m_imageLane = std::make_unique<Lane>(table());
+    m_shownEntry.clear();
     m_model->setItems({});
     load({});
 }
@@ -242,20 +245,35 @@ void RepairsPage::showSelection()
                                                                   : tr("Undo the %1 of this repair…").arg(some));
 
     m_totals->follow(table(), entry);
-    showImages(entry);
+    loadImages(entry);
 }
 
-void RepairsPage::showImages(const AuditEntry& entry)
+void RepairsPage::loadImages(const AuditEntry& entry)
 {
     const QString shown = QString("%1 %2 %3").arg(entry.repair.id).arg(entry.number).arg(m_reveal->isChecked());
     if (std::exchange(m_shownEntry, shown) == shown)
         return;
+    m_images->clear();
+    m_imageLane->replace(
+        this,
+        [query = AuditQuery{.repair = entry.repair.id, .numbers = {entry.number}}](Job& job) {
+            return job.store().audit(query);
+        },
+        [this](const Result<AuditEntries>& entries) {
+            if (entries)
+                return showImages(entries->value(0));
+            m_shownEntry.clear();
+            m_error->say(Banner::Tone::Error, entries.error().message);
+        });
+}
+
+void RepairsPage::showImages(const AuditEntry& entry)
+{
     const Ledger& ledger = table();
     const Image present = entry.subject();
     QStringList names =
         textsOf(ledger.table.columns, [](const Column& column) { return column.name; }) + present.keys();
     names.removeDuplicates();
-    m_images->clear();
     for (const QString& name : names) {
         if (!present.contains(name))
             continue;

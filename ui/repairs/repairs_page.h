@@ -43,6 +43,8 @@ private:
     void switchTable();
     const Ledger& table() const;
     void showSelection();
+    /// The list holds no rows, which may be of any size.
+    void loadImages(const AuditEntry& entry);
     void showImages(const AuditEntry& entry);
     /// The first selected entry that can still be undone, or else the first. Null if none is selected.
     const AuditEntry* leadingEntry() const;
@@ -52,6 +54,7 @@ private:
     Session& m_session;
     QList<Ledger> m_tables; ///< The ledger, and then the tables of state.
     std::unique_ptr<Lane> m_lane;
+    std::unique_ptr<Lane> m_imageLane;
     QComboBox* m_source;
     QString m_followed; ///< The table whose repair was last turned to.
     Pace m_pace{0.01, 3s};

@@ -37,7 +37,7 @@ void StepModel::show(const Plan& plan, const std::optional<Report>& report)
             const bool changes = group.reason == Reason::None;
             m_groups << Group{(changes ? tr("Will change: %1") : tr("Refused: %1"))
                                   .arg(changes ? m_plan.counted(group.steps) : m_plan.counted(group.steps.size())),
-                              explain(group.reason), changes, group.steps};
+                              group.why, changes, group.steps};
         }
     }
     for (Group& group : m_groups)

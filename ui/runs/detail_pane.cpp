@@ -104,6 +104,8 @@ QString DetailPane::statusOf(const Run& run) const
     if (run.state == State::Pending)
         parts.first() += run.signs.lastSign ? tr(": silent for %1").arg(formatAge(now - *run.signs.lastSign))
                                             : tr(": its claim time is unknown");
+    if (run.state == State::Pending && !ledger.thresholds.isUniform())
+        parts << tr("stuck after %1").arg(formatAge(ledger.thresholds.of(run.workflow).value()));
     if (run.state == State::Pending && run.signs.leaseEnd)
         parts << (*run.signs.leaseEnd > now ? tr("lease runs for another %1") : tr("lease ended %1 ago"))
                      .arg(formatAge(std::chrono::abs(*run.signs.leaseEnd - now)));

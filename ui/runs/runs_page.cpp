@@ -82,8 +82,8 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     connect(&m_lookAgain, &QTimer::timeout, this, &RunsPage::onScroll);
     connect(&m_window, &RunWindow::changed, this, &RunsPage::showRuns);
     connect(&session, &Session::viewChanged, this, &RunsPage::showView);
-    connect(&session, &Session::zoneChanged, this,
-            [this] { m_model->setContext(m_session.ledger(), m_session.zone()); });
+    for (const auto signal : {&Session::zoneChanged, &Session::thresholdsChanged})
+        connect(&session, signal, this, [this] { m_model->setContext(m_session.ledger(), m_session.zone()); });
 
     showRuns(true);
 }
@@ -251,7 +251,7 @@ QString RunsPage::whyEmpty() const
                                                   : tr("This ledger has no runs yet. They appear here as they arrive.");
     if (filter == Filter{.stuck = true})
         return tr("Nothing is stuck: no claim has been silent for over %1.")
-            .arg(formatAge(m_session.ledger().threshold.value()));
+            .arg(m_session.ledger().thresholds.describe());
     Filter others = filter;
     others.keys.clear();
     others.search.clear();

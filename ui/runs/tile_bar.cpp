@@ -128,7 +128,11 @@ void TileBar::showView()
     const QString partly = view.complete ? QString() : tr("counted so far");
     const auto remark = [&](const QString& text) { return partly.isEmpty() ? text : partly; };
 
-    const QString threshold = tr("silent over %1").arg(formatAge(ledger.threshold.value()));
+    const Thresholds& thresholds = ledger.thresholds;
+    const Threshold own = view.filter.workflow ? thresholds.of(*view.filter.workflow) : thresholds.longest();
+    const QString threshold = view.filter.workflow || thresholds.isUniform()
+                                  ? tr("silent over %1").arg(formatAge(own.value()))
+                                  : tr("silent too long");
     m_stuck->present(formatCount(view.stuck),
                      remark(ledger.mapping.states.isEmpty() ? tr("no states recorded")
                             : view.filter.hasTimeRange()    ? tr("%1, all time").arg(threshold)

@@ -1,3 +1,4 @@
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/sql/connection.h"
 
@@ -35,6 +36,54 @@ QStringList labelsOf(const QString& declared)
 QString schemaOf(Connection& connection, const TableName& name)
 {
     return connection.dialect().text(name.schema.isEmpty() ? connection.address().database : name.schema);
+}
+
+/// Whether InnoDB's own list, which takes the PROCESS privilege, has only so many foreign keys to the table.
+bool innodbKnowsOnly(Connection& connection, const TableName& table, qsizetype dependents)
+{
+    static const QRegularExpression spelledAsItIs(R"(\A\w+/\w+\z)");
+    const QString name = (table.schema.isEmpty() ? connection.address().database : table.schema) + '/' + table.name;
+    return spelledAsItIs.match(name).hasMatch() &&
+           std::ranges::any_of(std::array{"innodb_sys_foreign", "innodb_foreign"}, [&](const char* list) {
+               const Result<QList<Row>> keys = connection.query(
+                   QString("SELECT 1 FROM information_schema.%1 WHERE lower(ref_name) = lower('%2')").arg(list, name));
+               return keys && keys->size() == dependents;
+           });
+}
+
+/// The server lists a foreign key only to those with a privilege on its table, which may be in any database. On some
+/// servers SELECT is not enough. Empty if nothing can be hidden.
+Result<QString> grantToSeeAllTables(Connection& connection, const TableName& table, const WriteRights& rights)
+{
+    static const QRegularExpression global(R"(\AGRANT (.*?) ON \*\.\* TO )");
+    static const QRegularExpression revoke(R"(\AREVOKE (.*?) ON (.*)\.\* FROM )");
+    const auto revealing = [](const QString& list) {
+        const QSet<QString> all{"REFERENCES", "INSERT", "UPDATE"};
+        return list.startsWith("ALL") ? all : all & setOf(list.split(", "));
+    };
+    QSet<QString> held;
+    QMap<QString, QSet<QString>> revoked;
+    bool seesInnodb = false;
+    for (const Row& row : TRY(connection.query("SHOW GRANTS"))) {
+        if (const QRegularExpressionMatch match = global.match(row[0].text); match.hasMatch()) {
+            held += revealing(match.captured(1));
+            seesInnodb |= match.captured(1).split(", ").contains("PROCESS");
+        }
+        if (const QRegularExpressionMatch match = revoke.match(row[0].text); match.hasMatch())
+            revoked[match.captured(2)] += revealing(match.captured(1));
+    }
+    QStringList hidden = held.isEmpty() ? QStringList("*") : revoked.keys();
+    hidden.removeIf([&](const QString& schema) {
+        return schema == "`mysql`" || schema == "`sys`" || !(held - revoked.value(schema)).isEmpty();
+    });
+    if (hidden.isEmpty() || (seesInnodb && innodbKnowsOnly(connection, table, rights.dependents.size())))
+        return QString();
+    return textsOf(hidden,
+                   [&](const QString& schema) {
+                       return "GRANT REFERENCES ON " + schema + ".* TO " +
+                              connection.dialect().account(rights.account) + ';';
+                   })
+        .join('\n');
 }
 
 class MysqlCatalogue : public Catalogue {
@@ -88,19 +137,22 @@ public:
             TRY(anyRow(connection, "SELECT 1 FROM information_schema.triggers WHERE trigger_name NOT LIKE "
                                    "'ledgerdesk%' AND event_object_schema = " +
                                        schemaOf(connection, table.name) + " AND event_object_table = " + name));
-        rights.seesAllKeys = TRY(
-            anyRow(connection,
-                   "SELECT 1 FROM information_schema.user_privileges WHERE privilege_type IN ('SELECT', 'REFERENCES') "
-                   "AND REPLACE(grantee, '''', '') = CURRENT_USER()"));
         // Not every account may read a key's rule, so each is taken to cascade. One that does not would reject the
         // delete anyway.
-        for (const Row& key :
-             TRY(connection.query("SELECT k.table_schema, k.table_name, k.ordinal_position, k.column_name, "
-                                  "k.referenced_column_name FROM information_schema.key_column_usage k "
-                                  "WHERE k.referenced_table_schema = " +
-                                  schemaOf(connection, table.name) + " AND k.referenced_table_name = " + name +
-                                  " ORDER BY k.table_schema, k.table_name, k.constraint_name, k.ordinal_position")))
-            addReference(rights, key[2].integer() == 1, {{key[0].text, key[1].text}, {key[3].text}, {key[4].text}});
+        const QString schema = schemaOf(connection, table.name);
+        const auto keys = [&](const QString& other, const QString& ledger, int isDependent) {
+            return QString("SELECT %1table_schema, %1table_name, ordinal_position, %1column_name, %2column_name, %3, "
+                           "constraint_name "
+                           "FROM information_schema.key_column_usage WHERE referenced_table_name IS NOT NULL AND "
+                           "%2table_schema = %4 AND %2table_name = %5")
+                .arg(other, ledger, QString::number(isDependent), schema, name);
+        };
+        for (const Row& key : TRY(connection.query(keys({}, "referenced_", 1) + " UNION ALL " +
+                                                   keys("referenced_", {}, 0) + " ORDER BY 6, 1, 2, 7, 3")))
+            addReference(key[5].isTrue() ? rights.dependents : rights.parents, key[2].integer() == 1,
+                         {{key[0].text, key[1].text}, {key[3].text}, {key[4].text}});
+        rights.checks = table.checks;
+        rights.grantToSeeDependents = TRY(grantToSeeAllTables(connection, table.name, rights));
         return rights;
     }
 
@@ -226,7 +278,8 @@ private:
                                              .labels = type == ColumnType::Enum ? labelsOf(row[3].text) : QStringList(),
                                              .generated = extra.contains("virtual generated") ||
                                                           extra.contains("stored generated"),
-                                             .burnsIds = stepsByOne && extra.contains("auto_increment")};
+                                             .burnsIds = stepsByOne && extra.contains("auto_increment"),
+                                             .numbered = extra.contains("auto_increment")};
                  }));
         TRY(each(
             "SELECT table_name, seq_in_index, column_name FROM information_schema.statistics" + where +

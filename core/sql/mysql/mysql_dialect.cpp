@@ -104,6 +104,11 @@ public:
         return "SET tmp_table_size = 134217728, max_heap_table_size = 134217728; ";
     }
 
+    QString excludeNewRows(const TableName& in, const QString& condition) const override
+    {
+        return "SELECT count(*) FROM " + table(in) + " WHERE " + condition + " FOR UPDATE";
+    }
+
     void settle(ColumnType type, Cell& cell) const override
     {
         if (mayOutgrowAPacket(type) && cell.text.startsWith(tooLongMark)) {

@@ -3,7 +3,10 @@
 
 #include <QFileInfo>
 #include <QSqlDatabase>
+#include <QSqlDriver>
 #include <QSqlError>
+
+#include <mysql.h>
 
 namespace ledgerdesk {
 
@@ -18,6 +21,56 @@ bool wantsTls(const Address& address)
     const bool local =
         address.options.contains("socket") || QStringList{"", "localhost", "127.0.0.1", "::1"}.contains(address.host);
     return !local || address.options.contains("ssl-ca") || address.options.contains("ssl-cert");
+}
+
+bool checksName(const Address& address)
+{
+    return address.options.value("ssl-mode") == "VERIFY_IDENTITY";
+}
+
+MYSQL* nativeOf(const QSqlDatabase& database)
+{
+    return *static_cast<MYSQL* const*>(database.driver()->handle().constData());
+}
+
+QSqlError errorOf(MYSQL* native)
+{
+    return QSqlError({}, QString::fromUtf8(mysql_error(native)), QSqlError::ConnectionError,
+                     QString::number(mysql_errno(native)));
+}
+
+constexpr my_bool on = 1;
+constexpr my_bool off = 0;
+
+/// A connection of our own that checks the server's name, so that Qt's, which cannot, gives no impostor the password.
+QSqlError tryVerified(const QSqlDatabase& database, const Address& address)
+{
+    const std::unique_ptr<MYSQL, void (*)(MYSQL*)> native(mysql_init(nullptr), mysql_close);
+    const unsigned seconds = address.options.value("connect_timeout", "10").toUInt();
+    mysql_options(native.get(), MYSQL_OPT_CONNECT_TIMEOUT, &seconds);
+    mysql_options(native.get(), MYSQL_OPT_SSL_ENFORCE, &on);
+    mysql_options(native.get(), MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &on);
+    for (const auto& [name, option] : {std::pair{"ssl-ca", MYSQL_OPT_SSL_CA},
+                                       {"ssl-capath", MYSQL_OPT_SSL_CAPATH},
+                                       {"ssl-cert", MYSQL_OPT_SSL_CERT},
+                                       {"ssl-key", MYSQL_OPT_SSL_KEY}}) {
+        if (address.options.contains(name))
+            mysql_options(native.get(), option, qPrintable(address.options[name]));
+    }
+    const bool connected = mysql_real_connect(native.get(), qPrintable(database.hostName()),
+                                              qUtf8Printable(database.userName()), qUtf8Printable(database.password()),
+                                              nullptr, std::max(database.port(), 0), nullptr, 0) != nullptr;
+    return connected ? QSqlError() : errorOf(native.get());
+}
+
+/// Puts a connection that checks the server's name in the place of Qt's, before anything is asked on it.
+QSqlError reconnectVerified(MYSQL* native)
+{
+    mysql_options(native, MYSQL_OPT_SSL_VERIFY_SERVER_CERT, &on);
+    mysql_options(native, MYSQL_OPT_RECONNECT, &on);
+    const bool failed = mariadb_reconnect(native) != 0;
+    mysql_options(native, MYSQL_OPT_RECONNECT, &off);
+    return failed ? errorOf(native) : QSqlError();
 }
 
 class MysqlDriver : public Driver {
@@ -44,10 +97,15 @@ public:
                 options << name.toUpper().replace('-', '_') + '=' + address.options[name];
             }
         }
-        // To the client library "localhost" means the default socket, whatever the port.
+        if (checksName(address) && (address.host.isEmpty() || address.options.contains("socket")))
+            return fail(Kind::Usage,
+                        tr("ssl-mode=VERIFY_IDENTITY needs a host whose name it can check, and no socket."));
+        // To the client library "localhost" means the default socket, whatever the port. In capitals it is a name.
         const bool portMeansTcp =
             address.host == "localhost" && !address.port.isEmpty() && !address.options.contains("socket");
         database.setHostName(portMeansTcp ? "127.0.0.1" : address.host);
+        if (checksName(address) && address.host == "localhost")
+            database.setHostName("LOCALHOST");
         if (!address.port.isEmpty())
             database.setPort(address.port.toInt());
         database.setDatabaseName(address.database);
@@ -57,7 +115,24 @@ public:
         return {};
     }
 
-    Result<Link> start(Connection& connection, const QSqlDatabase& /*database*/, Access access) const override
+    Result<> open(QSqlDatabase& database, const Address& address) const override
+    {
+        const auto check = [&](const QSqlError& error) {
+            return error.isValid() ? fail(explain(error, address)) : Result<>();
+        };
+        if (!checksName(address))
+            return Driver::open(database, address);
+        TRY(check(tryVerified(database, address)));
+        TRY(Driver::open(database, address));
+        return check(reconnectVerified(nativeOf(database)));
+    }
+
+    std::optional<int> socketOf(const QSqlDatabase& database) const override
+    {
+        return mysql_get_socket(nativeOf(database));
+    }
+
+    Result<Link> start(Connection& connection, QSqlDatabase& /*database*/, Access access) const override
     {
         Link link;
         link.encrypted =
@@ -68,12 +143,18 @@ public:
                             .arg(connection.address().host));
         // READ COMMITTED keeps a repair from locking the gaps into which workers insert.
         TRY(connection.exec(
-            QString("SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO', autocommit = 1, "
-                    "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
+            QString(
+                "SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', "
+                "autocommit = 1, "
+                "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
             (access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED")));
         const Row session = TRY(connection.query("SELECT CONNECTION_ID(), @@max_allowed_packet")).first();
         constexpr qint64 packetHeader = 16;
         link.longestStatement = session[1].integer() - packetHeader;
+        link.isAtWork =
+            "SELECT 1 FROM information_schema.processlist WHERE command <> 'Sleep' AND coalesce(state, '') NOT IN "
+            "('Writing to net', 'Sending to client', 'Reading from net', 'Receiving from client') AND id = " +
+            session[0].text;
         link.interrupt = [address = connection.address(), id = session[0].integer()] {
             // If this fails the statement runs to its end, and its result is dropped.
             (void)Connection(address, Access::Read).exec("KILL QUERY " + QString::number(id));
@@ -106,7 +187,11 @@ public:
         return {among({1146}) ? Kind::Missing : Kind::Failed, said};
     }
 
-    QString begin(Access /*access*/) const override { return "START TRANSACTION"; }
+    QString begin(Access /*access*/, Locks locks) const override
+    {
+        return locks == Locks::Gaps ? "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; START TRANSACTION"
+                                    : "START TRANSACTION";
+    }
 };
 
 } // namespace

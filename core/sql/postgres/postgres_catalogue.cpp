@@ -5,6 +5,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonValue>
+#include <QRegularExpression>
 
 namespace ledgerdesk {
 
@@ -86,7 +87,8 @@ public:
                                            .defaultSql = row[8].text,
                                            .labels = listIn(row[10]),
                                            .generated = row[9].isTrue(),
-                                           .burnsIds = row[11].isTrue()};
+                                           .burnsIds = row[11].isTrue(),
+                                           .numbered = row[11].isTrue() || row[8].text.startsWith("nextval(")};
         }
         // A parent by plain inheritance does not enforce its keys on its children's rows.
         for (const Row& row : TRY(connection.query(
@@ -154,14 +156,24 @@ public:
             rights.obstacle = tr("The role %1 has no UPDATE privilege on %2, which every repair needs.")
                                   .arg(rights.account, table.name.text());
 
-        for (const Row& key :
-             TRY(connection.query("SELECT n.nspname::text, c.relname::text, " + columnNames("k.conrelid", "k.conkey") +
-                                  ", " + columnNames("k.confrelid", "k.confkey") +
-                                  ", row_security_active(c.oid)::text FROM pg_constraint k JOIN pg_class c ON c.oid = "
-                                  "k.conrelid JOIN pg_namespace n ON n.oid = c.relnamespace "
-                                  "WHERE k.contype = 'f' AND k.confdeltype IN ('c', 'n', 'd') AND (k.confrelid = " +
-                                  oid + " OR k.confrelid IN (SELECT relid FROM pg_partition_tree(" + oid + ")))")))
-            rights.dependents << Dependent{{key[0].text, key[1].text}, listIn(key[2]), listIn(key[3]), key[4].isTrue()};
+        const QString own = "(SELECT " + oid + " UNION SELECT relid FROM pg_partition_tree(" + oid + "))";
+        const auto keys = [&](const QString& other, const QString& ledger, const QString& which) {
+            return "SELECT n.nspname::text, c.relname::text, " + columnNames("c.oid", "k." + other + "key") + ", " +
+                   columnNames("k." + ledger + "relid", "k." + ledger + "key") +
+                   ", (k.confdeltype IN ('c', 'n', 'd'))::text, row_security_active(c.oid)::text, '" + other +
+                   "' FROM pg_constraint k JOIN pg_class c ON c.oid = k." + other +
+                   "relid JOIN pg_namespace n ON n.oid = c.relnamespace "
+                   "WHERE k.contype = 'f' AND k." +
+                   ledger + "relid IN " + own + which;
+        };
+        for (const Row& key : TRY(connection.query(keys("con", "conf", {}) + " UNION ALL " +
+                                                   keys("conf", "con", " AND NOT k.convalidated"))))
+            (key[6].text == "con" ? rights.dependents : rights.parents) << ForeignKey{
+                {key[0].text, key[1].text}, listIn(key[2]), listIn(key[3]), key[4].isTrue(), key[5].isTrue()};
+        static const QRegularExpression unchecked(R"(\ACHECK (.*\))( NO INHERIT)? NOT VALID\z)",
+                                                  QRegularExpression::DotMatchesEverythingOption);
+        for (const QString& check : table.checks.filter(unchecked))
+            rights.checks << unchecked.match(check).captured(1);
         return rights;
     }
 

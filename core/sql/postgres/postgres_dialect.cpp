@@ -110,6 +110,11 @@ public:
         return "CREATE UNIQUE INDEX CONCURRENTLY " + quote(name) + " ON " + table(on) + " (" + quoteAll(columns) + ')';
     }
 
+    QString excludeNewRows(const TableName& in, const QString& /*condition*/) const override
+    {
+        return "LOCK TABLE " + table(in) + " IN SHARE ROW EXCLUSIVE MODE";
+    }
+
     QString overridingClause() const override { return " OVERRIDING SYSTEM VALUE"; }
 };
 

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/sql/connection.h"
 
+#include <QRandomGenerator>
 #include <QRegularExpression>
 #include <QSqlDatabase>
 #include <QSqlDriver>
@@ -36,11 +37,18 @@ Error explainUncoded(const QString& said, const Address& address)
         return {Kind::Password, tr("%1 wants a password.").arg(place)};
     if (said.contains("password authentication failed") || said.contains("SASL authentication failed"))
         return {Kind::Password, tr("%1 rejected the password, or the user name.").arg(place)};
+    if (said.contains("too many c") || said.contains("connection slots") || said.contains("no more connections"))
+        return {Kind::Busy, tr("%1 takes no more connections: %2.").arg(place, cause)};
     if (said.contains("Connection refused") || said.contains("No such file or directory"))
         return {Kind::Unreachable, tr("%1 is not running, or is not listening there: %2.").arg(place, cause)};
     if (said.contains("closed the connection") || said.contains("no connection to the server") || cause.isEmpty())
         return {Kind::Unreachable, tr("The connection to %1 was lost.").arg(place)};
     return {Kind::Unreachable, tr("Cannot connect to %1: %2.").arg(place, cause)};
+}
+
+PGconn* nativeOf(const QSqlDatabase& database)
+{
+    return *static_cast<PGconn* const*>(database.driver()->handle().constData());
 }
 
 class PostgresDriver : public Driver {
@@ -59,6 +67,9 @@ public:
         options.insert(address.options);
         if (!address.port.isEmpty())
             options["port"] = address.port;
+        // What the URL only asks for must not take the place of a check that the environment demands.
+        if (options.value("sslmode") == "require" && qEnvironmentVariable("PGSSLMODE").startsWith("verify"))
+            options.remove("sslmode");
         constexpr int firstWithSystemRoots = 160'000;
         if (options.value("sslrootcert") == "system" && PQlibVersion() < firstWithSystemRoots) {
             options["sslrootcert"] = "/etc/ssl/certs/ca-certificates.crt";
@@ -76,7 +87,9 @@ public:
         return {};
     }
 
-    Result<Link> start(Connection& connection, const QSqlDatabase& database, Access /*access*/) const override
+    std::optional<int> socketOf(const QSqlDatabase& database) const override { return PQsocket(nativeOf(database)); }
+
+    Result<Link> start(Connection& connection, QSqlDatabase& database, Access /*access*/) const override
     {
         // Qt sets these for the whole session as it connects. Behind a pooler that session is shared with the user's
         // own programs and our next statement may reach another, so we go on until we have met it.
@@ -86,14 +99,22 @@ public:
                 "escape")
                 break;
         }
-        const QVariant handle = database.driver()->handle();
-        PGconn* native = *static_cast<PGconn* const*>(handle.constData());
+        PGconn* native = nativeOf(database);
         PQsetNoticeProcessor(native, [](void*, const char*) {}, nullptr);
         const std::shared_ptr<PGcancel> cancel(PQgetCancel(native), PQfreeCancel);
-        return Link{.encrypted = PQsslInUse(native) != 0, .interrupt = [cancel] {
-                        std::array<char, 256> ignored{};
-                        PQcancel(cancel.get(), ignored.data(), static_cast<int>(ignored.size()));
-                    }};
+        // Behind a pooler a session has no process of its own, so its statements are known by a comment.
+        const QString tag = QString("/* ledgerdesk %1 */ ").arg(QRandomGenerator::system()->generate64(), 0, 16);
+        return Link{.encrypted = PQsslInUse(native) != 0,
+                    .interrupt =
+                        [cancel] {
+                            std::array<char, 256> ignored{};
+                            PQcancel(cancel.get(), ignored.data(), static_cast<int>(ignored.size()));
+                        },
+                    .isAtWork = "SELECT 1 FROM pg_stat_activity WHERE usename = session_user AND (state = 'disabled' "
+                                "OR (state = 'active' AND "
+                                "wait_event_type IS DISTINCT FROM 'Client' AND query LIKE '" +
+                                tag + "%'))",
+                    .tag = tag};
     }
 
     Error explain(const QSqlError& error, const Address& address) const override
@@ -115,7 +136,7 @@ public:
         return {code == "42P01" ? Kind::Missing : Kind::Failed, said};
     }
 
-    QString begin(Access access) const override
+    QString begin(Access access, Locks /*locks*/) const override
     {
         if (access == Access::Read)
             return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; " + readSettings.toString();

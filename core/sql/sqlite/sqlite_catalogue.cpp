@@ -69,14 +69,23 @@ public:
             TRY(anyRow(connection, "SELECT 1 FROM sqlite_master WHERE type = 'trigger' AND name NOT LIKE "
                                    "'ledgerdesk%' AND tbl_name = " +
                                        name + " COLLATE NOCASE"));
+        // Workers seldom turn foreign keys on, and can turn checks off.
         for (const Row& row : TRY(connection.query(
-                 "SELECT m.name, k.seq, k.`from`, coalesce(k.`to`, (SELECT name FROM pragma_table_info(k.`table`) "
-                 "WHERE pk = k.seq + 1)) "
-                 "FROM sqlite_master m, pragma_foreign_key_list(m.name) k WHERE m.type = 'table' AND k.`table` = " +
-                 name +
-                 " COLLATE NOCASE AND k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT') ORDER BY m.name, k.id, "
-                 "k.seq")))
-            addReference(rights, row[1].integer() == 0, {{{}, row[0].text}, {row[2].text}, {row[3].text}});
+                 QString("SELECT m.name, k.`table`, k.seq, k.`from`, coalesce(k.`to`, (SELECT name FROM "
+                         "pragma_table_info(k.`table`) "
+                         "WHERE pk = k.seq + 1)), k.on_delete IN ('CASCADE', 'SET NULL', 'SET DEFAULT'), k.`table` = "
+                         "%1 COLLATE NOCASE "
+                         "FROM sqlite_master m, pragma_foreign_key_list(m.name) k WHERE m.type = 'table' AND "
+                         "(k.`table` = %1 COLLATE NOCASE OR m.name = %1) ORDER BY m.name, k.id, k.seq")
+                     .arg(name)))) {
+            const bool starts = row[2].integer() == 0;
+            if (row[6].isTrue())
+                addReference(rights.dependents, starts,
+                             {{{}, row[0].text}, {row[3].text}, {row[4].text}, row[5].isTrue()});
+            if (row[0].text == table.name.name)
+                addReference(rights.parents, starts, {{{}, row[1].text}, {row[4].text}, {row[3].text}});
+        }
+        rights.checks = table.checks;
         return rights;
     }
 
@@ -185,10 +194,12 @@ private:
         if (!primary.isEmpty() && !primaryHasIndex) {
             Column& id = table.columns[table.indexOf(primary.first())];
             id.nullable = false;
+            id.numbered = true;
             id.burnsIds = statement.contains("AUTOINCREMENT", Qt::CaseInsensitive);
         } else if (!table.find("_rowid_") &&
                    TRY(anyRow(connection, "SELECT 1 FROM pragma_table_list WHERE NOT wr AND name = " + name))) {
-            table.columns << Column{.name = "_rowid_", .type = ColumnType::Integer, .nullable = false, .hidden = true};
+            table.columns << Column{
+                .name = "_rowid_", .type = ColumnType::Integer, .nullable = false, .hidden = true, .numbered = true};
             table.uniqueKeys << QStringList{"_rowid_"};
         }
         return {};

@@ -91,6 +91,7 @@ public:
     }
 
     QString lockingClause() const override { return {}; }
+    QString excludeNewRows(const TableName& /*in*/, const QString& /*condition*/) const override { return {}; }
     // A column declared ON CONFLICT REPLACE would otherwise delete the other row.
     QString conflictClause() const override { return " OR ABORT"; }
 

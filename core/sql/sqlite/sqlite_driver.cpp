@@ -1,5 +1,6 @@
 #include "core/base/text.h"
 #include "core/sql/connection.h"
+#include "core/sql/sqlite/side_files.h"
 
 #include <QFileInfo>
 #include <QLocale>
@@ -8,9 +9,8 @@
 #include <QSqlError>
 #include <QUrl>
 
-#ifdef LEDGERDESK_SYSTEM_SQLITE
 #include <sqlite3.h>
-#endif
+#include <thread>
 
 namespace ledgerdesk {
 
@@ -18,16 +18,18 @@ namespace {
 
 using Kind = Error::Kind;
 
-enum Code {
-    Busy = 5,
-    Locked = 6,
-    ReadOnly = 8,
-    Corrupt = 11,
-    Full = 13,
-    CannotOpen = 14,
-    Constraint = 19,
-    NotADatabase = 26
-};
+/// SQLite runs inside the program, and loads a value whole even to measure it.
+constexpr int longestValueInBytes = 256'000'000;
+
+sqlite3* nativeOf(const QSqlDatabase& database)
+{
+    return *static_cast<sqlite3* const*>(database.driver()->handle().constData());
+}
+
+QString uriOf(const Address& address, const char* query)
+{
+    return "file:" + QString::fromLatin1(QUrl::toPercentEncoding(address.database, "/")) + '?' + query;
+}
 
 class SqliteDriver : public Driver {
 public:
@@ -40,30 +42,41 @@ public:
             return fail(tr("There is no file at %1.").arg(address.database));
         if (file.isDir())
             return fail(tr("%1 is a folder, not a database.").arg(address.database));
-#ifdef LEDGERDESK_SYSTEM_SQLITE
-        // Counting its memory takes a lock that two readers would fight over.
-        [[maybe_unused]] static const int configured = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
-#endif
+        static std::once_flag prepared;
+        std::call_once(prepared, [] {
+            sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); // Counting takes a lock that two readers would fight over.
+            guardSideFiles();
+        });
         // Readers use mode=rw too, held to reading by query_only: with mode=ro they could not get past the journal of a
         // writer that crashed, and would leave -wal and -shm files behind. Neither mode creates the file.
-        database.setDatabaseName("file:" + QString::fromLatin1(QUrl::toPercentEncoding(address.database, "/")) +
-                                 "?mode=rw");
+        database.setDatabaseName(uriOf(address, "mode=rw"));
         database.setConnectOptions("QSQLITE_OPEN_URI;QSQLITE_BUSY_TIMEOUT=3000");
         return {};
     }
 
-    Result<Link> start(Connection& connection, [[maybe_unused]] const QSqlDatabase& database,
-                       Access access) const override
+    Result<Link> start(Connection& connection, QSqlDatabase& database, Access access) const override
     {
-        TRY(connection.exec(access == Access::Read ? "PRAGMA query_only = ON" : "PRAGMA foreign_keys = ON"));
-        TRY(connection.query("SELECT count(*) FROM sqlite_master"));
-        Link link;
-        // Readers in one process share one file lock, so overlapping ones would never let a rollback-mode writer in.
-        link.readersOverlap = TRY(connection.query("PRAGMA journal_mode")).value(0).value(0).text == "wal";
-#ifdef LEDGERDESK_SYSTEM_SQLITE
-        const QVariant handle = database.driver()->handle();
-        link.interrupt = [native = *static_cast<sqlite3* const*>(handle.constData())] { sqlite3_interrupt(native); };
-#endif
+        const Address& address = connection.address();
+        Link link{.longestStatement = longestValueInBytes};
+        Result<> readable = prepare(connection, access, link);
+        // Where we may not make the side files, the database is read without them until a worker has.
+        constexpr int attempts = 5;
+        for (int attempt = 0;
+             attempt < attempts && !readable && readable.error().kind == Kind::Denied && access == Access::Read;
+             ++attempt) {
+            std::this_thread::sleep_for(attempt * 50ms);
+            const bool alone = lacksSideFiles(address.database);
+            database.setDatabaseName(uriOf(address, alone ? "immutable=1&mode=ro" : "mode=rw"));
+            TRY(open(database, address));
+            link = {};
+            if (!alone)
+                readable = prepare(connection, access, link);
+            else if (watchImmutable(nativeOf(database), address.database, link))
+                readable = {};
+        }
+        TRY(readable);
+        sqlite3_limit(nativeOf(database), SQLITE_LIMIT_LENGTH, longestValueInBytes);
+        link.interrupt = [native = nativeOf(database)] { sqlite3_interrupt(native); };
         return link;
     }
 
@@ -72,20 +85,31 @@ public:
         const QString& path = address.database;
         const QString said = error.databaseText().isEmpty() ? error.driverText() : error.databaseText();
         switch (error.nativeErrorCode().toInt() & 0xff) {
-        case Busy:
-        case Locked: return {Kind::Busy, tr("Another program has kept %1 locked. Try again in a moment.").arg(path)};
-        case ReadOnly: return {Kind::Denied, tr("%1 or its folder is read-only for this user.").arg(path)};
-        case Corrupt: return {Kind::Failed, tr("%1 is damaged: %2.").arg(path, said)};
-        case Full: return {Kind::Failed, tr("The disk that holds %1 is full.").arg(path)};
-        case CannotOpen: return {Kind::Denied, tr("Cannot open %1. Check its permissions and its folder's.").arg(path)};
-        case Constraint: return {Kind::Rejected, tr("SQLite says: %1.").arg(said)};
-        case NotADatabase: return {Kind::Failed, tr("%1 is not a SQLite database.").arg(path)};
+        case SQLITE_BUSY:
+        case SQLITE_LOCKED:
+            return {Kind::Busy, tr("Another program has kept %1 locked. Try again in a moment.").arg(path)};
+        case SQLITE_READONLY: return {Kind::Denied, tr("%1 or its folder is read-only for this user.").arg(path)};
+        case SQLITE_CORRUPT: return {Kind::Failed, tr("%1 is damaged: %2.").arg(path, said)};
+        case SQLITE_FULL: return {Kind::Failed, tr("The disk that holds %1 is full.").arg(path)};
+        case SQLITE_IOERR: return {Kind::Failed, tr("%1 cannot be read or written. Its disk may be full.").arg(path)};
+        case SQLITE_CANTOPEN:
+            return {Kind::Denied,
+                    tr("Cannot open %1. Check its permissions and its folder's, or run ledgerdesk as its owner.")
+                        .arg(path)};
+        case SQLITE_TOOBIG:
+            return {Kind::Failed, tr("%1 holds a value of more than %2 bytes, which is too long to load.")
+                                      .arg(path, formatCount(longestValueInBytes))};
+        case SQLITE_CONSTRAINT: return {Kind::Rejected, tr("SQLite says: %1.").arg(said)};
+        case SQLITE_NOTADB: return {Kind::Failed, tr("%1 is not a SQLite database.").arg(path)};
         default:
             return {said.startsWith("no such table") ? Kind::Missing : Kind::Failed, tr("SQLite says: %1.").arg(said)};
         }
     }
 
-    QString begin(Access access) const override { return access == Access::Read ? "BEGIN" : "BEGIN IMMEDIATE"; }
+    QString begin(Access access, Locks /*locks*/) const override
+    {
+        return access == Access::Read ? "BEGIN" : "BEGIN IMMEDIATE";
+    }
 
     Cell cell(const QVariant& value) const override
     {
@@ -100,6 +124,14 @@ public:
     }
 
 private:
+    static Result<> prepare(Connection& connection, Access access, Link& link)
+    {
+        TRY(connection.exec(access == Access::Read ? "PRAGMA query_only = ON" : "PRAGMA foreign_keys = ON"));
+        TRY(connection.query("SELECT count(*) FROM sqlite_master"));
+        // Readers in one process share one file lock, so overlapping ones would never let a rollback-mode writer in.
+        link.readersOverlap = TRY(connection.query("PRAGMA journal_mode")).value(0).value(0).text == "wal";
+        return {};
+    }
     /// Always with a point or an exponent, so that it is written back as a real.
     static QString realText(double real)
     {
