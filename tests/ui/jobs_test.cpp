@@ -38,11 +38,15 @@ protected:
 TEST_F(Jobs, ABulkPreviewNamesItsFilterAndWhatItsRunsAre)
 {
     previewAll({.workflow = "orders"});
-    untilText("title", "Release 301 of 302 runs");
+    untilText("title", "Release 300 of 302 runs");
     EXPECT_THAT(text("headline"), Mentions("All time · workflow orders"));
+    EXPECT_THAT(cells("steps", 0), testing::Contains(Mentions("not asked for")));
+    QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Escape);
+    previewAll({.states = {State::Pending, State::Failed}, .workflow = "orders"});
+    untilText("title", "Release 301 runs");
     EXPECT_EQ(cells("steps", 0).first(), "Will change: 301 runs (300 pending, 1 failed)");
     EXPECT_THAT(text("notes"), Mentions("creates the audit table"));
-    confirm("Changed 301 of 302");
+    confirm("Changed 301 runs");
     previewAll({.workflow = "mail"});
     untilText("title", "Release 1 run");
     EXPECT_THAT(text("notes"), testing::Not(Mentions("audit table")));

@@ -69,7 +69,7 @@ TEST_F(Window, FromOpeningTheDemoToAReleasedClaimAndItsAuditRow)
     click("action");
     until([&] { return cells("audit", 2) == QStringList(key); }, "the audit row");
     EXPECT_THAT(cells("audit", 3) + cells("audit", 5), ElementsAre("Still free", "the worker died"));
-    EXPECT_TRUE(cells("images", 1).contains("pending"));
+    until([&] { return cells("images", 1).contains("pending"); }, "the row as it was");
     click("undoAll");
     confirmRepair("Changed 1 run");
     showTab("tabs", "Runs");

@@ -31,6 +31,7 @@ KeyField::KeyField(const QString& placeholder, const char* name, std::function<L
 
 void KeyField::showList(const QStringList& keys)
 {
+    m_list = keys;
     setPlaceholderText(keys.isEmpty()     ? m_placeholder
                        : keys.size() == 1 ? printable(elided(keys.first(), 200))
                                           : tr("A list of %1 keys").arg(formatCount(keys.size())));
@@ -49,21 +50,25 @@ void KeyField::keyPressEvent(QKeyEvent* event)
     }
 }
 
-bool KeyField::takeList(const QString& text)
+bool KeyField::takeList(QString text)
 {
     if (!text.trimmed().contains('\n') && !text.trimmed().contains('\r'))
         return false;
+    setText({});
+    // Until it is read its lines count as they stand, so that a repair begun meanwhile cannot take the whole ledger.
+    const QStringList before = m_list;
+    const QStringList lines = QString(text).replace('\r', '\n').split('\n', Qt::SkipEmptyParts).mid(0, mostKeys);
+    emit listPasted(lines);
     m_reading = std::make_unique<Lane>(m_table());
     m_reading->enqueue(
-        this, [text](Job& job) { return parseKeyList(text, keySourceOf(job.store())); },
-        [this](const Result<QStringList>& keys) {
+        this, [text = std::move(text)](Job& job) { return parseKeyList(text, keySourceOf(job.store())); },
+        [this, before, lines](const Result<QStringList>& keys) {
             m_reading.reset();
-            if (keys)
-                emit listPasted(*keys);
-            else
+            if (m_list == lines && keys != lines)
+                emit listPasted(keys.value_or(before));
+            if (!keys)
                 emit failed(keys.error().message);
         });
-    setText({}); // Last, since `text` may be the field's own.
     return true;
 }
 

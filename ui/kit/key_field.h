@@ -30,9 +30,10 @@ protected:
 
 private:
     /// Whether the text was a list, and so has been dealt with.
-    bool takeList(const QString& text);
+    bool takeList(QString text);
 
     QString m_placeholder;
+    QStringList m_list;
     std::function<Ledger()> m_table;
     std::unique_ptr<Lane> m_reading;
 };
