@@ -32,7 +32,6 @@ pkg_check_modules(mariadb REQUIRED IMPORTED_TARGET libmariadb)
 pkg_check_modules(hiredis REQUIRED IMPORTED_TARGET hiredis)
 
 add_library(ledgerdesk_options INTERFACE)
-target_include_directories(ledgerdesk_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_compile_definitions(ledgerdesk_options INTERFACE
     QT_DISABLE_DEPRECATED_BEFORE=0x060400 QT_NO_FOREACH QT_NO_NARROWING_CONVERSIONS_IN_CONNECT
     LEDGERDESK_VERSION="${PROJECT_VERSION}")
@@ -49,6 +48,16 @@ target_link_options(ledgerdesk_options INTERFACE
 function(ledgerdesk_sources variable)
     file(GLOB_RECURSE found CONFIGURE_DEPENDS ${ARGN})
     set(${variable} ${found} PARENT_SCOPE)
+endfunction()
+
+# The source tree is on no include path. A folder's headers are found through a link that only its target hands on, so
+# an include of anything that is not linked does not compile.
+function(ledgerdesk_expose target folder)
+    set(root ${PROJECT_BINARY_DIR}/include/${target})
+    cmake_path(GET folder PARENT_PATH parent)
+    file(MAKE_DIRECTORY ${root}/${parent})
+    file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${folder} ${root}/${folder} SYMBOLIC)
+    target_include_directories(${target} PUBLIC ${root})
 endfunction()
 
 add_subdirectory(core)

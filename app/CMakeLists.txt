@@ -1,5 +1,6 @@
 ledgerdesk_sources(sources *.cpp *.h)
 add_executable(ledgerdesk ${sources})
+ledgerdesk_expose(ledgerdesk app)
 target_link_libraries(ledgerdesk PRIVATE ledgerdesk_ui CLI11::CLI11)
 target_precompile_headers(ledgerdesk PRIVATE <QtCore> <chrono> <expected> <ranges> <stop_token>)
 install(TARGETS ledgerdesk)

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "core/ledger/ledger.h"
-#include "core/n8n/link.h"
-#include "core/repair/apply.h"
-#include "core/setup/init.h"
-#include "core/summary/figures.h"
+#include "core/model/figures.h"
+#include "core/service/init.h"
+#include "core/service/n8n_link.h"
 
 #include <variant>
 

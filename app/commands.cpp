@@ -1,13 +1,10 @@
 #include "app/context.h"
 #include "core/base/text.h"
-#include "core/config/ledger_file.h"
-#include "core/config/passwords.h"
-#include "core/demo/demo.h"
-#include "core/discover/open.h"
-#include "core/ledger/key_list.h"
-#include "core/repair/undo.h"
-
-#include <QEventLoop>
+#include "core/model/key_list.h"
+#include "core/service/demo.h"
+#include "core/service/opening.h"
+#include "core/service/passwords.h"
+#include "core/service/saved_ledgers.h"
 
 namespace ledgerdesk {
 
@@ -15,43 +12,26 @@ namespace {
 
 using Kind = Error::Kind;
 
-/// Tries with what the address and the environment give, then with the keychain's password, then with one that is
-/// typed.
 template <class Attempt>
-auto withPassword(Address& address, Attempt attempt)
+auto askingForPassword(Address& address, Attempt attempt)
 {
-    auto result = attempt();
-    const auto wantsPassword = [&] { return !result && result.error().kind == Kind::Password; };
-    if (!wantsPassword() || !address.password.isEmpty())
-        return result;
-    QEventLoop loop;
-    recallPassword(address, &loop, [&](const QString& password) {
-        address.password = password;
-        loop.quit();
-    });
-    loop.exec();
-    if (!address.password.isEmpty())
-        result = attempt();
-    if (const auto typed = wantsPassword() ? askPassword(tr("Password for %1: ").arg(address.text())) : std::nullopt) {
-        address.password = *typed;
-        result = attempt();
-    }
-    return result;
+    return withPassword(address, attempt, {},
+                        [](const Address& server) { return askPassword(tr("Password for %1: ").arg(server.text())); });
 }
 
 /// A linked n8n that cannot be read stops no command: the rules take account of it.
 void reachN8n(Definition& definition)
 {
-    if (!definition.around.n8n)
+    if (!definition.integrations.n8n)
         return;
-    N8nLink& link = *definition.around.n8n;
-    if (const Result<> read = withPassword(link.address, [&] { return tryN8n(link); }); !read)
+    N8nLink& link = *definition.integrations.n8n;
+    if (const Result<> read = askingForPassword(link.address, [&] { return tryN8n(link); }); !read)
         tell(tr("n8n cannot be read, so claims can be released only by force. %1").arg(read.error().message));
 }
 
 Result<Exit> printTables(const Arguments& arguments, Address address)
 {
-    QList<Candidate> candidates = TRY(withPassword(address, [&] { return listTables(address); }));
+    QList<Candidate> candidates = TRY(askingForPassword(address, [&] { return listTables(address); }));
     candidates.removeIf([](const Candidate& candidate) { return candidate.score == 0; });
     JsonList list;
     QList<QStringList> rows;
@@ -70,55 +50,55 @@ Result<Exit> printTables(const Arguments& arguments, Address address)
     return Exit::Done;
 }
 
-Result<Exit> dispatch(const Context& context, const Memory& memory)
+Result<Exit> dispatch(const Context& context, const WorkflowData& workflowData)
 {
     switch (context.arguments.command) {
-    case Command::Mapping: print(ledgerFileText(confirmed(context.ledger())).trimmed()); return Exit::Done;
+    case Command::Mapping: print(textOf(confirmed(context.ledger())).trimmed()); return Exit::Done;
     case Command::Summary: return printSummary(context);
     case Command::List: return printList(context);
 
     case Command::Export: return runExport(context);
     case Command::Report: return runReport(context);
-    case Command::Check: return printHealth(context, memory);
+    case Command::Check: return printHealth(context, workflowData);
     case Command::Trigger: return runTrigger(context);
     default: return runRepair(context);
     }
 }
 
-Result<Exit> runOnLedger(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone, Filter filter)
+Result<Exit> runOnLedger(const Arguments& arguments, const OpenDatabase& opened, const Zone& zone, Filter filter)
 {
     const Interruption interruption;
-    const std::unique_ptr<Store> store = makeStore(*opened.ledger, interruption.token());
-    const Instant now = TRY(store->now());
+    LedgerService service(*opened.ledger, interruption.token());
+    const Instant now = TRY(service.now());
     filter = TRY(
         withTypedRange(filter, arguments.since.value_or(QString()), arguments.until.value_or(QString()), zone, now));
-    return dispatch({arguments, *store, zone, filter, now, interruption.token()}, opened.memory);
+    return dispatch({arguments, service, zone, filter, now, interruption.token()}, opened.workflowData);
 }
 
-Result<Exit> runOnMemory(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
-                         const Filter& filter)
+Result<Exit> runOnDatabase(const Arguments& arguments, const OpenDatabase& opened, const Zone& zone,
+                           const Filter& filter)
 {
     const Interruption interruption;
-    const std::stop_token stop = interruption.token();
+    const DatabaseService database{opened, interruption.token()};
     switch (arguments.command) {
-    case Command::State: return runState(arguments, opened, zone, filter.keys, stop);
-    case Command::Audit: return printAudit(arguments, opened, zone, filter, stop);
-    case Command::Check: return printFindings(arguments, TRY(checkHealth(opened.memory, stop)));
+    case Command::State: return runState(arguments, database, zone, filter.keys);
+    case Command::Audit: return printAudit(arguments, database, zone, filter);
+    case Command::Check: return printFindings(arguments, TRY(database.health()));
     default:
-        const std::unique_ptr<Store> store = makeStore(TRY(opened.tableOfRepair(arguments.repair, stop)), stop);
-        return carryOut(arguments, *store, planUndo(*store, arguments.repair, filter.keys));
+        LedgerService table(TRY(database.tableRepairedBy(arguments.repair)), database.stop);
+        return carryOut(arguments, table, UndoRepair{arguments.repair, filter.keys});
     }
 }
 
-Result<LedgerAndMemory> open(const Arguments& arguments, const Definition& definition, const Filter& filter)
+Result<OpenDatabase> open(const Arguments& arguments, const Definition& definition, const Filter& filter)
 {
     using enum Command;
     if (QList{State, Audit, Undo, Check}.contains(arguments.command))
-        return openWithMemory(definition, {});
+        return openDatabase(definition, {});
     // A whole summary meets every state word by itself.
     const bool countsAll = arguments.command == Report || (arguments.command == Summary && filter == Filter() &&
                                                            !arguments.keysFrom && !arguments.since && !arguments.until);
-    return LedgerAndMemory{TRY(openLedger(definition, {.allWords = !countsAll}))};
+    return OpenDatabase{TRY(openLedger(definition, {.allWords = !countsAll}))};
 }
 
 Result<Exit> run(const Arguments& arguments)
@@ -137,19 +117,20 @@ Result<Exit> run(const Arguments& arguments)
         return printTables(arguments, definition.address);
 
     if (arguments.command == Command::Init)
-        return withPassword(definition.address, [&] { return runInit(arguments, definition.address); });
+        return askingForPassword(definition.address, [&] { return runInit(arguments, definition.address); });
 
-    LedgerAndMemory opened = TRY(withPassword(definition.address, [&] { return open(arguments, definition, filter); }));
+    OpenDatabase opened =
+        TRY(askingForPassword(definition.address, [&] { return open(arguments, definition, filter); }));
     if (arguments.keysFrom)
-        filter.keys << TRY(opened.keysIn(list));
+        filter.keys << TRY(DatabaseService{opened}.keysIn(list));
     if (opened.ledger) {
         reachN8n(opened.ledger->definition);
-        opened.memory.useN8nOf(opened.ledger->definition);
+        opened.workflowData.useN8nOf(opened.ledger->definition);
         for (const QString& caution : arguments.command == Command::State ? QStringList() : opened.ledger->cautions())
             tell(caution);
     }
     if (!opened.ledger || QList{Command::State, Command::Audit, Command::Undo}.contains(arguments.command))
-        return runOnMemory(arguments, opened, zone, filter);
+        return runOnDatabase(arguments, opened, zone, filter);
     return runOnLedger(arguments, opened, zone, filter);
 }
 

@@ -1,6 +1,6 @@
 #include "app/arguments.h"
 #include "core/base/text.h"
-#include "core/config/saved_ledgers.h"
+#include "core/service/saved_ledgers.h"
 
 namespace ledgerdesk {
 
@@ -30,7 +30,7 @@ Result<Definition> definitionFrom(const Arguments& arguments)
     definition.answers = given.over(definition.answers);
     definition.useIdGaps = arguments.idGaps;
     if (!arguments.cacheTtl.isEmpty())
-        definition.around.cacheTtl = TRY(spanOf("--cache-ttl", arguments.cacheTtl));
+        definition.integrations.cacheTtl = TRY(spanOf("--cache-ttl", arguments.cacheTtl));
     return withN8n(definition, arguments.n8n);
 }
 

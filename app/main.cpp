@@ -1,6 +1,6 @@
 #include "app/context.h"
 #include "core/base/text.h"
-#include "core/demo/demo.h"
+#include "core/service/demo.h"
 #include "ui/main_window.h"
 
 #include <QApplication>

@@ -1,7 +1,7 @@
 #include "app/context.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/health/health.h"
-#include "core/summary/count_ledger.h"
+#include "core/service/opening.h"
 
 #include <QJsonArray>
 
@@ -11,8 +11,7 @@ namespace {
 
 void printFinding(const Finding& finding)
 {
-    print(QString("%1 %2: %3")
-              .arg(labelOf(finding.severity).toUpper(), nameOf(finding.problem), printable(finding.message)));
+    print(QString("%1 %2: %3").arg(labelOf(finding.severity).toUpper(), finding.id, printable(finding.message)));
     for (const QString& line : finding.shownEvidence(20))
         print("  - " + line);
     print(tr("  Why: %1\n  Fix: %2").arg(printable(finding.why), printable(finding.fix)));
@@ -23,13 +22,13 @@ void printFinding(const Finding& finding)
 
 } // namespace
 
-Result<Exit> printHealth(const Context& context, const Memory& memory)
+Result<Exit> printHealth(const Context& context, const WorkflowData& workflowData)
 {
     const Counted whole = TRY(countLedger(context.ledger(), {}, context.zone, context.stop));
-    const std::unique_ptr<Store> store = makeStore(whole.ledger, context.stop);
-    const Result<Health> checked = checkHealth(*store, whole.summary, context.zone, memory, [](const Health& health) {
-        showProgress(tr("Checking %1").arg(health.checking));
-    });
+    const Result<Health> checked = LedgerService(whole.ledger, context.stop)
+                                       .health(whole.summary, context.zone, workflowData, [](const Health& health) {
+                                           showProgress(tr("Checking %1").arg(health.checking));
+                                       });
     showProgress({});
     return printFindings(context.arguments, TRY(checked));
 }
@@ -41,7 +40,7 @@ Exit printFindings(const Arguments& arguments, const Health& health)
         if (!arguments.json)
             printFinding(finding);
         else
-            list.add({{"id", nameOf(finding.problem)},
+            list.add({{"id", finding.id},
                       {"severity", nameOf(finding.severity)},
                       {"message", finding.message},
                       {"evidence", QJsonArray::fromStringList(finding.evidence)},

@@ -1,8 +1,8 @@
 #include "app/context.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/repair/history.h"
-#include "core/summary/measure_thresholds.h"
-#include "core/summary/pager.h"
+#include "core/model/row_snapshot.h"
+#include "core/model/value.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -14,11 +14,6 @@ namespace {
 QJsonValue orNull(const QString& text)
 {
     return text.isEmpty() ? QJsonValue() : text;
-}
-
-QJsonValue jsonOf(const Context& context, const std::optional<Image>& image)
-{
-    return image ? shownImage(context.ledger(), *image, context.arguments.secrets) : QJsonValue();
 }
 
 QJsonValue jsonOfHolder(const Run& run)
@@ -55,7 +50,7 @@ QJsonObject jsonOf(const Context& context, const Run& run)
             {"first_seen", time(run.firstSeen)},
             {"last_sign_of_life", time(run.signs.lastSign)},
             {"duplicates", run.duplicates ? QJsonValue(*run.duplicates) : QJsonValue()},
-            {"columns", jsonOf(context, imageOf(ledger, run.row))}};
+            {"columns", shownSnapshot(ledger, snapshotOf(ledger, run.row), context.arguments.secrets)}};
 }
 
 QStringList rowOf(const Context& context, const Run& run)
@@ -74,26 +69,7 @@ QStringList rowOf(const Context& context, const Run& run)
 
 QJsonObject jsonOf(const Context& context, const HistoryEntry& item)
 {
-    const AuditEntry& entry = item.entry;
-    const RepairHeader& repair = entry.repair;
-    return {{"repair", repair.id},
-            {"table", context.ledger().title()},
-            {"action", nameOf(repair.action)},
-            {"release_by", repair.releaseBy ? nameOf(*repair.releaseBy) : QJsonValue()},
-            {"key", entry.key},
-            {"workflow", orNull(entry.workflow)},
-            {"reason", repair.shownReason(context.arguments.secrets)},
-            {"at", context.zone.iso(entry.at)},
-            {"who", repair.who},
-            {"from", repair.origin},
-            {"account", orNull(repair.account)},
-            {"forced", repair.forced},
-            {"stuck_after_seconds", static_cast<qint64>(repair.threshold / 1s)},
-            {"undoes", orNull(repair.undoes)},
-            {"undone_by", orNull(entry.undoneBy)},
-            {"since", item.fate == Fate::None ? QJsonValue() : nameOf(item.fate)},
-            {"before", jsonOf(context, entry.before)},
-            {"after", jsonOf(context, entry.after)}};
+    return ledgerdesk::jsonOf(auditValuesOf(context.ledger(), item, context.zone, context.arguments.secrets));
 }
 
 QStringList rowOf(const Context& context, const HistoryEntry& item)
@@ -105,7 +81,7 @@ QStringList rowOf(const Context& context, const HistoryEntry& item)
                                           ? QString()
                                           : tr(" in %1").arg(context.ledger().title())),
             entry.key,
-            labelOf(item.fate),
+            labelOf(item.sinceThen),
             entry.repair.who + '@' + entry.repair.origin,
             entry.repair.shownReason(context.arguments.secrets)};
 }
@@ -154,22 +130,21 @@ Result<Exit> printList(const Context& context)
     const PageQuery query{.filter = context.filter,
                           .limit = context.arguments.limit,
                           .detail = context.arguments.json ? Detail::Bounded : Detail::Brief};
-    TRY(measureThresholdsFor(context.store, context.filter));
-    TRY(eachPage(context.store, query, [&](const Runs& runs) { listing.add(context, runs); }));
+    TRY(context.service.list(query, [&](const Runs& runs) { listing.add(context, runs); }));
     return listing.finish(
         context.filter.looksForKeys()
             ? tr("No runs match. --search finds part of a key, and a key that a release deleted is still in the audit.")
             : tr("No runs match."));
 }
 
-Result<Exit> printAudit(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
-                        const Filter& filter, const std::stop_token& stop)
+Result<Exit> printAudit(const Arguments& arguments, const DatabaseService& database, const Zone& zone,
+                        const Filter& filter)
 {
     Listing listing(arguments.json,
                     {tr("WHEN"), tr("REPAIR"), tr("ACTION"), tr("KEY"), tr("SINCE THEN"), tr("WHO"), tr("REASON")});
-    TRY(opened.eachAuditPage(auditQueryFor(filter), stop, [&](Store& store, const AuditEntries& entries) -> Result<> {
-        listing.add({arguments, store, zone}, TRY(withFates(store, entries)));
-        return {};
+    TRY(database.eachRepair(auditQueryFor(filter), [&](const Ledger& table, const History& history) {
+        LedgerService service(table);
+        listing.add({arguments, service, zone}, history);
     }));
     return listing.finish(filter.looksForKeys() ? tr("No repair matches that.") : tr("No repairs are recorded."));
 }

@@ -11,9 +11,9 @@ namespace ledgerdesk {
 
 namespace {
 
-QString describe(const Clue& clue)
+QString describe(const Evidence& piece)
 {
-    return QString(clue.title + ": " + clue.text + ' ' + clue.link).replace('\n', "; ").simplified();
+    return QString(piece.title + ": " + piece.text + ' ' + piece.link).replace('\n', "; ").simplified();
 }
 
 void printKeys(const Plan& plan, const QList<qsizetype>& steps)
@@ -24,8 +24,8 @@ void printKeys(const Plan& plan, const QList<qsizetype>& steps)
         QStringList parts{step.key(), step.workflow, step.describe(plan.madeAt)};
         parts.removeAll(QString());
         print("  " + printable(parts.join("  ")));
-        for (const Clue& clue : step.clues)
-            print("      " + printable(describe(clue)));
+        for (const Evidence& piece : step.evidence)
+            print("      " + printable(describe(piece)));
     }
     if (steps.size() > most)
         print(tr("  and %1 more; --json lists them all").arg(formatCount(steps.size() - most)));
@@ -46,7 +46,7 @@ void printPlan(const Ledger& ledger, const Plan& plan)
         print('\n' + plan.notes.join('\n') + "\n\n" + maskSecrets(plan.statement));
 }
 
-void printReport(const Plan& plan, const Report& report)
+void printReport(const Plan& plan, const RepairResult& report)
 {
     for (const auto& [outcome, steps] : report.groups()) {
         if (outcome.kind == Outcome::Kind::Refused || outcome.why().isEmpty())
@@ -55,13 +55,15 @@ void printReport(const Plan& plan, const Report& report)
         printKeys(plan, steps);
     }
     const qint64 changed = report.count(Outcome::Kind::Changed);
+    const QString otherwise = report.count(Outcome::Kind::Unknown) > 0
+                                  ? tr("Look for repair %1 in the audit.").arg(report.repair)
+                                  : tr("Nothing was changed.");
     print('\n' + (changed > 0
                       ? tr("Changed %1. In the audit this is repair %2.").arg(plan.counted(changed), report.repair)
-                  : report.count(Outcome::Kind::Unknown) > 0 ? tr("Look for repair %1 in the audit.").arg(report.repair)
-                                                             : tr("Nothing was changed.")));
+                      : otherwise));
 }
 
-void printRepairAsJson(const Plan& plan, const std::optional<Report>& report)
+void printRepairAsJson(const Plan& plan, const std::optional<RepairResult>& report)
 {
     QJsonArray planned;
     QJsonArray refused;
@@ -72,9 +74,9 @@ void printRepairAsJson(const Plan& plan, const std::optional<Report>& report)
         const Outcome outcome = report ? report->outcomes[index]
                                        : Outcome{Outcome::Kind::Refused, step.verdict.reason, step.verdict.detail};
         const QJsonObject item{{"key", step.key()}, {"why", outcome.why()}};
-        if (!step.clues.isEmpty())
-            evidence[step.key()] =
-                QJsonArray::fromStringList(textsOf(step.clues, [](const Clue& clue) { return describe(clue); }));
+        if (!step.evidence.isEmpty())
+            evidence[step.key()] = QJsonArray::fromStringList(
+                textsOf(step.evidence, [](const Evidence& piece) { return describe(piece); }));
         if (plan.changes(step))
             planned << step.key();
         if (outcome.kind == Outcome::Kind::Unknown)

@@ -1,6 +1,7 @@
 #include "app/context.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/summary/count_ledger.h"
+#include "core/service/opening.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
@@ -117,7 +118,7 @@ Result<Exit> printSummary(const Context& context)
     const QList<WorkflowCounts> workflows =
         hasWorkflows ? workflowsOf(counted.summary, context.filter) : QList<WorkflowCounts>();
     (context.arguments.json ? printAsJson : printAsText)(context, counted, figures, workflows);
-    if (const QStringList indexes = indexAdvice(context.store, counted.summary).value_or(QStringList());
+    if (const QStringList indexes = context.service.helpfulIndexes(counted.summary).value_or(QStringList());
         !indexes.isEmpty())
         tell(tr("\nAn index would make lists and repairs quicker. Whether to add it is up to you:\n") +
              indexes.join('\n'));

@@ -1,6 +1,7 @@
 #include "app/arguments.h"
 #include "app/context.h"
 #include "app/terminal.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 
 #include <QJsonArray>

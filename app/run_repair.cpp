@@ -1,7 +1,7 @@
 #include "app/context.h"
 #include "app/print_repair.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/repair/apply.h"
 
 namespace ledgerdesk {
 
@@ -35,32 +35,39 @@ QString questions(const Ledger& ledger)
     return lines.join('\n');
 }
 
+Action actionOf(Command command)
+{
+    if (command == Command::Release)
+        return Action::Release;
+    if (command == Command::MarkDone)
+        return Action::MarkDone;
+    return Action::MarkFailed;
+}
+
 } // namespace
 
 Result<Exit> runRepair(const Context& context)
 {
-    const Command command = context.arguments.command;
-    const Action action = command == Command::Release    ? Action::Release
-                          : command == Command::MarkDone ? Action::MarkDone
-                                                         : Action::MarkFailed;
-    return carryOut(context.arguments, context.store, planRepair(context.store, action, context.filter));
+    const Action action = actionOf(context.arguments.command);
+    return carryOut(context.arguments, context.service, RepairMatching{action, context.filter});
 }
 
-Result<Exit> carryOut(const Arguments& arguments, Store& store, Result<Plan> made)
+Result<Exit> carryOut(const Arguments& arguments, LedgerService& service, const RepairRequest& request)
 {
+    Result<Plan> made = service.plan(request);
     if (made)
         made = forcedIfAsked(arguments, std::move(*made));
     if (!made && made.error().kind == Kind::Unanswered)
-        made.error().message += '\n' + questions(store.ledger());
+        made.error().message += '\n' + questions(service.ledger());
     if (!made && arguments.json)
         printUnplanned(made.error().message);
     const Plan plan = TRY(std::move(made));
     if (!arguments.json)
-        printPlan(store.ledger(), plan);
+        printPlan(service.ledger(), plan);
 
-    std::optional<Report> report;
+    std::optional<RepairResult> report;
     if (arguments.yes) {
-        report = TRY(applyPlan(store, plan, arguments.reason, store.stop(), [](qint64 done, qint64 total) {
+        report = TRY(service.apply(plan, arguments.reason, [](qint64 done, qint64 total) {
             showProgress(tr("%1 of %2").arg(formatCount(done), formatCount(total)));
         }));
         showProgress({});

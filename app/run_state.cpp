@@ -1,10 +1,10 @@
 #include "app/context.h"
 #include "app/print_repair.h"
 #include "core/base/json_text.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/state/read_entries.h"
-#include "core/state/state_plans.h"
-#include "core/state/values.h"
+#include "core/model/entry_values.h"
+#include "core/model/value.h"
 
 namespace ledgerdesk {
 
@@ -14,10 +14,9 @@ using Kind = Error::Kind;
 
 class StateCommand {
 public:
-    StateCommand(const Arguments& arguments, const LedgerAndMemory& opened, Zone zone, QStringList keys,
-                 std::stop_token stop)
-        : m_arguments(arguments), m_state(arguments.state), m_opened(opened), m_zone(std::move(zone)),
-          m_keys(std::move(keys)), m_stop(std::move(stop))
+    StateCommand(const Arguments& arguments, const DatabaseService& database, Zone zone, QStringList keys)
+        : m_arguments(arguments), m_state(arguments.state), m_service(database), m_opened(database.database),
+          m_zone(std::move(zone)), m_keys(std::move(keys))
     {
     }
 
@@ -32,16 +31,16 @@ public:
         case StateAction::Purge: return purge();
         case StateAction::RemoveId: {
             const Entry entry = TRY(one());
-            return repair({entry}, [&](Store& store) { return planRemoveId(store, entry, m_state.id); });
+            return repair({entry}, RemoveId{entry, m_state.id});
+        }
+        case StateAction::Break: {
+            const Entries locks = TRY(matching({EntryKind::Lock})).entries;
+            return repair(locks, BreakLocks{locks});
         }
         default: {
-            const Entries entries = TRY(matching(m_state.action == StateAction::Break   ? QList{EntryKind::Lock}
-                                                 : m_state.action == StateAction::Evict ? QList{EntryKind::Cache}
-                                                                                        : m_state.kinds))
-                                        .entries;
-            return repair(entries, [&](Store& store) {
-                return (m_state.action == StateAction::Break ? planBreak : planRemove)(store, entries);
-            });
+            const Entries entries =
+                TRY(matching(m_state.action == StateAction::Evict ? QList{EntryKind::Cache} : m_state.kinds)).entries;
+            return repair(entries, RemoveEntries{entries});
         }
         }
     }
@@ -49,22 +48,20 @@ public:
 private:
     Result<EntryList> matching(const QList<EntryKind>& kinds) const
     {
-        EntryList found = TRY(readEntries(m_opened.memory,
-                                          {.workflow = m_arguments.filter.workflow,
-                                           .kinds = kinds,
-                                           .keys = m_keys,
-                                           .search = m_arguments.filter.search,
-                                           .source = m_state.source,
-                                           .limit = m_arguments.limit},
-                                          m_stop));
-        for (const QString& trouble : std::as_const(found.troubles))
+        EntryList found = TRY(m_service.entries({.workflow = m_arguments.filter.workflow,
+                                                 .kinds = kinds,
+                                                 .keys = m_keys,
+                                                 .search = m_arguments.filter.search,
+                                                 .source = m_state.source,
+                                                 .limit = m_arguments.limit}));
+        for (const QString& trouble : std::as_const(found.problems))
             tell(trouble);
         return found;
     }
 
     Result<Entry> whole(const Entry& entry) const
     {
-        const std::optional<Entry> fresh = TRY(readAgain(m_opened.memory, entry, m_stop));
+        const std::optional<Entry> fresh = TRY(m_service.entry(entry));
         return fresh ? Result<Entry>(*fresh) : fail(Kind::Refused, tr("%1 has just gone.").arg(entry.key));
     }
 
@@ -149,16 +146,14 @@ private:
     {
         JsonList json;
         QList<QStringList> rows;
-        for (const Entry& listed : TRY(matching({EntryKind::IdList, EntryKind::History})).entries) {
+        for (const Entry& listed : TRY(matching({EntryKind::IdList, EntryKind::DedupeHistory})).entries) {
             const std::optional<bool> answer = TRY(whole(listed)).hasSeen(m_state.id);
             QJsonObject object = jsonOf(listed);
             object["seen"] = answer ? QJsonValue(*answer) : QJsonValue();
             if (m_arguments.json)
                 json.add(object);
-            rows << QStringList{!answer   ? tr("cannot tell")
-                                : *answer ? tr("yes")
-                                          : tr("no"),
-                                listed.workflow, listed.key, listed.source};
+            const QString word = answer == true ? tr("yes") : tr("no");
+            rows << QStringList{answer ? word : tr("cannot tell"), listed.workflow, listed.key, listed.source};
         }
         if (m_arguments.json)
             json.finish();
@@ -178,7 +173,7 @@ private:
         if (!m_state.expect && entry.table)
             tell(tr("To apply this plan, add --expect %1, so that it applies only to the value that you saw.\n")
                      .arg(versionOf(entry)));
-        return repair({entry}, [&](Store& store) { return planSet(store, entry, m_state.value); });
+        return repair({entry}, SetEntry{entry, m_state.value});
     }
 
     Result<Exit> importIds() const
@@ -186,44 +181,44 @@ private:
         if (!m_opened.ledger)
             return fail(Kind::Refused, tr("There is no ledger here to import into. Make one with init."));
         const Entry entry = TRY(one());
-        const std::unique_ptr<Store> store = makeStore(*m_opened.ledger, m_stop);
-        return carryOut(m_arguments, *store, planImportList(*store, entry, m_state.prefix));
+        LedgerService ledger(*m_opened.ledger, m_service.stop);
+        return carryOut(m_arguments, ledger, ImportList{entry, m_state.prefix});
     }
 
     Result<Exit> purge() const
     {
         const Purge purge{TRY(spanOf("--older-than", m_state.olderThan)), m_state.kinds, m_keys,
                           m_arguments.filter.workflow, m_state.source};
-        const Entries entries = TRY(findPurgeable(m_opened.memory, purge, m_stop));
+        const Entries entries = TRY(m_service.purgeable(purge));
         if (!entries.isEmpty())
-            return repair(entries, [&](Store& store) { return planRemove(store, entries); });
+            return repair(entries, RemoveEntries{entries});
         if (m_arguments.json)
             printUnplanned({});
         tell(tr("Nothing is old enough to purge."));
         return Exit::Done;
     }
 
-    Result<Exit> repair(const Entries& entries, const std::function<Result<Plan>(Store&)>& plan) const
+    Result<Exit> repair(const Entries& entries, const RepairRequest& request) const
     {
         TRY(checkUnambiguous(entries, m_keys));
-        const std::unique_ptr<Store> store = makeStore(TRY(tableOf(m_opened.memory, entries)), m_stop);
-        return carryOut(m_arguments, *store, plan(*store));
+        LedgerService table(TRY(tableOf(m_opened.workflowData, entries)), m_service.stop);
+        return carryOut(m_arguments, table, request);
     }
 
     const Arguments& m_arguments;
     const StateArguments& m_state;
-    const LedgerAndMemory& m_opened;
+    const DatabaseService& m_service;
+    const OpenDatabase& m_opened;
     Zone m_zone;
     QStringList m_keys;
-    std::stop_token m_stop;
 };
 
 } // namespace
 
-Result<Exit> runState(const Arguments& arguments, const LedgerAndMemory& opened, const Zone& zone,
-                      const QStringList& keys, const std::stop_token& stop)
+Result<Exit> runState(const Arguments& arguments, const DatabaseService& database, const Zone& zone,
+                      const QStringList& keys)
 {
-    return StateCommand(arguments, opened, zone, keys, stop).run();
+    return StateCommand(arguments, database, zone, keys).run();
 }
 
 } // namespace ledgerdesk

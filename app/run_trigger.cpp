@@ -1,6 +1,5 @@
 #include "app/context.h"
 #include "core/base/text.h"
-#include "core/repair/trigger.h"
 
 namespace ledgerdesk {
 
@@ -8,7 +7,7 @@ Result<Exit> runTrigger(const Context& context)
 {
     const Arguments& arguments = context.arguments;
     const Instant cutoff = context.now - (arguments.keep ? TRY(spanOf("--keep", *arguments.keep)) : usualLogSpan);
-    const Store::TriggerWork work = TRY(context.store.triggerWork(arguments.triggerAction, cutoff));
+    const TriggerWork work = TRY(context.service.triggerWork(arguments.triggerAction, cutoff));
     if (arguments.json)
         printJson({{"sql", work.script()}, {"by_hand_only", work.byHandOnly}});
     else
@@ -18,7 +17,7 @@ Result<Exit> runTrigger(const Context& context)
         tell(work.byHandOnly ? tr("Nothing was changed.") : tr("Nothing was changed. Add --yes to run this."));
         return Exit::Done;
     }
-    TRY(changeTrigger(context.store, arguments.triggerAction, cutoff, arguments.reason));
+    TRY(context.service.runTriggerWork(arguments.triggerAction, cutoff, arguments.reason));
     tell(tr("Done, and recorded in the audit."));
     return Exit::Done;
 }

@@ -38,9 +38,9 @@ QString safeLines(const QString& text)
 
 /// JSON's own escapes stop short of the characters above ASCII that a terminal obeys. printable() spells those as JSON
 /// does.
-QString jsonText(const QJsonObject& object, QJsonDocument::JsonFormat format)
+QString jsonText(const QJsonObject& object)
 {
-    return safeLines(QString::fromUtf8(QJsonDocument(object).toJson(format)).trimmed()).chopped(1);
+    return printable(QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact)));
 }
 
 } // namespace
@@ -96,12 +96,15 @@ void TextTable::print(QList<QStringList> rows)
 
 void printJson(const QJsonObject& object)
 {
-    write(stdout, jsonText(object, QJsonDocument::Indented) + '\n');
+    // A line at a time: that of a large repair is too long to copy over and over.
+    QTextStream json(QJsonDocument(object).toJson());
+    for (QString line; json.readLineInto(&line);)
+        print(line);
 }
 
 void JsonList::add(const QJsonObject& item)
 {
-    write(stdout, (std::exchange(m_begun, true) ? ",\n" : "[\n") + jsonText(item, QJsonDocument::Compact));
+    write(stdout, (std::exchange(m_begun, true) ? ",\n" : "[\n") + jsonText(item));
 }
 
 void JsonList::finish() const

@@ -1,6 +1,7 @@
 #include "app/arguments.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/state/state_plans.h"
+#include "core/model/repair_request.h"
 
 namespace ledgerdesk {
 

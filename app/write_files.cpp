@@ -1,6 +1,5 @@
 #include "app/context.h"
 #include "core/base/text.h"
-#include "core/export/export.h"
 #include "ui/report/pages.h"
 
 namespace ledgerdesk {
@@ -14,9 +13,10 @@ Result<Exit> runExport(const Context& context)
                                                       .keys = context.filter.keys,
                                                       .search = context.filter.search})
         return fail(Error::Kind::Usage, tr("The audit can be filtered only by --key, --search, --since and --until."));
-    const Result<Exported> written = (arguments.ofAudit ? exportAudit : exportRuns)(
-        context.store, {context.filter, arguments.output, context.zone, arguments.secrets},
-        [&](qint64 rows) { showProgress(counting(rows)); });
+    const auto write = arguments.ofAudit ? &LedgerService::writeAudit : &LedgerService::writeRuns;
+    const Result<Exported> written =
+        (context.service.*write)({context.filter, arguments.output, context.zone, arguments.secrets},
+                                 [&](qint64 rows) { showProgress(counting(rows)); });
     showProgress({});
     const Exported exported = TRY(written);
     if (arguments.json)
@@ -33,10 +33,7 @@ Result<Exit> runReport(const Context& context)
     TRY(checkNotTheLedger(context.ledger(), arguments.output));
     const Result<> written = writeReport(
         arguments.output,
-        [&] {
-            return composeReport(context.ledger(), {context.filter, context.zone, arguments.secrets}, context.stop,
-                                 showProgress);
-        },
+        [&] { return context.service.report({context.filter, context.zone, arguments.secrets}, showProgress); },
         context.stop);
     showProgress({});
     TRY(written);

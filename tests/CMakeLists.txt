@@ -4,6 +4,7 @@ find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
 ledgerdesk_sources(sources support/*.cpp)
 add_library(test_support STATIC ${sources})
+ledgerdesk_expose(test_support tests)
 target_link_libraries(test_support PUBLIC ledgerdesk_core GTest::gmock)
 target_compile_definitions(test_support PUBLIC LEDGERDESK_PROGRAM="$<TARGET_FILE:ledgerdesk>"
     LEDGERDESK_SOURCE="${PROJECT_SOURCE_DIR}")
@@ -20,7 +21,7 @@ function(ledgerdesk_test_program name)
 endfunction()
 
 ledgerdesk_test_program(core_tests SOURCES core/*.cpp app/*.cpp stored/*_test.cpp
-    LIBRARIES ${RAPIDCHECK_LIBRARY})
+    LIBRARIES Qt6::Test ${RAPIDCHECK_LIBRARY})
 add_test(NAME core COMMAND core_tests)
 
 add_library(window_driver STATIC driver/window_driver.cpp)

@@ -1,7 +1,8 @@
 ledgerdesk_sources(sources *.cpp *.h)
 add_library(ledgerdesk_ui STATIC ${sources})
 set_target_properties(ledgerdesk_ui PROPERTIES AUTOMOC ON)
-target_link_libraries(ledgerdesk_ui PUBLIC ledgerdesk_core Qt6::Widgets PRIVATE Qt6::Charts Qt6::DBus)
+ledgerdesk_expose(ledgerdesk_ui ui)
+target_link_libraries(ledgerdesk_ui PUBLIC ledgerdesk_service Qt6::Widgets PRIVATE Qt6::Charts Qt6::DBus)
 target_precompile_headers(ledgerdesk_ui PRIVATE <QtWidgets> <chrono> <expected> <ranges> <stop_token>)
 qt_add_resources(ledgerdesk_ui resources PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/style.qss

@@ -1,8 +1,8 @@
 #include "ui/main_window.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/config/ledger_file.h"
-#include "core/demo/demo.h"
+#include "core/service/demo.h"
 #include "ui/connect/connect_dialog.h"
 #include "ui/connect/new_ledger_dialog.h"
 #include "ui/connect/opening_page.h"
@@ -144,7 +144,7 @@ void MainWindow::restyle()
 
 void MainWindow::openLast()
 {
-    open(QFileInfo::exists(m_preferences.lastLedger) ? readLedgerFile(m_preferences.lastLedger) : builtInDemo());
+    open(QFileInfo::exists(m_preferences.lastLedger) ? resolveLedger(m_preferences.lastLedger) : builtInDemo());
 }
 
 void MainWindow::askForLedger()
@@ -224,7 +224,8 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
     connect(m_view, &LedgerView::ledgerRequested, this, &MainWindow::openAndSave,
             Qt::QueuedConnection); // Which deletes the view.
     connect(m_view, &LedgerView::reopenRequested, this, [this, definition = ledger.definition] { reopen(definition); });
-    connect(m_view, &LedgerView::replacementReady, this, [this](const Ledger& wiser) { showLedger(wiser, false); });
+    connect(m_view, &LedgerView::replacementReady, this,
+            [this](const Ledger& remapped) { showLedger(remapped, false); });
 
     setWindowTitle(tr("%1 - ledgerdesk").arg(ledger.title()).remove("[*]"));
     m_sidebar->showOpen(ledger.definition);
@@ -244,7 +245,7 @@ void MainWindow::saveCopy()
     const Definition definition = m_view->session().ledger().definition;
     askWhereToSave(this, m_view->session().ledger().title() + ".toml", tr("Ledger files (*.toml)"),
                    [this, definition](const QString& path) {
-                       const Result<> written = writeLedgerFile(definition, path);
+                       const Result<> written = saveLedgerAs(definition, path);
                        notify(written ? Banner::Tone::Note : Banner::Tone::Error,
                               written ? tr("Saved %1. It holds no password.").arg(path) : written.error().message);
                    });
@@ -258,8 +259,9 @@ void MainWindow::notify(Banner::Tone tone, const QString& message)
 void MainWindow::setPace()
 {
     constexpr int whileHidden = 10;
+    const int slowdown = isMinimized() ? whileHidden : 1;
     if (m_view)
-        m_view->session().setSlowdown(!m_live->isChecked() ? 0 : isMinimized() ? whileHidden : 1);
+        m_view->session().scheduler().setSlowdown(!m_live->isChecked() ? 0 : slowdown);
 }
 
 void MainWindow::changeEvent(QEvent* event)

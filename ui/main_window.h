@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/config/preferences.h"
-#include "core/ledger/ledger.h"
+#include "core/model/ledger.h"
+#include "core/service/preferences.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/desktop_colours.h"
 

@@ -1,8 +1,7 @@
 #include "ui/sidebar.h"
 
 #include "core/base/text.h"
-#include "core/config/ledger_file.h"
-#include "core/demo/demo.h"
+#include "core/service/demo.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 
@@ -47,9 +46,8 @@ public:
         painter->setRenderHint(QPainter::Antialiasing);
         painter->setPen(option.state.testFlag(QStyle::State_HasFocus) && !open ? QPen(colours.accent)
                                                                                : QPen(Qt::NoPen));
-        painter->setBrush(open                                             ? QBrush(colours.card)
-                          : option.state.testFlag(QStyle::State_MouseOver) ? QBrush(colours.border)
-                                                                           : QBrush());
+        const QBrush closed = option.state.testFlag(QStyle::State_MouseOver) ? QBrush(colours.border) : QBrush();
+        painter->setBrush(open ? QBrush(colours.card) : closed);
         painter->drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 6, 6);
         painter->setPen(Qt::NoPen);
         painter->setBrush(colours.of(static_cast<Environment>(index.data(EnvironmentRole).toInt())));
@@ -70,6 +68,15 @@ public:
         painter->restore();
     }
 };
+
+QString nameOfUnsaved(const Definition& definition)
+{
+    if (!definition.name.isEmpty())
+        return definition.name;
+    if (!definition.table.name.isEmpty())
+        return definition.table.name;
+    return definition.address.database.section('/', -1);
+}
 
 } // namespace
 
@@ -125,9 +132,7 @@ void Sidebar::rebuild()
     }
     m_watch.watch(closed);
     for (const Definition& definition : m_unsaved + QList{builtInDemo()}) {
-        const QString name = !definition.name.isEmpty()         ? definition.name
-                             : !definition.table.name.isEmpty() ? definition.table.name
-                                                                : definition.address.database.section('/', -1);
+        const QString name = nameOfUnsaved(definition);
         m_entries << SavedLedger{idOf(definition), name, definition};
     }
     m_list->clear();
@@ -143,14 +148,12 @@ void Sidebar::showCounts()
 {
     for (int row = 0; row < m_entries.size(); ++row) {
         const SavedLedger& entry = m_entries[row];
-        const std::optional<Result<qint64>> stuck = !entry.definition ? Result<qint64>(fail(entry.definition.error()))
-                                                    : m_stuck.contains(entry.path)
-                                                        ? std::optional(m_stuck.value(entry.path))
-                                                        : std::nullopt;
-        const QString about = !stuck   ? QString()
-                              : *stuck ? tr("%1 stuck when last counted").arg(formatCount(**stuck))
-                                       : stuck->error().message;
-        m_list->item(row)->setData(BadgeRole, !stuck || *stuck == 0 ? QString() : *stuck ? formatCount(**stuck) : "?");
+        const Result<qint64> stuck = entry.definition ? m_stuck.value(entry.path, 0) : fail(entry.definition.error());
+        QString about = stuck ? QString() : stuck.error().message;
+        if (stuck && m_stuck.contains(entry.path))
+            about = tr("%1 stuck when last counted").arg(formatCount(*stuck));
+        const QString badge = stuck ? formatCount(*stuck) : "?";
+        m_list->item(row)->setData(BadgeRole, stuck == 0 ? QString() : badge);
         m_list->item(row)->setToolTip(
             asToolTip((entry.definition.value_or(Definition()).address.text() + '\n' + about).trimmed()));
     }
@@ -161,7 +164,7 @@ void Sidebar::pick(int row)
     if (row >= m_entries.size() || m_entries[row].path == m_open)
         return;
     const SavedLedger entry = m_entries[row];
-    emit picked(isSavedLedger(entry.path) ? readLedgerFile(entry.path) : entry.definition);
+    emit picked(isSavedLedger(entry.path) ? resolveLedger(entry.path) : entry.definition);
 }
 
 void Sidebar::offerMenu(const QPoint& point)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/config/saved_ledgers.h"
-#include "core/session/stuck_watch.h"
+#include "core/service/saved_ledgers.h"
+#include "core/service/stuck_watch.h"
 
 #include <QFrame>
 

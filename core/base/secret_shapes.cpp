@@ -1,7 +1,6 @@
 #include "core/base/secret_shapes.h"
 
 #include "core/base/secret_names.h"
-#include "core/base/secrets.h"
 
 #include <QRegularExpression>
 
@@ -121,6 +120,11 @@ QString maskShapes(QString text, QStringView name)
         return text;
     text.replace(issuedSecret(), secretMask());
     return longestDigitRun(text) >= fewestCardDigits ? maskCardNumbers(text, name) : text;
+}
+
+QString secretMask()
+{
+    return QStringLiteral("[masked]");
 }
 
 } // namespace ledgerdesk

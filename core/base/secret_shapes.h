@@ -11,4 +11,7 @@ QString maskShapes(QString text, QStringView name);
 /// If this is false, maskShapes() changes nothing.
 bool mayHaveSecretShape(QStringView text);
 
+/// What stands in for a secret.
+QString secretMask();
+
 } // namespace ledgerdesk

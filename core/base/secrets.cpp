@@ -287,9 +287,4 @@ QString maskEmailAddresses(const QString& text, const QStringList& keys)
     return addresses.applyTo(text);
 }
 
-QString secretMask()
-{
-    return QStringLiteral("[masked]");
-}
-
 } // namespace ledgerdesk

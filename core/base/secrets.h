@@ -22,7 +22,4 @@ QString maskEmailAddresses(const QString& text, const QStringList& keys = {});
 /// A quick test that spares nearly every value the masking. If it is false, maskSecrets() changes nothing.
 bool mayHoldSecret(QStringView text);
 
-/// What stands in for a secret.
-QString secretMask();
-
 } // namespace ledgerdesk

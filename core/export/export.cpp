@@ -1,10 +1,14 @@
 #include "core/export/export.h"
 
+#include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/export/table_file.h"
+#include "core/export/table_formats.h"
+#include "core/model/stored_time.h"
 #include "core/repair/history.h"
 #include "core/store/ranges.h"
 #include "core/summary/measure_thresholds.h"
+#include "core/workflow_data/audits.h"
 
 #include <QFileInfo>
 
@@ -31,10 +35,16 @@ public:
                 continue;
             const bool isNumber = column.type == ColumnType::Integer || column.type == ColumnType::Decimal ||
                                   column.type == ColumnType::Float;
-            const Kind kind = ledger.mapping.key.contains(column.name) ? Kind::Text
-                              : isNumber                               ? Kind::Number
-                              : column.type == ColumnType::Json        ? Kind::Json
-                                                                       : Kind::Text;
+            const auto kindOf = [&] {
+                if (ledger.mapping.key.contains(column.name))
+                    return Kind::Text;
+                if (isNumber)
+                    return Kind::Number;
+                if (column.type == ColumnType::Json)
+                    return Kind::Json;
+                return Kind::Text;
+            };
+            const Kind kind = kindOf();
             m_columns << Stored{index, kind, ledger.isSecret(column.name), ledger.mapping.time(column.name)};
             headings << (headings.contains(column.name, Qt::CaseInsensitive) ? column.name + " (stored)" : column.name);
         }
@@ -57,9 +67,8 @@ public:
                 cell.kind != Cell::Kind::Bytes && !cell.isCut() && !column.secret && !mayHoldSecret(cell.text);
             const std::optional<Instant> time =
                 withTimes && column.time ? readTime(cell, column.time->format, m_ledger.naiveZone) : std::nullopt;
-            *next++ = {cell.isNull() ? Kind::Null
-                       : time        ? Kind::Time
-                                     : column.kind,
+            const Kind kind = time ? Kind::Time : column.kind;
+            *next++ = {cell.isNull() ? Kind::Null : kind,
                        plain ? cell.text
                              : m_ledger.shown(m_ledger.table.columns[column.index].name, cell, m_request.secrets),
                        time.value_or(Instant())};
@@ -110,26 +119,7 @@ private:
 
 } // namespace
 
-QString Exported::describe(const QString& what, const QString& path) const
-{
-    QStringList said{tr("Wrote %1 to %2.").arg(what, path)};
-    if (cutValues > 0)
-        said << counted(cutValues, tr("%1 value was too long for a cell and is cut; CSV and JSON Lines keep more."),
-                        tr("%1 values were too long for a cell and are cut; CSV and JSON Lines keep more."));
-    if (unreadValues > 0)
-        said << counted(unreadValues, tr("%1 value was too long to read whole, and is marked where it is cut."),
-                        tr("%1 values were too long to read whole, and are marked where they are cut."));
-    return said.join(' ');
-}
-
-Result<> checkNotTheLedger(const Ledger& ledger, const QString& path)
-{
-    if (ledger.definition.address.isFile() && QFileInfo(path) == QFileInfo(ledger.definition.address.database))
-        return fail(Error::Kind::Usage, tr("%1 is the ledger itself.").arg(path));
-    return {};
-}
-
-Result<Exported> exportRuns(Store& store, const ExportRequest& request, const ExportProgress& progress)
+Result<Exported> exportRuns(Surveyor& store, const ExportRequest& request, const ExportProgress& progress)
 {
     TRY(checkNotTheLedger(store.ledger(), request.path));
     TRY(measureThresholdsFor(store, request.filter));
@@ -141,7 +131,7 @@ Result<Exported> exportRuns(Store& store, const ExportRequest& request, const Ex
     qint64 written = 0;
     std::atomic<qint64> unread = 0;
     Turns turns;
-    const auto writePart = [&](Store& worker, qsizetype part) -> Result<> {
+    const auto writePart = [&](Surveyor& worker, qsizetype part) -> Result<> {
         EncodedRows encoded;
         QList<Value> row;
         qint64 waiting = 0;
@@ -166,13 +156,37 @@ Result<Exported> exportRuns(Store& store, const ExportRequest& request, const Ex
         }));
         return flush();
     };
-    TRY(onTwoConnections(store, parts.size(), [&](Store& worker, qsizetype part) {
+    TRY(onTwoConnections(store, parts.size(), [&](Surveyor& worker, qsizetype part) {
         Result<> result = writePart(worker, part);
         turns.end(result.has_value());
         return result;
     }));
     const qint64 cut = TRY(file->commit(store.stop()));
     return Exported{written, cut, unread};
+}
+
+Result<Exported> exportAudit(const OpenDatabase& database, const Opener& opener, const ExportRequest& request,
+                             const ExportProgress& progress)
+{
+    TRY(checkNotTheLedger(*database.ledger, request.path));
+    const auto valuesIn = [&](const Ledger& table, const HistoryEntry& item) {
+        return auditValuesOf(table, item, request.zone, request.secrets);
+    };
+    const QStringList headings = listOf(valuesIn({}, {}), &NamedValues::value_type::first);
+    const std::unique_ptr<TableFile> file = TRY(createTableFile(request.path, {tr("Audit"), headings, request.zone}));
+    qint64 written = 0;
+    TRY(eachAuditPage(
+        database, opener, auditQueryFor(request.filter), [&](Reader& table, const AuditEntries& page) -> Result<> {
+            EncodedRows encoded;
+            for (const HistoryEntry& item : TRY(withSinceThen(table, page)))
+                file->encode(listOf(valuesIn(table.ledger(), item), &NamedValues::value_type::second), encoded);
+            written += page.size();
+            if (progress)
+                progress(written);
+            return file->append(encoded);
+        }));
+    const qint64 cut = TRY(file->commit(opener.stop));
+    return Exported{written, cut};
 }
 
 } // namespace ledgerdesk

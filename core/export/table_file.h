@@ -1,30 +1,12 @@
 #pragma once
 
-#include "core/base/zone.h"
+#include "core/model/value.h"
 
 #include <array>
 #include <memory>
 #include <stop_token>
 
 namespace ledgerdesk {
-
-enum class ExportFormat { Csv, Xlsx, JsonLines };
-constexpr auto names(ExportFormat)
-{
-    return std::array{"csv", "xlsx", "jsonl"};
-}
-
-/// One value of a row. Its text is what a format with no type for it writes.
-struct Value {
-    enum class Kind : quint8 { Null, Text, Number, Flag, Time, Json };
-
-    Kind kind = Kind::Null;
-    QString text;
-    Instant time;
-
-    static Value textOrNull(const QString& text) { return text.isEmpty() ? Value() : Value{Kind::Text, text}; }
-    static Value ofFlag(bool set) { return {Kind::Flag, set ? QStringLiteral("true") : QStringLiteral("false")}; }
-};
 
 /// Rows on their way to a file, in whichever form its format wants them.
 struct EncodedRows {
@@ -52,8 +34,5 @@ struct TableLayout {
     QStringList headings;
     Zone zone;
 };
-
-/// In the format that the name ends in.
-Result<std::unique_ptr<TableFile>> createTableFile(const QString& path, const TableLayout& layout);
 
 } // namespace ledgerdesk

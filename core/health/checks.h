@@ -1,38 +1,37 @@
 #pragma once
 
-#include "core/health/finding.h"
-#include "core/state/memory.h"
-#include "core/store/store.h"
-#include "core/summary/summary.h"
+#include "core/model/finding.h"
+#include "core/model/workflow_data.h"
+#include "core/store/surveyor.h"
 
 namespace ledgerdesk {
 
 /// What a check looks at. It changes nothing.
-struct Examination {
-    Store& store;
+struct CheckContext {
+    Surveyor& store;
     const Summary& summary; ///< Of the whole ledger.
     const Zone& zone;
-    const std::optional<Memory>& memory; ///< If it is known already.
+    std::function<Result<WorkflowData>()> beside;
     TableFacts facts;
     Runs recent;
 
     const Ledger& ledger() const { return store.ledger(); }
 };
 
-Result<Findings> checkClaims(const Examination& examination);
-Result<Findings> checkRates(const Examination& examination);
-Result<Findings> checkStateWords(const Examination& examination);
-Result<Findings> checkTimes(const Examination& examination);
-Result<Findings> checkUniqueness(const Examination& examination);
-Result<Findings> checkKeySpelling(const Examination& examination);
-Result<Findings> checkKeyMeaning(const Examination& examination);
-Result<Findings> checkTable(const Examination& examination);
+Result<Findings> checkClaims(const CheckContext& context);
+Result<Findings> checkRates(const CheckContext& context);
+Result<Findings> checkStateWords(const CheckContext& context);
+Result<Findings> checkTimes(const CheckContext& context);
+Result<Findings> checkUniqueness(const CheckContext& context);
+Result<Findings> checkKeySpelling(const CheckContext& context);
+Result<Findings> checkKeyMeaning(const CheckContext& context);
+Result<Findings> checkTable(const CheckContext& context);
 
 // These need no ledger.
-Result<Findings> checkWorkflows(const Memory& memory, const std::stop_token& stop);
-Result<Findings> checkStateTables(const Memory& memory, const std::stop_token& stop);
+Result<Findings> checkWorkflows(const WorkflowData& workflowData, const Opener& opener);
+Result<Findings> checkEntryTables(const WorkflowData& workflowData, const Opener& opener);
 
 /// "50,000 runs, 12 MB, and 1,700 more a day."
-QString describeSize(const Examination& examination);
+QString describeSize(const CheckContext& context);
 
 } // namespace ledgerdesk

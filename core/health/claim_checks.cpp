@@ -1,8 +1,7 @@
 #include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/health/checks.h"
-#include "core/repair/clues.h"
-#include "core/summary/figures.h"
+#include "core/model/evidence.h"
 
 #include <map>
 
@@ -10,21 +9,21 @@ namespace ledgerdesk {
 
 namespace {
 
-Findings findStuckClaims(const Examination& examination)
+Findings findStuckClaims(const CheckContext& context)
 {
     QStringList lines;
     qint64 stuck = 0;
-    for (const WorkflowCounts& workflow : workflowsOf(examination.summary, {.stuck = true})) {
+    for (const WorkflowCounts& workflow : workflowsOf(context.summary, {.stuck = true})) {
         stuck += workflow.counts.stuck;
         const QString count = tr("%1: %2 stuck").arg(workflow.label(), formatCount(workflow.counts.stuck));
         lines << (workflow.oldestClaim ? tr("%1, the oldest silent for %2")
-                                             .arg(count, formatAge(examination.summary.now - *workflow.oldestClaim))
+                                             .arg(count, formatAge(context.summary.now - *workflow.oldestClaim))
                                        : count);
     }
     if (stuck == 0)
         return {};
     return {
-        {.problem = Problem::StuckClaims,
+        {.id = "stuck-claims",
          .severity = Severity::Error,
          .message = counted(stuck, tr("%1 claim is stuck."), tr("%1 claims are stuck.")),
          .evidence = lines,
@@ -35,11 +34,11 @@ Findings findStuckClaims(const Examination& examination)
          .runs = Filter{.stuck = true}}};
 }
 
-Findings findStoppedWorkflows(const Examination& examination)
+Findings findStoppedWorkflows(const CheckContext& context)
 {
-    const Summary& summary = examination.summary;
+    const Summary& summary = context.summary;
     // Ids tell the order of runs exactly. Without them, whole buckets must do.
-    const bool byId = !examination.ledger().table.rangeColumn().isEmpty();
+    const bool byId = !context.ledger().table.rangeColumn().isEmpty();
     QHash<QString, qint64> lastEnded;
     for (const auto& slice : summary.slices) {
         if (!byId && slice->byWorkflow)
@@ -69,10 +68,10 @@ Findings findStoppedWorkflows(const Examination& examination)
         return {};
     const QStringList lines = textsOf(stalls, [&](const auto& stall) {
         return tr("%1: of the runs claimed since %2, none has ended and %3 are stuck")
-            .arg(WorkflowCounts{stall.first}.label(), examination.zone.format(stall.second.since),
+            .arg(WorkflowCounts{stall.first}.label(), context.zone.format(stall.second.since),
                  formatCount(stall.second.claims));
     });
-    return {{.problem = Problem::WorkflowStopped,
+    return {{.id = "workflow-stopped",
              .severity = Severity::Error,
              .message = counted(lines.size(), tr("%1 workflow has stopped finishing its runs."),
                                 tr("%1 workflows have stopped finishing their runs.")),
@@ -95,9 +94,9 @@ bool onlySaysAlive(const Execution& execution, Instant overdue)
            (execution.status == Execution::Status::Waiting && execution.waitsUntil && *execution.waitsUntil < overdue);
 }
 
-Result<Findings> findSilentHolders(const Examination& examination)
+Result<Findings> findSilentHolders(const CheckContext& context)
 {
-    const Summary& summary = examination.summary;
+    const Summary& summary = context.summary;
     const auto overdueIn = [&](const QString& workflow) {
         return summary.now - summary.thresholds.of(workflow).value();
     };
@@ -107,16 +106,16 @@ Result<Findings> findSilentHolders(const Examination& examination)
             (!claim.lastSign || *claim.lastSign < overdueIn(slice.workflows[claim.workflow])))
             suspects << claim;
     });
-    if (!examination.ledger().definition.around.n8n || suspects.isEmpty())
+    if (!context.ledger().definition.integrations.n8n || suspects.isEmpty())
         return Findings();
     constexpr qint64 mostRead = 50'000;
     PageQuery query{.filter = {.states = {State::Pending}}, .limit = mostRead, .withDuplicates = false};
     if (summary.bounded)
         query.within = spansOf(suspects);
-    Runs silent = TRY(examination.store.page(query));
+    Runs silent = TRY(context.store.page(query));
     silent.removeIf([&](Run run) {
         const bool alive = std::exchange(run.signs.holder, Holder::Unasked) == Holder::Alive;
-        return !alive || !examination.ledger().isStuck(run, summary.now) ||
+        return !alive || !context.ledger().isStuck(run, summary.now) ||
                !onlySaysAlive(*run.execution, overdueIn(run.workflow));
     });
     if (silent.isEmpty())
@@ -124,7 +123,7 @@ Result<Findings> findSilentHolders(const Examination& examination)
     std::ranges::sort(silent, {}, &Run::ageFrom);
     const Runs oldest = silent.mid(0, 1000);
     return Findings{
-        {.problem = Problem::SilentHolders,
+        {.id = "silent-holders",
          .severity = Severity::Error,
          .message = counted(
              silent.size(), tr("%1 claim has been silent for too long, though n8n says that its holder is alive."),
@@ -146,10 +145,10 @@ Result<Findings> findSilentHolders(const Examination& examination)
 
 } // namespace
 
-Result<Findings> checkClaims(const Examination& examination)
+Result<Findings> checkClaims(const CheckContext& context)
 {
-    const Findings silent = TRY(findSilentHolders(examination));
-    return findStuckClaims(examination) + findStoppedWorkflows(examination) + silent;
+    const Findings silent = TRY(findSilentHolders(context));
+    return findStuckClaims(context) + findStoppedWorkflows(context) + silent;
 }
 
 } // namespace ledgerdesk

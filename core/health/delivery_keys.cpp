@@ -1,7 +1,7 @@
 #include "core/base/json_text.h"
 #include "core/base/text.h"
-#include "core/discover/vocabulary.h"
 #include "core/health/checks.h"
+#include "core/model/vocabulary.h"
 
 #include <QSet>
 
@@ -98,20 +98,20 @@ struct Repeat {
 };
 
 /// Reads whole rows a few at a time, since payloads may be large.
-Result<QList<Repeat>> findRepeats(const Examination& examination)
+Result<QList<Repeat>> findRepeats(const CheckContext& context)
 {
-    SubjectReader reader(examination.ledger());
+    SubjectReader reader(context.ledger());
     QList<RunRef> refs;
-    for (const Run& run : reader.findsNothing() ? Runs() : examination.recent) {
+    for (const Run& run : reader.findsNothing() ? Runs() : context.recent) {
         if (run.state == State::Done) // A failed run may rightly come again under a new key.
             refs << refOf(run);
     }
     std::map<std::tuple<QString, QString, size_t>, Repeat> repeats;
     constexpr qsizetype atOnce = 200;
     for (qsizetype first = 0; first < refs.size(); first += atOnce) {
-        for (const Standing& standing : TRY(examination.store.standings(refs.mid(first, atOnce), {Detail::Bounded}))) {
-            const Run run = standing.matches.value(0);
-            for (const Subject& subject : standing.matches.isEmpty() ? QList<Subject>() : reader.read(run)) {
+        for (const CurrentRun& current : TRY(context.store.currentRuns(refs.mid(first, atOnce), {Detail::Bounded}))) {
+            const Run run = current.matches.value(0);
+            for (const Subject& subject : current.matches.isEmpty() ? QList<Subject>() : reader.read(run)) {
                 Repeat& repeat = repeats[{run.workflow + '\n' + joinKey(run.keyCells.first(run.keyCells.size() - 1)),
                                           subject.name, subject.digest}];
                 repeat.subject = subject;
@@ -141,18 +141,18 @@ Result<QList<Repeat>> findRepeats(const Examination& examination)
 
 } // namespace
 
-Result<Findings> checkKeyMeaning(const Examination& examination)
+Result<Findings> checkKeyMeaning(const CheckContext& context)
 {
-    const Ledger& ledger = examination.ledger();
+    const Ledger& ledger = context.ledger();
     QStringList lines;
     QStringList keys;
     const QString holder = ledger.mapping.fields.value(Field::Holder);
     const auto isHoldersId = [&](const Run& run) {
         return run.bareKey() == run.row.value(ledger.table.indexOf(holder)).text;
     };
-    if (!holder.isEmpty() && examination.recent.size() >= 3 && std::ranges::all_of(examination.recent, isHoldersId))
+    if (!holder.isEmpty() && context.recent.size() >= 3 && std::ranges::all_of(context.recent, isHoldersId))
         lines << tr("Every recent key equals its run's %1").arg(holder);
-    for (const Repeat& repeat : TRY(findRepeats(examination))) {
+    for (const Repeat& repeat : TRY(findRepeats(context))) {
         const QString what = repeat.subject.value.isEmpty() ? tr("The same %1").arg(repeat.subject.name)
                                                             : repeat.subject.name + ' ' + repeat.subject.value;
         lines << tr("%1 was done under %2 keys: %3").arg(what, formatCount(repeat.keys.size()), repeat.keys.join(", "));
@@ -161,7 +161,7 @@ Result<Findings> checkKeyMeaning(const Examination& examination)
     if (lines.isEmpty())
         return Findings();
     return Findings{
-        {.problem = Problem::DeliveryKeys,
+        {.id = "delivery-keys",
          .message = tr("The keys seem to name deliveries, not the things delivered."),
          .evidence = lines,
          .why = tr("A retry that arrives under a new id is not seen as a duplicate, so its work is done again."),

@@ -9,20 +9,18 @@ namespace {
 
 struct Check {
     QString subject;
-    Result<Findings> (*run)(const Examination&);
+    Result<Findings> (*run)(const CheckContext&);
 };
 
-Result<Findings> checkMemory(const Memory& memory, const std::stop_token& stop)
+Result<Findings> checkWorkflowData(const WorkflowData& workflowData, const Opener& opener)
 {
-    const Findings ofWorkflows = TRY(checkWorkflows(memory, stop));
-    return ofWorkflows + TRY(checkStateTables(memory, stop));
+    const Findings ofWorkflows = TRY(checkWorkflows(workflowData, opener));
+    return ofWorkflows + TRY(checkEntryTables(workflowData, opener));
 }
 
-Result<Findings> checkSurroundings(const Examination& examination)
+Result<Findings> checkWhatIsBeside(const CheckContext& context)
 {
-    const std::stop_token stop = examination.store.stop();
-    return checkMemory(
-        examination.memory ? *examination.memory : TRY(discoverMemory(examination.ledger().definition, stop)), stop);
+    return checkWorkflowData(TRY(context.beside()), context.store.opener());
 }
 
 QList<Check> allChecks()
@@ -33,35 +31,36 @@ QList<Check> allChecks()
             {tr("state words"), checkStateWords},
             {tr("rates"), checkRates},
             {tr("what keys stand for"), checkKeyMeaning},
-            {tr("workflows and their state"), checkSurroundings},
+            {tr("workflows and their state"), checkWhatIsBeside},
             {tr("how keys are spelled"), checkKeySpelling},
             {tr("keys that ran twice"), checkUniqueness}};
 }
 
 } // namespace
 
-Result<Health> checkHealth(const Memory& memory, const std::stop_token& stop)
+Result<Health> checkHealth(const WorkflowData& workflowData, const Opener& opener)
 {
-    Health health{TRY(checkMemory(memory, stop)), tr("No ledger was checked")};
+    Health health{TRY(checkWorkflowData(workflowData, opener)), tr("No ledger was checked")};
     std::ranges::stable_sort(health.findings, {}, &Finding::severity);
     return health;
 }
 
-Result<Health> checkHealth(Store& store, const Summary& whole, const Zone& zone, const std::optional<Memory>& memory,
+Result<Health> checkHealth(Surveyor& store, const Summary& whole, const Zone& zone,
+                           const std::function<Result<WorkflowData>()>& beside,
                            const std::function<void(const Health&)>& progress)
 {
     constexpr qint64 examinedRuns = 2000;
     store.useThresholds(whole.thresholds);
-    const TableFacts facts = TRY(store.facts());
+    const TableFacts facts = store.table() ? TRY(store.table()->facts()) : TableFacts();
     const Runs recent = TRY(store.recent(examinedRuns));
-    const Examination examination{store, whole, zone, memory, facts, recent};
+    const CheckContext context{store, whole, zone, beside, facts, recent};
     const QList<Check> checks = allChecks();
-    Health health{.size = describeSize(examination), .checks = static_cast<int>(checks.size())};
+    Health health{.size = describeSize(context), .checks = static_cast<int>(checks.size())};
     for (const Check& check : checks) {
         health.checking = check.subject;
         if (progress)
             progress(health);
-        const Result<Findings> found = check.run(examination);
+        const Result<Findings> found = check.run(context);
         if (!found && found.error().endsAllWork())
             return fail(found.error());
         if (found)

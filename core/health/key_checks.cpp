@@ -35,7 +35,11 @@ Case usualCase(const QList<Row>& keys)
         notUpper += key.last().text.isUpper() ? 0 : 1;
         notLower += key.last().text.isLower() ? 0 : 1;
     }
-    return notUpper * 100 <= keys.size() ? Case::Upper : notLower * 100 <= keys.size() ? Case::Lower : Case::Any;
+    if (notUpper * 100 <= keys.size())
+        return Case::Upper;
+    if (notLower * 100 <= keys.size())
+        return Case::Lower;
+    return Case::Any;
 }
 
 Findings findBrokenKeys(QList<Row> keys)
@@ -45,7 +49,7 @@ Findings findBrokenKeys(QList<Row> keys)
     keys.removeIf([](const Row& key) { return !broken.match(key.last().text).hasMatch(); });
     if (keys.isEmpty())
         return {};
-    return {{.problem = Problem::BrokenKeys,
+    return {{.id = "broken-keys",
              .severity = Severity::Error,
              .message = tr("Some keys are empty, or come from an expression that found no value."),
              .evidence = textsOf(keys, inQuotes),
@@ -56,7 +60,7 @@ Findings findBrokenKeys(QList<Row> keys)
              .runs = filterFor(keys)}};
 }
 
-Result<Findings> findTwins(Store& store, const QList<Row>& sample, const QList<Row>& odd)
+Result<Findings> findTwins(Surveyor& store, const QList<Row>& sample, const QList<Row>& odd)
 {
     // An odd key's twin may be anywhere in the table, and its usual spelling finds it there.
     QStringList spellings;
@@ -87,7 +91,7 @@ Result<Findings> findTwins(Store& store, const QList<Row>& sample, const QList<R
     for (const QList<Row>& pair : std::as_const(twins))
         all << pair;
     return Findings{
-        {.problem = Problem::TwinKeys,
+        {.id = "twin-keys",
          .message = tr("Some keys differ only in case or padding."),
          .evidence = textsOf(
              twins,
@@ -114,7 +118,7 @@ Findings findLooseCollation(const TableFacts& facts, QList<Row> sample)
     if (letters.size() * 20 < std::max<qsizetype>(all, 1))
         return {};
     return {
-        {.problem = Problem::LooseCollation,
+        {.id = "loose-collation",
          .message = tr("The key's column ignores case, but the keys depend on it."),
          .evidence = QStringList(tr("It is compared as %1").arg(facts.looseCollation)) +
                      textsOf(sample.mid(0, 3),
@@ -148,7 +152,7 @@ Findings findCutKeys(const TableFacts& facts, QList<Row> keys)
     if (keys.isEmpty())
         return {};
     return {
-        {.problem = Problem::CutKeys,
+        {.id = "cut-keys",
          .message = tr("Some keys fill their column's %1 characters exactly, and may have been cut off.")
                         .arg(formatCount(facts.keyLength)),
          .evidence = textsOf(keys, inQuotes),
@@ -162,21 +166,21 @@ Findings findCutKeys(const TableFacts& facts, QList<Row> keys)
 
 } // namespace
 
-Result<Findings> checkUniqueness(const Examination& examination)
+Result<Findings> checkUniqueness(const CheckContext& context)
 {
-    const Ledger& ledger = examination.ledger();
+    const Ledger& ledger = context.ledger();
     if (ledger.table.isUnique(ledger.mapping.key))
         return Findings();
     constexpr qint64 mostListed = 1000;
-    const QList<Frequent> twice = TRY(examination.store.frequent({.topic = Topic::RepeatedWork, .limit = mostListed}));
+    const QList<Frequent> twice = TRY(context.store.frequent({.topic = Topic::RepeatedWork, .limit = mostListed}));
     // What guards a view's table, or part of a table, cannot be seen from here. What it let through can.
-    if (twice.isEmpty() && (ledger.table.isView || examination.facts.hasOtherUniqueKey))
+    if (twice.isEmpty() && (ledger.table.isView || context.facts.hasOtherUniqueKey))
         return Findings();
     const QString count = twice.size() == mostListed ? tr("at least %1 keys").arg(formatCount(mostListed))
                                                      : counted(twice.size(), tr("%1 key"), tr("%1 keys"));
     const bool keepsRepeats = ledger.mapping.duplicates.source == DuplicateSource::DuplicateState;
     Finding finding{
-        .problem = Problem::NoUniqueKey,
+        .id = "no-unique-key",
         .severity = Severity::Error,
         .message = twice.isEmpty() ? tr("Nothing makes the claim atomic: the key is not unique.")
                                    : tr("Nothing makes the claim atomic, and %1 ran more than once.").arg(count),
@@ -186,7 +190,7 @@ Result<Findings> checkUniqueness(const Examination& examination)
         .fix = keepsRepeats ? tr("Move the rows that record duplicates to a table of their own, add a unique index, "
                                  "and claim by an insert that may lose.")
                             : tr("Remove the repeated rows, add a unique index, and claim by an insert that may lose."),
-        .sql = ledger.table.isView ? QString() : examination.facts.makeKeyUnique + ';'};
+        .sql = ledger.table.isView ? QString() : context.facts.makeKeyUnique + ';'};
     if (twice.isEmpty())
         finding.evidence
             << tr("No unique index covers %1. No key has run twice yet").arg(ledger.mapping.key.join(", "));
@@ -195,18 +199,18 @@ Result<Findings> checkUniqueness(const Examination& examination)
     return Findings{finding};
 }
 
-Result<Findings> checkKeySpelling(const Examination& examination)
+Result<Findings> checkKeySpelling(const CheckContext& context)
 {
-    Store& store = examination.store;
-    const TableFacts& facts = examination.facts;
+    Surveyor& store = context.store;
+    const TableFacts& facts = context.facts;
     const QList<Row> sample = TRY(store.recentKeys(sampledKeys));
     const bool allFull = std::ranges::all_of(sample, [&](const Row& key) { return hasLength(key, facts.keyLength); });
     const OddKeyQuery query{.parts = {"undefined", "null", "NaN", "[object ", "{{"},
                             .usual = usualCase(sample),
                             .length = allFull ? 0 : facts.keyLength};
-    const QList<IdSpan> spans = examination.summary.spansHolding({});
+    const QList<IdSpan> spans = context.summary.spansHolding({});
     std::vector<QList<Row>> parts(spans.size());
-    TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
+    TRY(onTwoConnections(store, spans.size(), [&](Surveyor& worker, qsizetype index) -> Result<> {
         OddKeyQuery part = query;
         part.ids = spans[index];
         parts[index] = TRY(worker.oddKeys(part));
@@ -219,10 +223,9 @@ Result<Findings> checkKeySpelling(const Examination& examination)
                                 return openEnded.match(key.last().text).hasMatch();
                             });
     const Findings twins = TRY(findTwins(store, sample, odd));
+    const QList<Row>& suspects = allFull ? sample : odd;
     return findBrokenKeys(odd) + twins + findLooseCollation(facts, sample) +
-           findCutKeys(facts, fixedWidth ? QList<Row>()
-                              : allFull  ? sample
-                                         : odd);
+           findCutKeys(facts, fixedWidth ? QList<Row>() : suspects);
 }
 
 } // namespace ledgerdesk

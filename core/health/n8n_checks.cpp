@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/health/checks.h"
-#include "core/state/n8n_entries.h"
+#include "core/model/vocabulary.h"
+#include "core/workflow_data/n8n_entries.h"
 
 #include <QJsonDocument>
 #include <QSet>
@@ -108,36 +109,36 @@ QStringList findDataTableLocks(const N8nWorkflow& workflow)
     return lines;
 }
 
-Result<Findings> checkN8n(const Definition& definition, const std::stop_token& stop)
+Result<Findings> checkN8n(const Definition& definition, const Opener& opener)
 {
-    N8nDatabase n8n(*definition.around.n8n, stop);
+    N8nDatabase n8n(*definition.integrations.n8n, opener.stop);
     const QList<N8nWorkflow> workflows = TRY(n8n.workflows());
     const bool isVersion2 = TRY(n8n.isVersion2());
-    Finding seen{.problem = Problem::SeenList,
+    Finding seen{.id = "seen-list",
                  .message = tr("Static data is used as a growing list of seen ids."),
                  .why = tr("Executions that overlap each read the old list, and the last one to end overwrites it. "
                            "Fifty deliveries of one key at once can do the work fifty times."),
                  .fix = tr("Claim each key in a ledger instead. \"ledgerdesk init\" creates one, and the State tab "
                            "imports the list.")};
-    Finding unguarded{.problem = Problem::UnguardedClaim,
+    Finding unguarded{.id = "unguarded-claim",
                       .severity = Severity::Error,
                       .message = tr("A claim that may lose is not followed by an If."),
                       .why = tr("When the insert loses, the node still puts out one item, {\"success\": true}, so "
                                 "every duplicate goes on to do the work."),
                       .fix = tr("Have the claim answer with a flag, as the SQL of \"ledgerdesk init\" does, and follow "
                                 "it with an If on that flag.")};
-    Finding commas{.problem = Problem::CommaParameters,
+    Finding commas{.id = "comma-parameters",
                    .message = tr("Query parameters are given as a list with commas."),
                    .why = tr("A value with a comma in it is split, an empty one is dropped and padding is trimmed, so "
                              "the wrong key can be claimed without any error."),
                    .fix = tr("Give them as one array: {{ [$json.key, $execution.id] }}.")};
-    Finding locks{.problem = Problem::DataTableLock,
+    Finding locks{.id = "data-table-lock",
                   .severity = Severity::Error,
                   .message = tr("A Data Table is used as a lock."),
                   .why = tr("It has no unique key, so deliveries that arrive together all find no row. Fifty at once "
                             "can do the work fifty times."),
                   .fix = tr("Claim each key in a SQL table with a unique key. \"ledgerdesk init\" creates one.")};
-    Finding full{.problem = Problem::HistoryFull,
+    Finding full{.id = "history-full",
                  .message = tr("A Remove Duplicates history is full, or about to be."),
                  .why = tr("Old values are not rolled off. Once it is full, the node fails on every call, even for a "
                            "value that it knows."),
@@ -148,7 +149,7 @@ Result<Findings> checkN8n(const Definition& definition, const std::stop_token& s
         commas.evidence << findCommaParameters(workflow);
         locks.evidence << findDataTableLocks(workflow);
     }
-    for (const Entry& entry : staticDataOf(workflows, definition.around, localNow())) {
+    for (const Entry& entry : staticDataOf(workflows, definition.integrations, localNow())) {
         // Trigger nodes keep short lists of their own, which they trim.
         const auto workflow = std::ranges::find(workflows, entry.workflowId, &N8nWorkflow::id);
         const auto writesIt = [&](const WorkflowNode& node) {
@@ -169,12 +170,13 @@ Result<Findings> checkN8n(const Definition& definition, const std::stop_token& s
 
 } // namespace
 
-Result<Findings> checkWorkflows(const Memory& memory, const std::stop_token& stop)
+Result<Findings> checkWorkflows(const WorkflowData& workflowData, const Opener& opener)
 {
-    Result<Findings> findings = memory.definition.around.n8n ? checkN8n(memory.definition, stop) : Findings();
+    Result<Findings> findings =
+        workflowData.definition.integrations.n8n ? checkN8n(workflowData.definition, opener) : Findings();
     if (findings || findings.error().kind == Error::Kind::Cancelled)
         return findings;
-    return Findings{{.problem = Problem::N8nUnreadable,
+    return Findings{{.id = "n8n-unreadable",
                      .message = tr("The linked n8n cannot be read."),
                      .evidence = {findings.error().message},
                      .why = tr("A claim whose holder is only waiting counts as stuck, and every release needs force."),

@@ -1,7 +1,6 @@
 #include "core/base/text.h"
 #include "core/health/checks.h"
-#include "core/summary/count_ledger.h"
-#include "core/summary/figures.h"
+#include "core/summary/narrowing.h"
 
 namespace ledgerdesk {
 
@@ -15,20 +14,20 @@ struct Share {
     double rate() const { return static_cast<double>(events) / static_cast<double>(tries); }
 };
 
-Share shareOf(Problem problem, const Counts& counts)
+Share shareOf(bool failures, const Counts& counts)
 {
-    if (problem == Problem::FailureRate)
+    if (failures)
         return {counts.of(State::Failed), counts.of(State::Failed) + counts.of(State::Done)};
     return counts.duplicates ? Share{*counts.duplicates, *counts.duplicates + counts.coveredRuns} : Share();
 }
 
-Result<QMap<QString, Counts>> countsSince(const Examination& examination, std::optional<Instant> since)
+Result<QMap<QString, Counts>> countsSince(const CheckContext& context, std::optional<Instant> since)
 {
-    const Filter filter = examination.summary.widened({.since = since});
-    const Summary summary = TRY(summaryFor(examination.store, examination.summary, filter));
+    const Filter filter = context.summary.widened({.since = since});
+    const Summary summary = TRY(summaryFor(context.store, context.summary, filter));
     QMap<QString, Counts> counts;
     if (summary.source == DuplicateSource::IdGaps) // Which say nothing of any one workflow.
-        counts[tr("All workflows")] = figuresOf(summary, filter, examination.zone).total;
+        counts[tr("All workflows")] = figuresOf(summary, filter, context.zone).total;
     for (const WorkflowCounts& workflow : workflowsOf(summary, filter))
         counts[workflow.name] = workflow.counts;
     return counts;
@@ -36,22 +35,21 @@ Result<QMap<QString, Counts>> countsSince(const Examination& examination, std::o
 
 } // namespace
 
-Result<Findings> checkRates(const Examination& examination)
+Result<Findings> checkRates(const CheckContext& context)
 {
-    const Instant now = examination.summary.now;
-    const QMap<QString, Counts> always = TRY(countsSince(examination, {}));
-    const QMap<QString, Counts> day = TRY(countsSince(examination, now - 24h));
-    const QMap<QString, Counts> hour = TRY(countsSince(examination, now - 1h));
+    const Instant now = context.summary.now;
+    const QMap<QString, Counts> always = TRY(countsSince(context, {}));
+    const QMap<QString, Counts> day = TRY(countsSince(context, now - 24h));
+    const QMap<QString, Counts> hour = TRY(countsSince(context, now - 1h));
     Findings findings;
-    for (const Problem problem : {Problem::FailureRate, Problem::DuplicateRate}) {
-        const bool failures = problem == Problem::FailureRate;
-        Finding finding{.problem = problem,
+    for (const bool failures : {true, false}) {
+        Finding finding{.id = failures ? "failure-rate" : "duplicate-rate",
                         .runs = Filter{.states = failures ? QList{State::Failed} : QList<State>(), .since = now - 24h}};
         for (const QString& name : day.keys()) {
-            const Share all = shareOf(problem, always.value(name));
-            const Share lately = shareOf(problem, day[name]);
+            const Share all = shareOf(failures, always.value(name));
+            const Share lately = shareOf(failures, day[name]);
             const Share normal{all.events - lately.events, all.tries - lately.tries};
-            const Share justNow = shareOf(problem, hour.value(name));
+            const Share justNow = shareOf(failures, hour.value(name));
             constexpr qint64 fewestForNormal = 50;
             if (normal.tries < fewestForNormal)
                 continue;

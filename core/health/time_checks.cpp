@@ -5,11 +5,11 @@ namespace ledgerdesk {
 
 namespace {
 
-Findings findFutureTimes(const Examination& examination)
+Findings findFutureTimes(const CheckContext& context)
 {
-    const Summary& summary = examination.summary;
+    const Summary& summary = context.summary;
     const Instant limit = summary.now + 5min;
-    Runs ahead = examination.recent;
+    Runs ahead = context.recent;
     ahead.removeIf([&](const Run& run) { return run.signs.lastSign <= limit && run.firstSeen <= limit; });
     QStringList lines = textsOf(ahead, [&](const Run& run) {
         return tr("%1: %2 ahead").arg(run.key(), formatAge(*std::max(run.signs.lastSign, run.firstSeen) - summary.now));
@@ -21,8 +21,8 @@ Findings findFutureTimes(const Examination& examination)
         return {};
     if (lines.isEmpty())
         lines << tr("First seen in the future: %1").arg(countedRuns(anywhere));
-    const Ledger& ledger = examination.ledger();
-    return {{.problem = Problem::FutureTimes,
+    const Ledger& ledger = context.ledger();
+    return {{.id = "future-times",
              .message = tr("Some times lie in the future of the database's clock."),
              .evidence = lines,
              .why = tr("Then every age is wrong: a dead claim looks live for that long, and an error the other way "
@@ -50,7 +50,7 @@ Findings findLowThreshold(const Thresholds& thresholds)
     });
     if (lines.isEmpty())
         lines << tr("One done run in a hundred took %1 or more").arg(formatAge(*threshold.healthy));
-    return {{.problem = Problem::LowThreshold,
+    return {{.id = "low-threshold",
              .message = tr("The stuck threshold is below what healthy runs take."),
              .evidence = QStringList(tr("The threshold is %1").arg(formatAge(*threshold.set))) + lines,
              .why = tr("A run that is only slow is called stuck. Releasing it does its work twice."),
@@ -70,9 +70,9 @@ std::optional<Duration> usualSpan(const Runs& runs, bool withDuplicates)
     return spans.size() < 3 ? std::nullopt : std::optional(spans[spans.size() / 2]);
 }
 
-Findings findMovingClaimTime(const Examination& examination)
+Findings findMovingClaimTime(const CheckContext& context)
 {
-    const Ledger& ledger = examination.ledger();
+    const Ledger& ledger = context.ledger();
     const Mapping& mapping = ledger.mapping;
     const QStringList moved = mapping.timeColumns(TimeRole::Updated) + mapping.timeColumns(TimeRole::LastSeen);
     if (mapping.duplicates.source != DuplicateSource::Counter || mapping.states.isEmpty() || moved.isEmpty())
@@ -81,11 +81,11 @@ Findings findMovingClaimTime(const Examination& examination)
     const bool hasStart = !(mapping.timeColumns(TimeRole::FirstSeen) + mapping.timeColumns(TimeRole::Claimed) +
                             mapping.timeColumns(TimeRole::Lease))
                                .isEmpty();
-    if (!hasStart && std::ranges::any_of(examination.recent, [](const Run& run) { return run.duplicates > 0; }))
+    if (!hasStart && std::ranges::any_of(context.recent, [](const Run& run) { return run.duplicates > 0; }))
         lines << tr("%1 is the only time, and each duplicate writes to the row").arg(moved.first());
     if (hasStart && !mapping.timeColumns(TimeRole::Updated).isEmpty()) {
-        const auto with = usualSpan(examination.recent, true);
-        const auto without = usualSpan(examination.recent, false);
+        const auto with = usualSpan(context.recent, true);
+        const auto without = usualSpan(context.recent, false);
         if (with && without && *with > *without * 10 + 10s)
             lines << tr("Done runs with duplicates were last written %1 after their claim, and the others after %2")
                          .arg(formatAge(*with), formatAge(*without));
@@ -93,19 +93,18 @@ Findings findMovingClaimTime(const Examination& examination)
         const bool renewable =
             !(mapping.timeColumns(TimeRole::Heartbeat) + mapping.timeColumns(TimeRole::Lease)).isEmpty() ||
             mapping.fields.contains(Field::Attempts);
-        for (const Run& run : renewable ? Runs() : examination.recent) {
+        for (const Run& run : renewable ? Runs() : context.recent) {
             const std::optional<Instant> start = std::max(run.firstSeen, run.claimed);
             if (run.state == State::Pending && run.duplicates > 0 && start &&
                 run.signs.lastSign > *start + ledger.thresholds.of(run.workflow).value())
                 lines << tr("%1: claimed %2 ago, yet written %3 ago, with %4 duplicates")
-                             .arg(run.key(), formatAge(examination.summary.now - *start),
-                                  formatAge(examination.summary.now - *run.signs.lastSign),
-                                  formatCount(*run.duplicates));
+                             .arg(run.key(), formatAge(context.summary.now - *start),
+                                  formatAge(context.summary.now - *run.signs.lastSign), formatCount(*run.duplicates));
         }
     }
     if (lines.isEmpty())
         return {};
-    return {{.problem = Problem::MovingClaimTime,
+    return {{.id = "moving-claim-time",
              .message = tr("Duplicates seem to move the time by which a claim's age is judged."),
              .evidence = lines,
              .why = tr("As long as the sender keeps retrying, a dead claim looks fresh and is never called stuck."),
@@ -117,10 +116,9 @@ Findings findMovingClaimTime(const Examination& examination)
 
 } // namespace
 
-Result<Findings> checkTimes(const Examination& examination)
+Result<Findings> checkTimes(const CheckContext& context)
 {
-    return findFutureTimes(examination) + findLowThreshold(examination.summary.thresholds) +
-           findMovingClaimTime(examination);
+    return findFutureTimes(context) + findLowThreshold(context.summary.thresholds) + findMovingClaimTime(context);
 }
 
 } // namespace ledgerdesk

@@ -1,16 +1,16 @@
 #include "core/base/text.h"
 #include "core/health/checks.h"
-#include "core/ledger/mapping_edits.h"
-#include "core/summary/figures.h"
+#include "core/model/mapping_edits.h"
+#include "core/model/vocabulary.h"
 #include "core/summary/pager.h"
 
 namespace ledgerdesk {
 
-Result<Findings> checkStateWords(const Examination& examination)
+Result<Findings> checkStateWords(const CheckContext& context)
 {
-    const Ledger& ledger = examination.ledger();
+    const Ledger& ledger = context.ledger();
     const Filter other{.states = {State::Other}};
-    const qint64 count = figuresOf(examination.summary, other, examination.zone).total.rows();
+    const qint64 count = figuresOf(context.summary, other, context.zone).total.rows();
     if (count == 0)
         return Findings();
     // A word that the operator has mapped as other, or one such as "cancelled", is known.
@@ -21,14 +21,13 @@ Result<Findings> checkStateWords(const Examination& examination)
                           (rule.test != Test::In || rule.values.contains(word.trimmed(), Qt::CaseInsensitive));
                }));
     };
-    QStringList words = examination.summary.stateWords();
+    QStringList words = context.summary.stateWords();
     words.removeIf([&](const QString& word) {
         return isKnown(word) || stateOfWord(ledger.mapping, word) != State::Other ||
                ledger.mapping.states.last().test == Test::Always;
     });
     QStringList lines = textsOf(words, [](const QString& word) { return '"' + maskSecrets(word) + '"'; });
-    const Runs examples =
-        TRY(readPage(examination.store, examination.summary, {.filter = other, .withDuplicates = false}));
+    const Runs examples = TRY(readPage(context.store, context.summary, {.filter = other, .withDuplicates = false}));
     for (qsizetype index = 0; index < words.size(); ++index) {
         if (const auto example = std::ranges::find(examples, words[index], &Run::storedState);
             example != examples.end())
@@ -39,7 +38,7 @@ Result<Findings> checkStateWords(const Examination& examination)
         lines << tr("No state at all, as in %1").arg(blank->key());
     if (lines.isEmpty())
         return Findings();
-    return Findings{{.problem = Problem::UnknownStates,
+    return Findings{{.id = "unknown-states",
                      .message = tr("Some runs have a state that is not pending, done or failed."),
                      .evidence = lines,
                      .why = tr("They are counted as other, %1 in all. If a word means claimed, its runs can be stuck "

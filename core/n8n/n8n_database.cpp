@@ -1,9 +1,9 @@
 #include "core/n8n/n8n_database.h"
 
 #include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/ledger/mapping.h"
-#include "core/ledger/stored_time.h"
+#include "core/model/stored_time.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -77,7 +77,7 @@ Result<> N8nDatabase::connect()
 {
     if (!m_link.address.canHoldN8n())
         return fail(Error::Kind::Usage, tr("n8n's database must be a SQLite file or a postgresql:// URL."));
-    TRY(m_connection.link());
+    TRY(m_connection.info());
     if (m_tables)
         return {};
     QList<N8nTables> instances = findN8nInstances(TRY(m_connection.catalogue().tables(m_connection, {})));

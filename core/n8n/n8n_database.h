@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/ledger/execution.h"
-#include "core/ledger/surroundings.h"
-#include "core/n8n/n8n_tables.h"
-#include "core/sql/connection.h"
+#include "core/backends/sql/n8n_tables.h"
+#include "core/model/execution.h"
+#include "core/model/integrations.h"
 
 #include <QHash>
 #include <QJsonObject>

@@ -1,15 +1,21 @@
 #include "core/repair/apply.h"
 
 #include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/repair/new_header.h"
-#include "core/repair/undo.h"
+#include "core/model/rules/rules.h"
+#include "core/model/rules/undo_rules.h"
+#include "core/repair/operations.h"
 
 #include <QElapsedTimer>
+#include <QRandomGenerator>
+#include <QSysInfo>
 
+#include <pwd.h>
 #include <ranges>
 #include <span>
 #include <thread>
+#include <unistd.h>
 
 namespace ledgerdesk {
 
@@ -17,25 +23,51 @@ namespace {
 
 using Kind = Outcome::Kind;
 
+Result<RepairHeader> newHeader(const QString& reason)
+{
+    constexpr qsizetype longestReason = 2000;
+    if (reason.trimmed().isEmpty())
+        return fail(Error::Kind::Usage, tr("A repair needs a reason, for the audit."));
+    if (reason.size() > longestReason || reason.contains(QChar::Null))
+        return fail(Error::Kind::Usage, tr("The reason must be text of at most 2,000 characters."));
+    const passwd* user = getpwuid(geteuid());
+    QString who = user ? QString::fromLocal8Bit(user->pw_name) : QString::number(geteuid());
+    if (const QString behindSudo = qEnvironmentVariable("SUDO_USER"); !behindSudo.isEmpty() && behindSudo != who)
+        who = QString("%1 (as %2)").arg(behindSudo, who);
+    const quint64 number = QRandomGenerator::system()->generate64() >> 16U;
+    return RepairHeader{.id = 'r' + QString::number(number, 16).rightJustified(12, '0'),
+
+                        .reason = reason.trimmed(),
+                        .who = who,
+                        .origin = QSysInfo::machineHostName()};
+}
+
 class Applier {
 public:
-    Applier(Store& store, const Plan& plan, RepairHeader header, Report& report)
-        : m_store(store), m_ledger(store.ledger()), m_plan(plan), m_header(std::move(header)), m_report(report),
-          m_versions(m_ledger, plan.action), m_circumstances(m_ledger.circumstances({}))
+    Applier(Store& store, const Plan& plan, RepairHeader header, RepairResult& report)
+        : m_store(store), m_ledger(store.ledger()), m_plan(plan), m_header(std::move(header)), m_report(report)
     {
-        m_circumstances.thresholds = plan.thresholds;
     }
 
+    /// The steps must all have one action, and one kind of change.
+    Result<> applyAlike(const QList<qsizetype>& steps)
+    {
+        const Step& first = m_plan.steps[steps.first()];
+        m_operation = TRY(operationFor(first.action, m_ledger));
+        m_purpose = purposeOf(first.change);
+        m_header.action = first.action;
+        m_header.releaseBy = first.action == Action::Release ? m_plan.releaseBy : std::nullopt;
+        return apply(steps);
+    }
+
+private:
     /// A batch that is rejected, or meets a lock, is halved until the runs at fault stand alone.
     Result<> apply(const QList<qsizetype>& steps)
     {
         QList<Outcome> outcomes(steps.size());
-        const QHash<qint64, AuditEntry> undone =
-            m_plan.undoes.isEmpty()
-                ? QHash<qint64, AuditEntry>()
-                : TRY(entriesUndoneBy(m_store, m_plan.undoes,
-                                      listOf(steps, [&](qsizetype index) { return m_plan.steps[index]; })));
-        Result<> changed = m_store.change(batchOf(steps, undone, outcomes));
+        const QList<Step> own = listOf(steps, [&](qsizetype index) { return m_plan.steps[index]; });
+        TRY(m_operation->prepare(m_store, m_plan, own));
+        Result<> changed = m_store.change(batchOf(steps, own, outcomes));
         const Error::Kind kind = changed ? Error::Kind::Failed : changed.error().kind;
         if (!changed && kind == Error::Kind::CommitUnknown)
             return settleLostCommit(steps, outcomes, changed.error());
@@ -56,7 +88,6 @@ public:
         return {};
     }
 
-private:
     static constexpr int mostWaits = 12;
 
     void record(const QList<qsizetype>& steps, const QList<Outcome>& outcomes)
@@ -65,89 +96,41 @@ private:
             m_report.outcomes[step] = outcome;
     }
 
-    Batch batchOf(const QList<qsizetype>& steps, const QHash<qint64, AuditEntry>& undone, QList<Outcome>& outcomes)
+    Batch batchOf(const QList<qsizetype>& places, const QList<Step>& steps, QList<Outcome>& outcomes)
     {
-        Batch batch{.header = m_header, .deletes = m_plan.deletes};
-        for (const qsizetype index : steps)
-            batch.targets << m_plan.steps[index].run;
-        batch.decide = [&](const Held& held) {
-            const UndoJudge undoJudge(m_ledger, m_plan.undoes, held.history);
-            m_circumstances.now = held.now;
+        Batch batch{m_header, m_purpose, listOf(steps, &Step::run)};
+        batch.decide = [&](const LockedRows& rows) {
             QList<Edit> edits;
-            for (const auto& [target, standing] : std::views::enumerate(held.standings)) {
-                const Step& step = m_plan.steps[steps[target]];
-                const auto entry = undone.constFind(step.undoes);
-                Verdict verdict{Permission::Refused, Reason::Locked};
-                if (!standing.locked)
-                    verdict = entry == undone.cend() ? judgeAgain(step, standing) : undoJudge.judge(*entry, standing);
-                outcomes[target] = verdict.permits(m_plan.forced)
-                                       ? Outcome{Kind::Changed}
-                                       : Outcome{Kind::Skipped, verdict.reason, verdict.detail};
-                if (outcomes[target].kind != Kind::Changed)
+            const QList<Decision> decisions = m_operation->decide(m_plan, steps, rows);
+            for (const auto& [target, decision] : std::views::enumerate(decisions)) {
+                const Verdict verdict =
+                    rows.runs[target].locked ? Verdict{Permission::Refused, Reason::Locked} : decision.verdict;
+                outcomes[target] = {Kind::Skipped, verdict.reason, verdict.detail};
+                if (!verdict.permits(m_plan.forced))
                     continue;
-                edits << Edit{.target = target,
-                              .number = steps[target] + 1,
-                              .undoesNumber = step.undoes,
-                              .assignments = step.assignments,
-                              .threshold = m_plan.thresholds.of(step.workflow).value()};
-                if (entry != undone.cend())
-                    addRestore(edits.last(), *entry, undoJudge.needsNewId(*entry, standing));
+                outcomes[target] = {Kind::Changed};
+                edits << Edit{target, decision.change, places[target] + 1, steps[target].undoes,
+                              m_plan.thresholds.of(steps[target].workflow).value()};
             }
             return edits;
         };
-        batch.verify = [&](const Edit& edit, const std::optional<Run>& after, Instant now) -> Result<> {
-            if (!edit.restore)
-                return after ? checkEffect(*after, now) : Result<>();
-            if (const QStringList rewritten = differences(m_ledger, *edit.restore, after->row); !rewritten.isEmpty())
-                outcomes[edit.target].detail = tr("Restored, but the server rewrote: %1.").arg(rewritten.join(", "));
-            else if (edit.renumbered)
-                outcomes[edit.target].detail = tr("Restored under a new id, since another run has its old one.");
+        batch.verify = [&](const Edit& edit, const Run& after, Instant now) -> Result<> {
+            if (!m_operation->hasEffect(after, now))
+                return fail(Error::Kind::Rejected,
+                            tr("It would have left the run %1. Check what the mapping sets for this repair.")
+                                .arg(nameOf(after.state)));
+            if (const auto* restore = std::get_if<RestoreRow>(&edit.change))
+                outcomes[edit.target].detail = remarkOn(*restore, after);
             return {};
         };
         return batch;
     }
 
-    void addRestore(Edit& edit, const AuditEntry& entry, bool renumbered) const
+    QString remarkOn(const RestoreRow& restore, const Run& after) const
     {
-        edit.restore = imageToRestore(m_ledger, entry);
-        edit.restoreFrom = entry.at;
-        edit.renumbered = renumbered;
-        if (renumbered)
-            edit.restore->remove(m_ledger.identity().first());
-    }
-
-    Verdict judgeAgain(const Step& step, const Standing& standing) const
-    {
-        if (m_plan.action == Action::Import)
-            return standing.matches.isEmpty() && standing.siblings.isEmpty()
-                       ? Verdict()
-                       : Verdict{Permission::Refused, Reason::AlreadyThere};
-        const bool replaced =
-            standing.matches.isEmpty() && !standing.siblings.isEmpty() && m_ledger.table.isUnique(m_ledger.mapping.key);
-        if (replaced || (standing.matches.size() == 1 && m_versions.of(standing.matches.first().row) != step.version))
-            return {Permission::Refused, Reason::Moved};
-        return judgeStanding(m_plan.action, standing, m_circumstances);
-    }
-
-    /// A mapping can be wrong about what its assignments do. The row itself says.
-    Result<> checkEffect(const Run& after, Instant now) const
-    {
-        if (m_plan.action == Action::Set)
-            return {};
-        bool achieved = false;
-        switch (*rewriteFor(m_plan.action == Action::Import ? Action::MarkDone : m_plan.action,
-                            m_plan.releaseBy.value_or(ReleaseBy::Delete))) {
-        case Rewrite::Done: achieved = after.state == State::Done; break;
-        case Rewrite::Failed: achieved = after.state == State::Failed; break;
-        case Rewrite::Queued: achieved = after.state == State::Queued; break;
-        case Rewrite::Unlock: achieved = after.state != State::Done; break;
-        case Rewrite::Expire: achieved = after.state != State::Done && after.signs.leaseEnd <= now; break;
-        }
-        if (!achieved)
-            return fail(Error::Kind::Rejected,
-                        tr("It would have left the run %1. Check what the mapping sets for this repair.")
-                            .arg(nameOf(after.state)));
-        return {};
+        if (const QStringList rewritten = differences(m_ledger, restore.row, after.row); !rewritten.isEmpty())
+            return tr("Restored, but the server rewrote: %1.").arg(rewritten.join(", "));
+        return restore.renumbered ? tr("Restored under a new id, since another run has its old one.") : QString();
     }
 
     /// The audit rows commit with the changes, so they say what happened: once the lost transaction has let go of its
@@ -175,17 +158,16 @@ private:
     {
         const Step& step = m_plan.steps[index];
         // A row that was being put back cannot be seen to be held, so for it only a yes is certain.
-        bool held = m_plan.action == Action::Import;
-        const Batch probe{m_header, {step.run}, [&](const Held& rows) {
-                              const Standing& standing = rows.standings.first();
-                              held |= standing.locked || (step.undoes != 0 && !m_plan.deletes &&
-                                                          (standing.matches.isEmpty() ||
-                                                           standing.matches.first().keyCells != step.run.keyCells));
+        bool held = m_purpose == Purpose::Insert;
+        const Batch probe{m_header, m_purpose, {step.run}, [&](const LockedRows& rows) {
+                              const CurrentRun& current = rows.runs.first();
+                              held |= current.locked || (m_purpose == Purpose::Restore &&
+                                                         current.matches.value(0).keyCells != step.run.keyCells);
                               return QList<Edit>();
                           }};
         const bool probed = m_store.change(probe).has_value();
         const Result<AuditEntries> entries =
-            m_store.audit({.repair = m_header.id, .keys = {step.run.keyCells.last().text}, .withImages = false});
+            m_store.audit({.repair = m_header.id, .keys = {step.run.keyCells.last().text}, .withSnapshots = false});
         if (entries && std::ranges::contains(*entries, index + 1, &AuditEntry::number))
             return true;
         return entries && probed && !held ? std::optional(false) : std::nullopt;
@@ -195,9 +177,9 @@ private:
     const Ledger& m_ledger;
     const Plan& m_plan;
     RepairHeader m_header;
-    Report& m_report;
-    Versions m_versions;
-    Circumstances m_circumstances;
+    RepairResult& m_report;
+    std::unique_ptr<Operation> m_operation;
+    Purpose m_purpose = Purpose::Look;
     int m_waits = 0;
 };
 
@@ -206,14 +188,17 @@ class BatchSizer {
 public:
     explicit BatchSizer(const Plan& plan) : m_plan(plan) {}
 
-    /// The first of these steps: fewer if their rows are long.
+    /// The first of these steps that are alike: fewer if their rows are long.
     QList<qsizetype> next(std::span<const qsizetype> steps) const
     {
         QList<qsizetype> batch;
         qint64 longest = 0;
         for (const qsizetype index : steps | std::views::take(m_size)) {
-            longest = std::max(longest, m_plan.steps[index].size);
-            if (!batch.isEmpty() && longest * (batch.size() + 1) > charactersAtOnce)
+            const Step& step = m_plan.steps[index];
+            const Step& first = m_plan.steps[steps.front()];
+            longest = std::max(longest, step.size);
+            if (step.action != first.action || purposeOf(step.change) != purposeOf(first.change) ||
+                (!batch.isEmpty() && longest * (batch.size() + 1) > charactersAtOnce))
                 break;
             batch << index;
         }
@@ -222,58 +207,36 @@ public:
 
     void took(Duration time)
     {
-        // With no index on the key even the smallest batch scans the table. Shrinking would only repeat that.
+        // With no index on the key even the smallest batch scans the table, which an undo makes longer as it goes.
+        // Where halving saved little, shrinking would only repeat that scan.
         constexpr Duration patience = 200ms;
-        m_quickest = std::min(m_quickest, time);
+        m_quickest = m_halvedFrom && time * 4 > *m_halvedFrom * 3 ? time : std::min(m_quickest, time);
         const qsizetype largest = m_quickest * 8 > patience ? 5000 : 1000;
-        m_size = time < std::max(patience, m_quickest * 3) ? std::min(m_size * 2, largest)
-                                                           : std::max<qsizetype>(m_size / 2, 50);
+        const bool grows = time < std::max(patience, m_quickest * 3);
+        m_halvedFrom = grows ? std::nullopt : std::optional(time);
+        m_size = grows ? std::min(m_size * 2, largest) : std::max<qsizetype>(m_size / 2, 50);
     }
 
 private:
     const Plan& m_plan;
     qsizetype m_size = 100;
     Duration m_quickest = Duration::max();
+    std::optional<Duration> m_halvedFrom; ///< The time of the batch before, if this one is half of it.
 };
 
 } // namespace
 
-QString Outcome::why() const
+Result<RepairResult> applyPlan(Store& store, const Plan& plan, const QString& reason, const std::stop_token& stop,
+                               const ApplyProgress& progress)
 {
-    if (kind == Kind::NotTried)
-        return tr("Not changed: the repair stopped before this run.");
-    if (kind == Kind::Unknown)
-        return tr("Unknown: the connection was lost while committing. It changed if and only if the audit lists it.");
-    return explain(reason, detail);
-}
-
-qint64 Report::count(Outcome::Kind kind) const
-{
-    return std::ranges::count(outcomes, kind, &Outcome::kind);
-}
-
-QList<OutcomeGroup> Report::groups() const
-{
-    QMap<std::tuple<bool, Kind, Reason, QString>, OutcomeGroup> alike;
-    for (const auto& [index, outcome] : std::views::enumerate(outcomes)) {
-        OutcomeGroup& group = alike[{outcome.kind != Kind::Changed, outcome.kind, outcome.reason, outcome.detail}];
-        group.outcome = outcome;
-        group.steps << index;
-    }
-    return alike.values();
-}
-
-Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, const std::stop_token& stop,
-                         const ApplyProgress& progress)
-{
-    TRY(checkAnswers(store.ledger(), plan.action));
-    RepairHeader header = TRY(newHeader(plan.action, reason));
-    header.releaseBy = plan.action == Action::Release ? plan.releaseBy : std::nullopt;
+    for (const Action action : setOf(plan.steps, &Step::action) + setOf(plan.actions))
+        TRY(checkAnswers(store.ledger(), action));
+    RepairHeader header = TRY(newHeader(reason));
     header.forced = plan.forced;
-    header.threshold = plan.thresholds.longest().value();
+
     header.undoes = plan.undoes;
 
-    Report report{header.id, QList<Outcome>(plan.steps.size())};
+    RepairResult report{header.id, QList<Outcome>(plan.steps.size())};
     QList<qsizetype> wanted;
     for (const auto& [index, step] : std::views::enumerate(plan.steps)) {
         if (plan.changes(step))
@@ -288,7 +251,7 @@ Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, 
         QElapsedTimer timer;
         timer.start();
         const QList<qsizetype> batch = sizer.next(std::span(wanted).subspan(done));
-        if (const Result<> applied = applier.apply(batch); !applied) {
+        if (const Result<> applied = applier.applyAlike(batch); !applied) {
             if (applied.error().kind != Error::Kind::Cancelled)
                 report.stoppedBy = applied.error();
             break;
@@ -298,10 +261,25 @@ Result<Report> applyPlan(Store& store, const Plan& plan, const QString& reason, 
         if (progress)
             progress(done, wanted.size());
         // A worker that polls for a whole-file lock would otherwise never find it free.
-        if (store.ledger().definition.address.isFile() && done < wanted.size())
+        if (store.ledger().writerLocksAll && done < wanted.size())
             std::this_thread::sleep_for(Duration(timer.elapsed() / 4));
     }
     return report;
+}
+
+Result<TriggerWork> triggerWorkOf(Changer& store, Action action, Instant cutoff)
+{
+    return store.trigger() ? store.trigger()->triggerWork(action, cutoff)
+                           : fail(Error::Kind::Refused, tr("That needs a ledger in a SQL database."));
+}
+
+Result<> changeTrigger(Changer& store, Action action, Instant cutoff, const QString& reason)
+{
+    TRY(checkAnswers(store.ledger(), action));
+    RepairHeader header = TRY(newHeader(reason));
+    header.action = action;
+    TRY(triggerWorkOf(store, action, cutoff));
+    return store.trigger()->changeTrigger(header, cutoff);
 }
 
 } // namespace ledgerdesk

@@ -1,7 +1,9 @@
 #include "core/repair/history.h"
 
-#include "core/base/text.h"
-#include "core/repair/undo.h"
+#include "core/model/row_snapshot.h"
+#include "core/model/rules/undo_rules.h"
+#include "core/repair/evidence.h"
+#include "core/store/read_in_parts.h"
 
 namespace ledgerdesk {
 
@@ -26,60 +28,47 @@ bool bearsOldClaim(const Ledger& ledger, const AuditEntry& entry, const Run& run
     return evidence;
 }
 
-Fate fateOf(const Ledger& ledger, const AuditEntry& entry, const Standing& standing)
+SinceThen sinceThenOf(const Ledger& ledger, const AuditEntry& entry, const CurrentRun& current)
 {
     if (!entry.undoneBy.isEmpty())
-        return Fate::Undone;
+        return SinceThen::Undone;
     const bool released = entry.repair.action == Action::Release;
     const Row key = refOf(ledger, entry.subject()).keyCells;
-    const auto own = std::ranges::find(standing.matches, key, &Run::keyCells);
-    const Run* run = own == standing.matches.end() ? nullptr : &*own;
+    const auto own = std::ranges::find(current.matches, key, &Run::keyCells);
+    const Run* run = own == current.matches.end() ? nullptr : &*own;
     const bool unique = ledger.table.isUnique(ledger.mapping.key);
-    for (const Run& other : standing.siblings) {
+    for (const Run& other : current.siblings) {
         if (other.state != State::Duplicate && (unique || other.firstSeen > entry.at - 1s) &&
             (!run || other.firstSeen > run->firstSeen))
             run = &other;
     }
     if (!isJudged(entry.repair.action)) {
         const bool asLeft = run ? entry.after && differences(ledger, *entry.after, run->row).isEmpty() : !entry.after;
-        return asLeft ? Fate::Unchanged : run ? Fate::Changed : Fate::Gone;
+        if (asLeft)
+            return SinceThen::Unchanged;
+        if (run)
+            return SinceThen::Changed;
+        return SinceThen::Gone;
     }
     if (!run)
-        return entry.after ? Fate::Gone : Fate::StillFree;
+        return entry.after ? SinceThen::Gone : SinceThen::StillFree;
     if (entry.after && std::ranges::all_of(ledger.mapping.versionColumns(), [&](const QString& column) {
             return run->row[ledger.table.indexOf(column)] == entry.after->value(column);
         }))
-        return released ? Fate::StillFree : Fate::Unchanged;
+        return released ? SinceThen::StillFree : SinceThen::Unchanged;
     if ((run->state == State::Done || run->state == State::Failed) && bearsOldClaim(ledger, entry, *run))
-        return Fate::LateWorker;
+        return SinceThen::LateWorker;
     switch (run->state) {
-    case State::Pending: return Fate::ClaimedAgain;
-    case State::Done: return Fate::Done;
-    case State::Failed: return Fate::Failed;
-    default: return Fate::Changed;
+    case State::Pending: return SinceThen::ClaimedAgain;
+    case State::Done: return SinceThen::Done;
+    case State::Failed: return SinceThen::Failed;
+    default: return SinceThen::Changed;
     }
 }
 
 } // namespace
 
-QString labelOf(Fate fate)
-{
-    switch (fate) {
-    case Fate::None: return {};
-    case Fate::StillFree: return tr("Still free");
-    case Fate::Unchanged: return tr("Unchanged");
-    case Fate::ClaimedAgain: return tr("Claimed again");
-    case Fate::Done: return tr("Done");
-    case Fate::Failed: return tr("Failed since");
-    case Fate::LateWorker: return tr("Overwritten by a late worker");
-    case Fate::Undone: return tr("Undone");
-    case Fate::Gone: return tr("Deleted since");
-    case Fate::Changed: return tr("Changed since");
-    }
-    Q_UNREACHABLE();
-}
-
-Result<History> withFates(Store& store, const AuditEntries& entries)
+Result<History> withSinceThen(Reader& store, const AuditEntries& entries)
 {
     const Ledger& ledger = store.ledger();
     QList<RunRef> refs;
@@ -90,19 +79,20 @@ Result<History> withFates(Store& store, const AuditEntries& entries)
         if (entry.canBeUndone() && !isJudged(entry.repair.action))
             detail = Detail::Whole;
     }
-    const QList<Standing> standings = TRY(store.standings(refs, {detail}));
+    const QList<CurrentRun> currentRuns = TRY(store.currentRuns(refs, {detail}));
     History history;
     qsizetype next = 0;
     for (const AuditEntry& entry : entries)
-        history << HistoryEntry{entry, entry.canBeUndone() ? fateOf(ledger, entry, standings[next++]) : Fate::None};
+        history << HistoryEntry{entry, entry.canBeUndone() ? sinceThenOf(ledger, entry, currentRuns[next++])
+                                                           : SinceThen::None};
     return history;
 }
 
-Result<History> readHistory(Store& store, const AuditQuery& query)
+Result<History> readHistory(Reader& store, const AuditQuery& query)
 {
     History history;
     TRY(eachAuditEntry(store, query, [&](const AuditEntries& entries) -> Result<> {
-        for (HistoryEntry& item : TRY(withFates(store, entries))) {
+        for (HistoryEntry& item : TRY(withSinceThen(store, entries))) {
             item.entry.before.reset();
             item.entry.after.reset();
             history << item;
@@ -112,21 +102,21 @@ Result<History> readHistory(Store& store, const AuditQuery& query)
     return history;
 }
 
-Result<QMap<Fate, qint64>> countFates(Store& store, const QString& repair)
+Result<QMap<SinceThen, qint64>> countSinceThen(Reader& store, const QString& repair)
 {
-    QMap<Fate, qint64> counts;
+    QMap<SinceThen, qint64> counts;
     TRY(eachAuditEntry(store, {.repair = repair}, [&](const AuditEntries& entries) -> Result<> {
-        for (const HistoryEntry& item : TRY(withFates(store, entries)))
-            ++counts[item.fate];
+        for (const HistoryEntry& item : TRY(withSinceThen(store, entries)))
+            ++counts[item.sinceThen];
         return {};
     }));
     return counts;
 }
 
-Result<std::optional<HistoryEntry>> findDeletedKey(Store& store, const Filter& filter)
+Result<std::optional<HistoryEntry>> findDeletedKey(Reader& store, const Filter& filter)
 {
     for (const AuditEntry& entry :
-         TRY(store.audit({.keys = filter.keys, .search = filter.search, .withImages = false, .limit = 500}))) {
+         TRY(store.audit({.keys = filter.keys, .search = filter.search, .withSnapshots = false, .limit = 500}))) {
         if (entry.repair.releaseBy != ReleaseBy::Delete || !entry.undoneBy.isEmpty() ||
             !entry.key.contains(filter.search, Qt::CaseInsensitive))
             continue;
@@ -137,11 +127,13 @@ Result<std::optional<HistoryEntry>> findDeletedKey(Store& store, const Filter& f
     return std::nullopt;
 }
 
-QString describe(const RepairHeader& repair)
+Result<RunDetails> readRunDetails(Reader& store, const Run& run)
 {
-    const QString what = repair.releaseBy ? QString("%1 (%2)").arg(labelOf(repair.action), nameOf(*repair.releaseBy))
-                                          : labelOf(repair.action);
-    return repair.forced ? tr("%1, forced").arg(what) : what;
+    RunDetails details{TRY(store.currentRuns({refOf(run)}, {Detail::Whole})).first()};
+    // A role that may not read the audit can still look at runs.
+    details.history = readHistory(store, {.keys = {run.key()}, .limit = 50}).value_or(History());
+    details.evidence = TRY(gatherEvidence(store, {details.current})).first();
+    return details;
 }
 
 } // namespace ledgerdesk

@@ -1,7 +1,14 @@
+#include "core/repair/plan_runs.h"
+
 #include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/ledger/named_keys.h"
-#include "core/repair/plan.h"
+#include "core/model/named_keys.h"
+#include "core/model/row_snapshot.h"
+#include "core/model/rules/rules.h"
+#include "core/repair/evidence.h"
+#include "core/repair/operations.h"
+#include "core/repair/planning.h"
+#include "core/store/read_in_parts.h"
 #include "core/summary/measure_thresholds.h"
 
 #include <QSet>
@@ -12,49 +19,36 @@ namespace {
 
 using Kind = Error::Kind;
 
-QString whatHappensNext(Action action, std::optional<ReleaseBy> method)
+void addNotesOnEvidence(Plan& plan, const Ledger& ledger)
 {
-    if (action == Action::MarkDone)
-        return tr("Later deliveries of these keys will be dropped as duplicates. Mark a run done only if its work "
-                  "really happened.");
-    if (action == Action::MarkFailed)
-        return method == ReleaseBy::Failed ? tr("In this ledger a failed key is free: its next delivery will run. "
-                                                "ledgerdesk does not resend anything.")
-                                           : tr("These keys stay in the ledger as failed. If your workflow retries "
-                                                "failed keys, they will run again.");
-    if (method == ReleaseBy::Queued)
-        return tr("A worker will pick these runs up again by itself.");
-    return tr("The next delivery of these keys will run; ledgerdesk does not resend them.");
-}
-
-void addNotesOnClues(Plan& plan, const Ledger& ledger)
-{
-    for (const Related& related : ledger.definition.around.related) {
+    for (const Related& related : ledger.definition.integrations.related) {
         const qint64 found = std::ranges::count_if(plan.steps, [&](const Step& step) {
-            return std::ranges::any_of(
-                step.clues, [&](const Clue& clue) { return clue.title == related.title() && clue.suggestsEffect; });
+            return std::ranges::any_of(step.evidence, [&](const Evidence& piece) {
+                return piece.title == related.title() && piece.suggestsEffect;
+            });
         });
         if (found > 0)
             plan.notes
                 << tr("For %1, %2 has a row: the work may have happened.").arg(plan.counted(found), related.title());
     }
-    if (!ledger.executionColumn.isEmpty() && plan.action != Action::MarkDone && plan.holds == Holds::Runs)
+    if (!ledger.executionColumn.isEmpty() && plan.actions != QList{Action::MarkDone} && plan.holds == Holds::Runs)
         plan.notes << tr("A retry in n8n skips the claim. Retry there or release here, never both.");
 }
 
 /// The places of the runs that are just as a release left them. Only its audit shows that of a release which leaves a
 /// run pending.
-Result<QSet<qsizetype>> releasedAlready(Store& store, const Plan& plan, const QList<Standing>& standings)
+Result<QSet<qsizetype>> releasedAlready(Store& store, const Plan& plan, const QList<CurrentRun>& currentRuns)
 {
-    if (plan.action != Action::Release || (plan.releaseBy != ReleaseBy::Expire && plan.releaseBy != ReleaseBy::Unlock))
+    if (plan.actions != QList{Action::Release} ||
+        (plan.releaseBy != ReleaseBy::Expire && plan.releaseBy != ReleaseBy::Unlock))
         return QSet<qsizetype>();
     const Ledger& ledger = store.ledger();
     const QStringList columns = ledger.mapping.versionColumns() +
-                                listOf(assignmentsOf(ledger, {.releaseBy = plan.releaseBy}), &Assignment::column);
+                                listOf(ledger.mapping.rewrites[*rewriteFor(*plan.releaseBy)], &Assignment::column);
     QHash<Row, qsizetype> places;
     AuditQuery query;
-    for (const auto& [place, standing] : std::views::enumerate(standings)) {
-        for (const Run& run : standing.matches) {
+    for (const auto& [place, current] : std::views::enumerate(currentRuns)) {
+        for (const Run& run : current.matches) {
             places.insert(run.identity, place);
             query.keys << run.bareKey();
         }
@@ -65,7 +59,7 @@ Result<QSet<qsizetype>> releasedAlready(Store& store, const Plan& plan, const QL
             for (const AuditEntry& entry : entries) {
                 const qsizetype place = entry.after ? places.value(refOf(ledger, *entry.after).identity, -1) : -1;
                 if (place >= 0 && entry.repair.releaseBy == plan.releaseBy && entry.undoneBy.isEmpty() &&
-                    ledger.cells(standings[place].matches.first().row, columns) ==
+                    ledger.cells(currentRuns[place].matches.first().row, columns) ==
                         listOf(columns, [&](const QString& column) { return entry.after->value(column); }))
                     released << place;
             }
@@ -79,15 +73,33 @@ Result<QSet<qsizetype>> releasedAlready(Store& store, const Plan& plan, const QL
 /// Turns the runs that were asked for into the steps of a plan.
 class RunPlanner {
 public:
-    RunPlanner(Store& store, Plan plan, std::optional<Filter> filter = {})
-        : m_store(store), m_plan(std::move(plan)), m_filter(std::move(filter)),
-          m_named(m_filter.value_or(Filter()).keys), m_versions(store.ledger(), m_plan.action)
+    RunPlanner(Store& store, Operation& operation, std::optional<Filter> filter = {})
+        : m_store(store), m_operation(operation), m_filter(std::move(filter)), m_named(m_filter.value_or(Filter()).keys)
     {
     }
 
-    /// Lists what matches the filter now.
+    /// For those runs, or else for what matches the filter now.
+    Result<Plan> plan(const QList<RunRef>& selection = {})
+    {
+        m_plan = TRY(beginPlan(m_store, m_operation));
+        m_change = TRY(m_operation.change());
+        m_runs = selection;
+        if (m_filter)
+            TRY(list());
+        m_plan.thresholds = m_store.ledger().thresholds;
+        m_plan.steps.resize(m_runs.size());
+        TRY(eachCurrentRun(m_store, m_runs, purposeOf(m_change), std::bind_front(&RunPlanner::addSteps, this)));
+        addNotes();
+        addMissingKeys();
+        m_runs.clear();
+        return finishPlan(m_store, m_operation, std::move(m_plan));
+    }
+
+private:
     Result<> list()
     {
+        if (m_filter->stuck)
+            TRY(measureThresholdsFor(m_store, {.stuck = true, .workflow = m_filter->workflow}, true));
         // Whether a key is ambiguous must not depend on the states of the runs that share it.
         const Filter byKeys{.workflow = m_filter->workflow, .keys = m_filter->keys};
         const bool mayBeShared = !byKeys.keys.isEmpty() && m_store.ledger().mapping.key.size() > 1;
@@ -114,38 +126,18 @@ public:
         return {};
     }
 
-    void select(const QList<RunRef>& runs) { m_runs = runs; }
-
-    Result<Plan> finish()
-    {
-        m_plan.thresholds = m_store.ledger().thresholds;
-        m_plan.steps.resize(m_runs.size());
-        TRY(eachStanding(m_store, m_runs, m_plan.purpose(), std::bind_front(&RunPlanner::addSteps, this)));
-        addNotes();
-        addMissingKeys();
-        m_runs.clear();
-        return withStatement(m_store, std::move(m_plan));
-    }
-
-private:
     bool isAmbiguous(const RunRef& run) const
     {
         return m_filter && !m_filter->keys.isEmpty() && run.keyCells.size() > 1 &&
                !m_named.namesAlone(joinKey(run.keyCells), run.keyCells.last().text);
     }
 
-    bool asksForFailed() const
-    {
-        return !m_filter || m_filter->states.contains(State::Failed) || !m_filter->keys.isEmpty() ||
-               !m_filter->error.isEmpty();
-    }
-
     /// Those of the workflows that these runs belong to, unless that has been done for this plan.
-    Result<> measureFor(const QList<Standing>& standings)
+    Result<> measureFor(const QList<CurrentRun>& currentRuns)
     {
         QSet<QString> workflows;
-        for (const Standing& standing : standings) {
-            for (const Run& run : standing.matches + standing.siblings) {
+        for (const CurrentRun& current : currentRuns) {
+            for (const Run& run : current.matches + current.siblings) {
                 if (run.state == State::Pending || run.state == State::Failed)
                     workflows << run.workflow;
             }
@@ -159,48 +151,39 @@ private:
         return {};
     }
 
-    Verdict verdictOn(const RunRef& listed, const Standing& standing, const Circumstances& circumstances) const
+    Result<> addSteps(const QList<qsizetype>& places, const QList<CurrentRun>& currentRuns)
     {
-        const Run& run = standing.matches.first();
-        if (isAmbiguous(listed))
-            return {Permission::Refused, Reason::AmbiguousKey};
-        // Since it was listed, its row number may have passed to another key, or it may have left the filter.
-        if (run.keyCells != listed.keyCells || (m_filter && !m_filter->admits(run.state)))
-            return {Permission::Refused, Reason::Moved};
-        Verdict verdict = judgeStanding(m_plan.action, standing, circumstances);
-        if (verdict.permits(true) && m_plan.action == Action::Release && run.state == State::Failed && !asksForFailed())
-            return {Permission::Refused, Reason::FailedNotAskedFor};
-        return verdict;
-    }
-
-    Result<> addSteps(const QList<qsizetype>& places, const QList<Standing>& standings)
-    {
-        TRY(measureFor(standings));
-        const Circumstances circumstances = m_store.ledger().circumstances(m_plan.madeAt);
-        const QList<Clues> clues = TRY(gatherClues(m_store, standings));
-        const QSet<qsizetype> released = TRY(releasedAlready(m_store, m_plan, standings));
-        for (const auto& [index, standing] : std::views::enumerate(standings)) {
+        TRY(measureFor(currentRuns));
+        const RuleContext context = contextOf(m_store.ledger(), m_plan.madeAt);
+        const QList<QList<Evidence>> evidence = TRY(gatherEvidence(m_store, currentRuns));
+        const QSet<qsizetype> released = TRY(releasedAlready(m_store, m_plan, currentRuns));
+        for (const auto& [index, current] : std::views::enumerate(currentRuns)) {
             Step& step = m_plan.steps[places[index]];
-            step = {.run = m_runs[places[index]], .verdict = {Permission::Refused, Reason::Gone}};
-            if (standing.matches.isEmpty())
+            step = {.action = m_operation.action(),
+                    .run = m_runs[places[index]],
+                    .verdict = {Permission::Refused, Reason::Gone}};
+            if (current.matches.isEmpty())
                 continue;
-            const Run& run = standing.matches.first();
-            step = {.run = step.run,
+            const Run& run = current.matches.first();
+            const Asked asked{step.run, m_filter ? &*m_filter : nullptr, isAmbiguous(step.run),
+                              released.contains(index)};
+            step = {.action = step.action,
+                    .run = step.run,
                     .id = run.id,
                     .workflow = *m_words.insert(run.workflow),
                     .state = run.state,
-                    .version = m_versions.of(run.row),
+                    .version = m_operation.versions().of(run.row),
                     .lastSign = run.signs.lastSign,
-                    .verdict = released.contains(index) ? Verdict{Permission::Refused, Reason::AlreadyReleased}
-                                                        : verdictOn(step.run, standing, circumstances),
                     .storedState = *m_words.insert(run.storedState),
                     .size = charactersIn(run.row),
-                    .clues = clues[index]};
+                    .verdict = judgeAsked(step.action, asked, current, context),
+                    .change = m_change,
+                    .evidence = evidence[index]};
             if (!step.verdict.permits(m_runs.size() == 1))
                 continue;
             m_usedUp += run.attemptsUsedUp ? 1 : 0;
-            if (!standing.siblings.isEmpty())
-                m_siblings << listOf(standing.siblings, &Run::identity);
+            if (!current.siblings.isEmpty())
+                m_siblings << listOf(current.siblings, &Run::identity);
         }
         return {};
     }
@@ -208,22 +191,17 @@ private:
     void addNotes()
     {
         QStringList& notes = m_plan.notes;
-        if (m_plan.holds == Holds::Locks) {
+        const bool releases = m_operation.action() == Action::Release;
+        if (m_plan.holds == Holds::Runs && m_operation.action() != Action::MarkDone)
             notes << tr(
-                "The next worker to ask will get the lock. If its holder is still at work, the two will run at once.");
-        } else {
-            notes << whatHappensNext(m_plan.action, m_plan.releaseBy);
-            if (m_plan.action != Action::MarkDone)
-                notes << tr("The ledger cannot show whether the work already happened. If it did, running it again "
-                            "repeats it.");
-        }
-        addNotesOnClues(m_plan, m_store.ledger());
-        if (m_usedUp > 0 && m_plan.action == Action::Release && !m_plan.deletes)
+                "The ledger cannot show whether the work already happened. If it did, running it again repeats it.");
+        addNotesOnEvidence(m_plan, m_store.ledger());
+        if (m_usedUp > 0 && releases && purposeOf(m_change) != Purpose::Delete)
             notes << tr("For %1, attempts are used up, so this frees nothing.").arg(countedRuns(m_usedUp));
         const QSet<Row> planned = m_siblings.isEmpty() ? QSet<Row>() : setOf(m_runs, &RunRef::identity);
         const qint64 stillBlocked = std::ranges::count_if(
             m_siblings, [&](const QList<Row>& others) { return !planned.contains(setOf(others)); });
-        if (stillBlocked > 0 && m_plan.action == Action::Release)
+        if (stillBlocked > 0 && releases)
             notes << tr("For %1, other rows have the same key and may still block it.").arg(countedRuns(stillBlocked));
         if (const Threshold threshold = m_plan.thresholds.longest();
             threshold.set && *threshold.set < threshold.automatic() && !threshold.healthy)
@@ -242,16 +220,16 @@ private:
         }
         for (const QString& key : std::as_const(m_filter->keys)) {
             if (missing.remove(key))
-                m_plan.steps << Step{.run = {{}, {Cell::ofText(key)}},
-                                     .verdict = {Permission::Refused, Reason::KeyNotFound}};
+                m_plan.steps << stepForMissing(m_operation.action(), key);
         }
     }
 
     Store& m_store;
-    Plan m_plan;
+    Operation& m_operation;
     std::optional<Filter> m_filter;
     NamedKeys m_named;
-    Versions m_versions;
+    Plan m_plan;
+    Change m_change;
     QList<RunRef> m_runs;
     QSet<QString> m_measured;     ///< Workflows.
     QSet<QString> m_words;        ///< So that steps share the texts that they repeat.
@@ -263,18 +241,32 @@ private:
 
 Result<Plan> planRepair(Store& store, Action action, const Filter& filter)
 {
-    RunPlanner planner(store, TRY(beginPlan(store, action)), filter);
-    if (filter.stuck)
-        TRY(measureThresholdsFor(store, {.stuck = true, .workflow = filter.workflow}, true));
-    TRY(planner.list());
-    return planner.finish();
+    const std::unique_ptr<Operation> operation = TRY(operationFor(action, store.ledger()));
+    return RunPlanner(store, *operation, filter).plan();
 }
 
-Result<Plan> planRepair(Store& store, Action action, const QList<RunRef>& selection)
+Result<Plan> planRepair(Store& store, const RepairSelected& selection)
 {
-    RunPlanner planner(store, TRY(beginPlan(store, action)));
-    planner.select(selection);
-    return planner.finish();
+    Plan whole;
+    QSet<Row> taken;
+    for (const auto& [action, runs] : selection.asKeyValueRange()) {
+        const QSet<Row> own = selection.size() > 1 ? setOf(runs, &RunRef::identity) : QSet<Row>();
+        if (taken.intersects(own))
+            return fail(Kind::Usage, tr("A plan can do only one thing to each run."));
+        taken += own;
+        const std::unique_ptr<Operation> operation = TRY(operationFor(action, store.ledger()));
+        Plan part = TRY(RunPlanner(store, *operation).plan(runs));
+        // The later part has the thresholds that were measured last. Those of the earlier must not fall.
+        part.thresholds.slowest = std::max(part.thresholds.slowest, whole.thresholds.slowest);
+        part.thresholds.healthy.insert(whole.thresholds.healthy);
+        part.actions = whole.actions + part.actions;
+        part.steps = whole.steps + part.steps;
+        part.notes = whole.notes + part.notes;
+        part.notes.removeDuplicates();
+        part.statement = whole.statement.isEmpty() ? part.statement : whole.statement + ";\n" + part.statement;
+        whole = std::move(part);
+    }
+    return whole;
 }
 
 } // namespace ledgerdesk

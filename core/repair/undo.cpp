@@ -2,7 +2,13 @@
 
 #include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/ledger/named_keys.h"
+#include "core/model/named_keys.h"
+#include "core/model/row_snapshot.h"
+#include "core/model/rules/rules.h"
+#include "core/model/rules/undo_rules.h"
+#include "core/repair/operations.h"
+#include "core/repair/planning.h"
+#include "core/store/read_in_parts.h"
 
 #include <QSet>
 
@@ -12,14 +18,7 @@ namespace {
 
 using Kind = Error::Kind;
 
-Image withoutTicking(const Ledger& ledger, Image image)
-{
-    for (const QString& column : ledger.mapping.tickingColumns())
-        image.remove(column);
-    return image;
-}
-
-QString whatHappensNext(const RepairHeader& repair)
+QString effectOfUndoing(const RepairHeader& repair)
 {
     if (repair.action == Action::Import)
         return tr("The imported rows are deleted, so the next delivery of their keys will run.");
@@ -40,8 +39,10 @@ bool isReferredTo(Store& store, const AuditEntry& entry)
 {
     const Ledger& ledger = store.ledger();
     const QString id = ledger.identity().first();
-    for (const Related& related : ledger.definition.around.related) {
-        if (related.from == id && store.lookUp(related, {entry.before->value(id).text}) != QMultiHash<QString, Image>())
+    for (const Related& related : ledger.definition.integrations.related) {
+        if (related.from == id && store.relatedTables() &&
+            store.relatedTables()->lookUp(related, {entry.before->value(id).text}) !=
+                QMultiHash<QString, RowSnapshot>())
             return true;
     }
     return false;
@@ -52,130 +53,100 @@ Result<QList<Step>> stepsToUndo(Store& store, const Plan& plan, const AuditEntri
 {
     const Ledger& ledger = store.ledger();
     const QList<RunRef> refs = listOf(entries, [&](const AuditEntry& entry) { return refOf(ledger, entry.subject()); });
-    const UndoJudge judge(ledger, plan.undoes, TRY(store.audit(Batch{.targets = refs}.historyQuery())));
+    const UndoJudge judge(ledger, plan.undoes, TRY(store.audit(historyOf(refs))));
     QList<Step> steps(entries.size());
-    TRY(eachStanding(store, refs, plan.purpose(),
-                     [&](const QList<qsizetype>& places, const QList<Standing>& standings) -> Result<> {
-                         for (const auto& [place, standing] : std::views::zip(places, standings)) {
-                             const AuditEntry& entry = entries[place];
-                             Step& step = steps[place];
-                             step = {.run = refs[place],
-                                     .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
-                                     .workflow = entry.workflow,
-                                     .verdict = judge.judge(entry, standing),
-                                     .size = entry.size,
-                                     .undoes = entry.number};
-                             if (!step.verdict.permits(false) || !judge.needsNewId(entry, standing))
-                                 continue;
-                             if (isReferredTo(store, entry))
-                                 step.verdict = {Permission::Refused, Reason::IdReused};
-                             else
-                                 step.remark = tr("under a new id, since another run has its old one");
-                         }
-                         return {};
-                     }));
+    TRY(eachCurrentRun(store, refs, entries.first().before ? Purpose::Restore : Purpose::Delete,
+                       [&](const QList<qsizetype>& places, const QList<CurrentRun>& currentRuns) -> Result<> {
+                           for (const auto& [place, current] : std::views::zip(places, currentRuns)) {
+                               const AuditEntry& entry = entries[place];
+                               Step& step = steps[place];
+                               const bool renumbered = judge.needsNewId(entry, current);
+                               step = {.action = Action::Undo,
+                                       .run = refs[place],
+                                       .id = entry.subject().value(ledger.table.rangeColumn()).integer(),
+                                       .workflow = entry.workflow,
+                                       .size = entry.size,
+                                       .verdict = judge.judge(entry, current),
+                                       .change = entry.before ? Change(RestoreRow{renumbered}) : DeleteRow(),
+                                       .undoes = entry.number};
+                               if (!step.verdict.permits(false) || !renumbered)
+                                   continue;
+                               if (isReferredTo(store, entry))
+                                   step.verdict = {Permission::Refused, Reason::IdReused};
+                               else
+                                   step.remark = tr("under a new id, since another run has its old one");
+                           }
+                           return {};
+                       }));
     return steps;
 }
 
+class Undo : public Operation {
+public:
+    using Operation::Operation;
+
+    Result<Change> change() const override { return RestoreRow(); }
+
+    Result<> prepare(Reader& store, const Plan& plan, const QList<Step>& steps) override
+    {
+        m_entries.clear();
+        for (const AuditEntry& entry :
+             TRY(store.audit({.repair = plan.undoes, .numbers = listOf(steps, &Step::undoes)})))
+            m_entries.insert(entry.number, entry);
+        return m_entries.size() == steps.size() ? Result<>()
+                                                : fail(tr("The audit has lost entries of repair %1.").arg(plan.undoes));
+    }
+
+    Change changeFor(const Step& step) const override
+    {
+        const auto* planned = std::get_if<RestoreRow>(&step.change);
+        return takingBack(m_entries[step.undoes], planned && planned->renumbered);
+    }
+
+    QList<Decision> decide(const Plan& plan, const QList<Step>& steps, const LockedRows& rows) const override
+    {
+        const UndoJudge judge(m_ledger, plan.undoes, rows.history);
+        QList<Decision> decisions;
+        for (const auto& [step, current] : std::views::zip(steps, rows.runs)) {
+            const AuditEntry entry = m_entries[step.undoes];
+            decisions << Decision{judge.judge(entry, current), takingBack(entry, judge.needsNewId(entry, current))};
+        }
+        return decisions;
+    }
+
+private:
+    Change takingBack(const AuditEntry& entry, bool renumbered) const
+    {
+        if (!entry.before)
+            return DeleteRow();
+        RestoreRow restore{renumbered, *snapshotToRestore(m_ledger, entry), entry.after.value_or(RowSnapshot()),
+                           entry.at};
+        if (renumbered)
+            restore.row.remove(m_ledger.identity().first());
+        return restore;
+    }
+
+    QHash<qint64, AuditEntry> m_entries; ///< Of the steps that were last prepared, by number.
+};
+
 } // namespace
 
-QStringList differences(const Ledger& ledger, const Image& image, const Row& row)
+std::unique_ptr<Operation> makeUndo(const Ledger& ledger)
 {
-    QStringList columns;
-    for (const auto& [column, cell] : std::views::zip(ledger.table.columns, row)) {
-        if (!column.generated && image.contains(column.name) && image[column.name] != cell)
-            columns << column.name;
-    }
-    return columns;
-}
-
-std::optional<Image> imageToRestore(const Ledger& ledger, const AuditEntry& entry)
-{
-    return entry.before && entry.after ? withoutTicking(ledger, *entry.before) : entry.before;
-}
-
-Result<QHash<qint64, AuditEntry>> entriesUndoneBy(Store& store, const QString& repair, const QList<Step>& steps)
-{
-    QHash<qint64, AuditEntry> entries;
-    if (repair.isEmpty() || steps.isEmpty())
-        return entries;
-    for (const AuditEntry& entry : TRY(store.audit({.repair = repair, .numbers = listOf(steps, &Step::undoes)})))
-        entries.insert(entry.number, entry);
-    if (entries.size() != steps.size())
-        return fail(tr("The audit has lost entries of repair %1.").arg(repair));
-    return entries;
-}
-
-UndoJudge::UndoJudge(const Ledger& ledger, const QString& repair, const AuditEntries& history) : m_ledger(ledger)
-{
-    for (const AuditEntry& entry : history) {
-        if (entry.repair.id == repair && !entry.undoneBy.isEmpty())
-            m_undone << entry.number;
-        if (entry.repair.id != repair && entry.repair.action != Action::Undo && entry.undoneBy.isEmpty())
-            m_lastRepaired[entry.key] = std::max(m_lastRepaired.value(entry.key), entry.at);
-    }
-}
-
-bool UndoJudge::needsNewId(const AuditEntry& entry, const Standing& standing) const
-{
-    return !entry.after && !standing.matches.isEmpty() &&
-           standing.matches.first().keyCells != refOf(m_ledger, *entry.before).keyCells;
-}
-
-Reason UndoJudge::obstacleTo(const AuditEntry& entry, const Standing& standing) const
-{
-    const Table& table = m_ledger.table;
-    if (!entry.undoneBy.isEmpty() || m_undone.contains(entry.number))
-        return Reason::AlreadyUndone;
-    if (!table.schemaless &&
-        !std::ranges::all_of(entry.subject().keys(), [&](const QString& column) { return table.find(column); }))
-        return Reason::ColumnsChanged;
-    // Where a key may have several rows, those that were there before the repair do not count.
-    const bool unique = table.isUnique(m_ledger.mapping.key);
-    const bool taken = std::ranges::any_of(standing.siblings, [&](const Run& other) {
-        const std::optional<Instant> seen = std::max(other.signs.lastSign, other.firstSeen);
-        return other.state != State::Duplicate && (unique || !seen || *seen > entry.at - 1s);
-    });
-    if (entry.after) {
-        if (standing.matches.size() != 1)
-            return standing.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable;
-        if (!differences(m_ledger, withoutTicking(m_ledger, *entry.after), standing.matches.first().row).isEmpty())
-            return Reason::Moved;
-        const bool freed = entry.repair.action == Action::Release || entry.repair.action == Action::MarkFailed;
-        const bool claimedSince = std::ranges::any_of(standing.siblings, [&](const Run& other) {
-            return other.state != State::Duplicate && std::max(other.firstSeen, other.claimed) > entry.at - 1s;
-        });
-        return freed && claimedSince ? Reason::KeyTaken : Reason::None;
-    }
-    if (taken || (!standing.matches.isEmpty() && !needsNewId(entry, standing)))
-        return Reason::KeyTaken;
-    const QStringList identity = m_ledger.identity();
-    const bool mayBeRenumbered = identity.size() == 1 && table.find(identity.first())->numbered &&
-                                 !m_ledger.mapping.key.contains(identity.first());
-    return needsNewId(entry, standing) && (!mayBeRenumbered || standing.hasDependents) ? Reason::IdReused
-                                                                                       : Reason::None;
-}
-
-Verdict UndoJudge::judge(const AuditEntry& entry, const Standing& standing) const
-{
-    if (const Reason obstacle = obstacleTo(entry, standing); obstacle != Reason::None)
-        return {Permission::Refused, obstacle};
-    if (m_lastRepaired.value(entry.key) > entry.at)
-        return {Permission::Refused, Reason::Moved};
-    return entry.before ? Verdict() : unlessLossy({}, standing);
+    return std::make_unique<Undo>(Action::Undo, ledger);
 }
 
 Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& keys)
 {
     const Ledger& ledger = store.ledger();
-    Plan plan = TRY(beginPlan(store, Action::Undo));
+    Undo undo(Action::Undo, ledger);
+    Plan plan = TRY(beginPlan(store, undo));
     plan.undoes = repair;
-    const AuditEntry newest = TRY(store.audit({.repair = repair, .withImages = false, .limit = 1})).value(0);
+    const AuditEntry newest = TRY(store.audit({.repair = repair, .withSnapshots = false, .limit = 1})).value(0);
     if (repair.isEmpty() || newest.repair.id.isEmpty())
         return fail(tr("%1 has no repair \"%2\" in its audit.").arg(ledger.title(), repair));
     if (!newest.canBeUndone())
         return fail(Kind::Refused, tr("That cannot be undone. To take back an undo, make the repair again."));
-    plan.deletes = newest.repair.action == Action::Import;
 
     NamedKeys named(keys);
     QSet<QString> missing = setOf(keys);
@@ -186,6 +157,8 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
             named.meet(entry.key, entry.bareKey);
             missing.remove(entry.key);
             missing.remove(entry.bareKey);
+            if (const QString effect = effectOfUndoing(entry.repair); !plan.notes.contains(effect))
+                plan.notes << effect;
         }
         if (!entries.isEmpty())
             plan.steps << TRY(stepsToUndo(store, plan, entries));
@@ -201,9 +174,9 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
             step.verdict = {Permission::Refused, Reason::AmbiguousKey};
     }
     for (const QString& key : std::as_const(missing))
-        plan.steps << Step{.run = {{}, {Cell::ofText(key)}}, .verdict = {Permission::Refused, Reason::KeyNotFound}};
-    plan.notes << whatHappensNext(newest.repair);
-    return withStatement(store, std::move(plan));
+        plan.steps << stepForMissing(Action::Undo, key);
+
+    return finishPlan(store, undo, std::move(plan));
 }
 
 } // namespace ledgerdesk

@@ -2,7 +2,6 @@
 
 #include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/base/zone.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -13,12 +12,12 @@ namespace ledgerdesk {
 namespace {
 
 // Numbers are kept as strings too, since JSON readers round them.
-Cell encode(const std::optional<Image>& image)
+Cell encode(const std::optional<RowSnapshot>& snapshot)
 {
-    if (!image)
+    if (!snapshot)
         return {};
     QJsonObject object;
-    for (auto cell = image->cbegin(); cell != image->cend(); ++cell) {
+    for (auto cell = snapshot->cbegin(); cell != snapshot->cend(); ++cell) {
         switch (cell->kind) {
         case Cell::Kind::Null: object.insert(cell.key(), QJsonValue::Null); break;
         case Cell::Kind::Text: object.insert(cell.key(), cell->text); break;
@@ -32,7 +31,7 @@ Cell encode(const std::optional<Image>& image)
         QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact).replace("\xEF\xBB\xBF", "\\ufeff")));
 }
 
-Result<std::optional<Image>> decode(const Cell& json)
+Result<std::optional<RowSnapshot>> decode(const Cell& json)
 {
     if (json.isNull())
         return std::nullopt;
@@ -40,54 +39,27 @@ Result<std::optional<Image>> decode(const Cell& json)
     if (!document.isObject())
         return fail(tr("A row in the audit table has been damaged: its copy of the run cannot be read."));
     const QJsonObject object = document.object();
-    Image image;
+    RowSnapshot snapshot;
     for (auto member = object.begin(); member != object.end(); ++member) {
         const QJsonValue value = member.value();
         if (value.isString())
-            image[member.key()] = Cell::ofText(value.toString());
+            snapshot[member.key()] = Cell::ofText(value.toString());
         else if (value["hex"].isString())
-            image[member.key()] = {Cell::Kind::Bytes, value["hex"].toString()};
+            snapshot[member.key()] = {Cell::Kind::Bytes, value["hex"].toString()};
         else
-            image[member.key()] = value.isNull() ? Cell() : Cell{Cell::Kind::Number, value["number"].toString()};
+            snapshot[member.key()] = value.isNull() ? Cell() : Cell{Cell::Kind::Number, value["number"].toString()};
     }
-    return image;
+    return snapshot;
 }
 
 } // namespace
 
-OwnTable auditLayout(const TableName& name)
-{
-    using enum OwnTable::Type;
-    return {name,
-            {{"format", Integer},
-             {"repair_id", Name},
-             {"entry", Integer},
-             {"repaired_at", Name},
-             {"action", Name},
-             {"release_by", Name},
-             {"run_key", Text},
-             {"bare_key", Text},
-             {"workflow", Text},
-             {"reason", Text},
-             {"operator", Text},
-             {"origin", Text},
-             {"db_account", Text},
-             {"forced", Integer},
-             {"threshold_seconds", Integer},
-             {"undoes_repair", Name},
-             {"undoes_entry", Integer},
-             {"row_before", Text},
-             {"row_after", Text}},
-            // The second stops two operators from undoing the same change at once. The third is the order of reading.
-            {"PRIMARY KEY (repair_id, entry)", "UNIQUE (undoes_repair, undoes_entry)",
-             "UNIQUE (repaired_at, repair_id, entry)"},
-            "bare_key",
-            "SELECT, INSERT"};
-}
-
 QStringList auditColumns()
 {
-    return textsOf(auditLayout({}).fields, [](const OwnTable::Field& field) { return field.name; });
+    return {"format",        "repair_id",    "entry",      "repaired_at", "action",
+            "release_by",    "run_key",      "bare_key",   "workflow",    "reason",
+            "operator",      "origin",       "db_account", "forced",      "threshold_seconds",
+            "undoes_repair", "undoes_entry", "row_before", "row_after"};
 }
 
 QString auditTime(Instant instant)

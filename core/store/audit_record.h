@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/ledger/audit.h"
-#include "core/sql/catalogue.h"
+#include "core/model/audit.h"
 
 namespace ledgerdesk {
 
@@ -37,7 +36,6 @@ enum Place {
 
 } // namespace audit
 
-OwnTable auditLayout(const TableName& name);
 QStringList auditColumns();
 /// Of fixed width, so that the text sorts by time.
 QString auditTime(Instant instant);

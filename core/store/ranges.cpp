@@ -1,5 +1,7 @@
 #include "core/store/ranges.h"
 
+#include "core/store/store.h"
+
 #include <atomic>
 #include <cmath>
 #include <mutex>
@@ -7,12 +9,12 @@
 
 namespace ledgerdesk {
 
-Result<QList<IdSpan>> divideIds(Store& store, const Filter& filter, qint64 rangeRows, qint64 tailRows)
+Result<QList<IdSpan>> divideIds(Surveyor& store, const Filter& filter, qint64 rangeRows, qint64 tailRows)
 {
     QList<IdSpan> whole{IdSpan()};
-    if (!filter.keys.isEmpty())
+    if (!filter.keys.isEmpty() || !store.table())
         return whole;
-    const std::optional<IdLayout> layout = TRY(store.idLayout(tailRows));
+    const std::optional<IdLayout> layout = TRY(store.table()->idLayout(tailRows));
     if (!layout || !layout->tailStart)
         return whole;
     // Ids may be far apart, so the number of rows is judged from how dense the newest are.
@@ -31,12 +33,12 @@ Result<QList<IdSpan>> divideIds(Store& store, const Filter& filter, qint64 range
     return spans << IdSpan{IdSpan().low, spans.last().low - 1};
 }
 
-Result<> onTwoConnections(Store& store, qsizetype count, const std::function<Result<>(Store&, qsizetype)>& work)
+Result<> onTwoConnections(Surveyor& store, qsizetype count, const std::function<Result<>(Surveyor&, qsizetype)>& work)
 {
     std::atomic<qsizetype> next = 0;
     std::once_flag failed;
     Result<> outcome;
-    const auto drain = [&](Store& worker) {
+    const auto drain = [&](Surveyor& worker) {
         for (qsizetype index = next++; index < count; index = next++) {
             if (Result<> worked = work(worker, index); !worked) {
                 next = count;
@@ -47,8 +49,8 @@ Result<> onTwoConnections(Store& store, qsizetype count, const std::function<Res
     {
         std::jthread helper;
         if (count > 2 && store.ledger().readersOverlap) {
-            helper = std::jthread([&, ledger = store.ledger(), stop = store.stop()] {
-                const std::unique_ptr<Store> second = makeStore(ledger, stop);
+            helper = std::jthread([&, ledger = store.ledger(), opener = store.opener()] {
+                const std::unique_ptr<Store> second = openStore(ledger, opener);
                 if (second->now()) // If the server allows no second connection, the first does it all.
                     drain(*second);
             });

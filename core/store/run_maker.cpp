@@ -1,5 +1,8 @@
 #include "core/store/run_maker.h"
 
+#include "core/base/names.h"
+#include "core/model/stored_time.h"
+
 #include <optional>
 
 namespace ledgerdesk {

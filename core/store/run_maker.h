@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ledger/ledger.h"
+#include "core/model/ledger.h"
 
 #include <array>
 

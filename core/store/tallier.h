@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ledger/ledger.h"
-#include "core/ledger/tally.h"
+#include "core/model/ledger.h"
+#include "core/model/tally.h"
 
 #include <QHash>
 

@@ -16,10 +16,10 @@ bool recordsDurations(const Mapping& mapping)
 }
 
 /// The newest rows, and then ten times as many at each step, so that a rare workflow costs few round trips.
-Result<QList<IdSpan>> wideningSpans(Store& store)
+Result<QList<IdSpan>> wideningSpans(Surveyor& store)
 {
     constexpr qint64 firstRows = 20'000;
-    const std::optional<IdLayout> layout = TRY(store.idLayout(firstRows));
+    const std::optional<IdLayout> layout = store.table() ? TRY(store.table()->idLayout(firstRows)) : std::nullopt;
     if (!layout || !layout->tailStart)
         return QList{IdSpan()};
     QList<IdSpan> spans{{*layout->tailStart + 1, IdSpan().high}};
@@ -44,7 +44,7 @@ QList<IdSpan> spansOfOthers(const Summary& whole, IdSpan span, const QSet<QStrin
     return spansOf(tallies);
 }
 
-DurationsByWorkflow durationsOf(Store& store, Runs runs)
+DurationsByWorkflow durationsOf(Surveyor& store, Runs runs)
 {
     runs.removeIf([](const Run& run) { return !durationOf(run); });
     const QStringList slow = runs | std::views::filter([](const Run& run) { return durationOf(run) > quickRun; }) |
@@ -52,7 +52,7 @@ DurationsByWorkflow durationsOf(Store& store, Runs runs)
     // A run that waited for a repair did not take that long. A role that cannot read the audit errs on the long side.
     QSet<QString> repaired;
     if (!slow.isEmpty()) {
-        const AuditQuery query{.keys = slow, .withImages = false, .limit = recentRuns * 10};
+        const AuditQuery query{.keys = slow, .withSnapshots = false, .limit = recentRuns * 10};
         repaired = setOf(store.audit(query).value_or(AuditEntries()), &AuditEntry::bareKey);
     }
     DurationsByWorkflow took;
@@ -65,7 +65,7 @@ DurationsByWorkflow durationsOf(Store& store, Runs runs)
 
 } // namespace
 
-Thresholds thresholdsOfRecent(Store& store, const Runs& recent)
+Thresholds thresholdsOfRecent(Surveyor& store, const Runs& recent)
 {
     const Ledger& ledger = store.ledger();
     Thresholds thresholds{.set = ledger.definition.answers.stuckAfter};
@@ -77,7 +77,7 @@ Thresholds thresholdsOfRecent(Store& store, const Runs& recent)
     return thresholds;
 }
 
-Result<Thresholds> measureThresholds(Store& store, const ThresholdQuery& query)
+Result<Thresholds> measureThresholds(Surveyor& store, const ThresholdQuery& query)
 {
     const bool readsRecent = query.afresh && recordsDurations(store.ledger().mapping);
     Thresholds thresholds =
@@ -111,7 +111,7 @@ Result<Thresholds> measureThresholds(Store& store, const ThresholdQuery& query)
     return thresholds;
 }
 
-Result<> measureThresholdsFor(Store& store, const Filter& filter, bool afresh)
+Result<> measureThresholdsFor(Surveyor& store, const Filter& filter, bool afresh)
 {
     if (!filter.admits(State::Pending) || (store.ledger().thresholds.complete && !afresh))
         return {};

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/store/store.h"
-#include "core/summary/summary.h"
+#include "core/store/surveyor.h"
 
 #include <QSet>
 
@@ -11,7 +10,7 @@ namespace ledgerdesk {
 inline constexpr qint64 recentRuns = 1000;
 
 /// From those rows alone, and so complete only for a small ledger.
-Thresholds thresholdsOfRecent(Store& store, const Runs& recent);
+Thresholds thresholdsOfRecent(Surveyor& store, const Runs& recent);
 
 struct ThresholdQuery {
     std::optional<QSet<QString>> workflows; ///< Only these need be right. By default, all.
@@ -20,9 +19,9 @@ struct ThresholdQuery {
 };
 
 /// Measures each workflow on its own done runs, wherever they lie, and has the store go by the result.
-Result<Thresholds> measureThresholds(Store& store, const ThresholdQuery& query = {});
+Result<Thresholds> measureThresholds(Surveyor& store, const ThresholdQuery& query = {});
 
 /// The same, as far as it takes to tell which of the runs that match the filter are stuck.
-Result<> measureThresholdsFor(Store& store, const Filter& filter, bool afresh = false);
+Result<> measureThresholdsFor(Surveyor& store, const Filter& filter, bool afresh = false);
 
 } // namespace ledgerdesk

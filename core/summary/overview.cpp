@@ -1,6 +1,7 @@
 #include "core/summary/overview.h"
 
-#include "core/base/text.h"
+#include "core/base/names.h"
+#include "core/base/secret_shapes.h"
 #include "core/store/ranges.h"
 
 #include <QMutex>
@@ -11,12 +12,12 @@ namespace ledgerdesk {
 namespace {
 
 /// Adds up what each span gives, under the names that `nameOf` makes of it. Commonest first.
-Result<QList<Frequent>> gather(Store& store, const QList<IdSpan>& spans, FrequentQuery query,
+Result<QList<Frequent>> gather(Surveyor& store, const QList<IdSpan>& spans, FrequentQuery query,
                                const std::function<QString(const QString&)>& nameOf)
 {
     QMutex mutex;
     QHash<QString, qint64> counts;
-    TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
+    TRY(onTwoConnections(store, spans.size(), [&](Surveyor& worker, qsizetype index) -> Result<> {
         FrequentQuery part = query;
         part.ids = spans[index];
         QList<Frequent> found = TRY(worker.frequent(part));
@@ -52,29 +53,7 @@ QString patternOf(const QString& start)
 
 } // namespace
 
-Overview overviewOf(const Summary& summary, const Filter& filter, const Zone& zone)
-{
-    Overview overview{figuresOf(summary, filter, zone), workflowsOf(summary, filter)};
-    for (const auto& slice : summary.slices)
-        summary.eachIn(*slice, slice->claims, filter, [&](const Slice&, const Tally& claim) {
-            overview.claimsByAge[ageBandOf(claim.lastSign, summary.now)] += claim.rows;
-        });
-    return overview;
-}
-
-QStringList describeStuck(const QList<WorkflowCounts>& workflows)
-{
-    constexpr qsizetype most = 8;
-    QStringList lines = textsOf(workflows.mid(0, most), [](const WorkflowCounts& workflow) {
-        return tr("%1 in %2").arg(formatCount(workflow.counts.stuck), printable(elided(workflow.label(), 60)));
-    });
-    qint64 rest = 0;
-    for (const WorkflowCounts& workflow : workflows.mid(most))
-        rest += workflow.counts.stuck;
-    return rest == 0 ? lines : lines << tr("%1 in other workflows").arg(formatCount(rest));
-}
-
-Result<Ranking> mostDuplicatedKeys(Store& store, const Summary& whole, const Filter& filter, qsizetype limit)
+Result<Ranking> mostDuplicatedKeys(Surveyor& store, const Summary& whole, const Filter& filter, qsizetype limit)
 {
     // Only a counter has all of a key's duplicates in one row, and so in one span.
     const QList<IdSpan> spans = whole.source == DuplicateSource::Counter ? whole.spansHolding(filter) : QList{IdSpan()};
@@ -83,7 +62,7 @@ Result<Ranking> mostDuplicatedKeys(Store& store, const Summary& whole, const Fil
                        .mid(0, limit)};
 }
 
-Result<Ranking> commonestErrors(Store& store, const Summary& whole, const Filter& filter, qsizetype limit)
+Result<Ranking> commonestErrors(Surveyor& store, const Summary& whole, const Filter& filter, qsizetype limit)
 {
     if (!filter.admits(State::Failed))
         return Ranking();

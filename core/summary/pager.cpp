@@ -1,10 +1,11 @@
 #include "core/summary/pager.h"
 
-#include "core/summary/census.h"
+#include "core/store/read_in_parts.h"
+#include "core/summary/summary_counter.h"
 
 namespace ledgerdesk {
 
-Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query)
+Result<Runs> readPage(Surveyor& store, const Summary& summary, PageQuery query)
 {
     if (summary.slices.isEmpty() || query.filter.looksForKeys() || (query.after && query.after->bucket == undated))
         return store.page(query);
@@ -46,13 +47,13 @@ Result<Runs> readPage(Store& store, const Summary& summary, PageQuery query)
     }
 }
 
-Result<> eachPage(Store& store, PageQuery query, const std::function<void(const Runs&)>& take)
+Result<> eachPage(Surveyor& store, PageQuery query, const std::function<void(const Runs&)>& take)
 {
     const bool ranged = !store.ledger().table.rangeColumn().isEmpty();
-    Census census({}, grainFor({}, store.ledger().naiveZone));
+    SummaryCounter counter({}, grainFor({}, store.ledger().naiveZone));
     for (qint64 left = query.limit; left > 0; left -= query.limit) {
         query.limit = std::min<qint64>(left, ranged ? 5'000 : 50'000);
-        const Runs runs = TRY(readPage(store, census.summary(), query));
+        const Runs runs = TRY(readPage(store, counter.summary(), query));
         if (query.detail != Detail::Bounded)
             take(runs);
         else
@@ -64,8 +65,8 @@ Result<> eachPage(Store& store, PageQuery query, const std::function<void(const 
             break;
         query.after = runs.last().position;
         // One count is cheaper than a scan for each further page.
-        if (ranged && left > query.limit && !census.summary().isComplete())
-            TRY(census.countAll(store));
+        if (ranged && left > query.limit && !counter.summary().isComplete())
+            TRY(counter.countAll(store));
     }
     return {};
 }

@@ -2,7 +2,8 @@
 
 #include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/repair/clues.h"
+#include "core/model/evidence.h"
+#include "core/model/stored_time.h"
 #include "core/store/ranges.h"
 
 #include <mutex>
@@ -72,7 +73,7 @@ bool comesBefore(const Ranked& a, const Ranked& b, const RunOrder& order)
 
 } // namespace
 
-Result<Runs> readSorted(Store& store, const Summary& summary, PageQuery query, const RunOrder& order)
+Result<Runs> readSorted(Surveyor& store, const Summary& summary, PageQuery query, const RunOrder& order)
 {
     const auto tooMany = [] {
         return fail(
@@ -104,7 +105,7 @@ Result<Runs> readSorted(Store& store, const Summary& summary, PageQuery query, c
         best.resize(std::min<qsizetype>(best.size(), wanted));
         return {};
     };
-    TRY(onTwoConnections(store, spans.size(), [&](Store& worker, qsizetype index) -> Result<> {
+    TRY(onTwoConnections(store, spans.size(), [&](Surveyor& worker, qsizetype index) -> Result<> {
         PageQuery part = query;
         if (spans[index] != IdSpan())
             part.within = QList{spans[index]};

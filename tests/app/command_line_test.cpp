@@ -1,4 +1,4 @@
-#include "core/demo/demo.h"
+#include "core/service/demo.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
 

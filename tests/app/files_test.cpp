@@ -1,4 +1,7 @@
 #include "core/export/workbook.h"
+#include "core/model/export_request.h"
+#include "core/repair/apply.h"
+#include "core/repair/plan_runs.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
 

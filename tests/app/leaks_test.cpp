@@ -1,4 +1,3 @@
-#include "core/base/text.h"
 #include "tests/support/commands.h"
 #include "tests/support/relay.h"
 

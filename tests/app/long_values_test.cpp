@@ -1,4 +1,6 @@
 #include "core/base/text.h"
+#include "core/repair/apply.h"
+#include "core/repair/plan_runs.h"
 #include "core/repair/undo.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
@@ -46,7 +48,7 @@ protected:
     {
         const std::unique_ptr<Store> store = db.open();
         const Plan plan = must(planRepair(*store, Action::Release, filter));
-        const Report report = must(applyPlan(*store, plan, "why"));
+        const RepairResult report = must(applyPlan(*store, plan, "why"));
         EXPECT_FALSE(report.stoppedBy) << qPrintable(report.stoppedBy.value_or(Error()).message);
         EXPECT_EQ(report.count(Outcome::Kind::Changed), plan.changeCount()) << "The preview promised otherwise";
         QStringList found;
@@ -86,7 +88,7 @@ TEST_P(LongValues, AmongShortOnesAreListedExportedAuditedAndRestoredWhole)
     EXPECT_THAT(lengthsIn(exported), ElementsAre(length, length, length, length));
 
     const std::unique_ptr<Store> store = db.open();
-    const Report released = repairNow(*store, Action::Release, {.stuck = true});
+    const RepairResult released = repairNow(*store, Action::Release, {.stuck = true});
     EXPECT_EQ(db.count("ledger"), 0);
     EXPECT_EQ(must(planUndo(*store, released.repair, {"k0", "k1"})).changeCount(), 2);
     must(applyPlan(*store, must(planUndo(*store, released.repair)), "oops"));

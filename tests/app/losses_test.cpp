@@ -1,5 +1,5 @@
+#include "core/backends/redis/redis_client.h"
 #include "core/base/text.h"
-#include "core/redis/redis_client.h"
 #include "tests/support/commands.h"
 
 #include <QDir>

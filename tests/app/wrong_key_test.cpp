@@ -1,4 +1,4 @@
-#include "core/base/text.h"
+#include "core/repair/apply.h"
 #include "core/repair/undo.h"
 #include "tests/support/commands.h"
 #include "tests/support/state_fixture.h"

@@ -1,6 +1,7 @@
 #include "tests/bench/incident.h"
 
-#include "core/session/run_window.h"
+#include "core/base/names.h"
+#include "core/service/run_list.h"
 #include "tests/bench/ledgers.h"
 #include "tests/bench/timing.h"
 #include "tests/driver/window_driver.h"

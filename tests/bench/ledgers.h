@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/names.h"
 #include "tests/support/database.h"
 
 namespace ledgerdesk {

@@ -1,7 +1,8 @@
-#include "tests/bench/errands.h"
+#include "core/base/names.h"
 #include "tests/bench/incident.h"
 #include "tests/bench/ledgers.h"
 #include "tests/bench/neighbours.h"
+#include "tests/bench/other_commands.h"
 #include "tests/bench/timing.h"
 #include "tests/support/relay.h"
 #include "tests/support/sandbox.h"
@@ -55,7 +56,7 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
     const AtRest atRest = watchAtRest(db);
     std::printf("  left open: database busy %.1f%% of the time; changes shown after %.1f s\n", atRest.busy * 100,
                 atRest.lag);
-    benchErrands(db, times.steps.first().byHand);
+    benchOtherCommands(db, times.steps.first().byHand);
     benchN8n(engine);
     benchState(engine, std::clamp<qint64>(rows / 100, 1000, 100'000));
 }

@@ -1,6 +1,6 @@
 #include "tests/bench/neighbours.h"
 
-#include "core/redis/redis_client.h"
+#include "core/backends/redis/redis_client.h"
 #include "tests/bench/timing.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/n8n_fixture.h"
@@ -10,6 +10,19 @@
 #include <QAbstractItemView>
 
 namespace ledgerdesk {
+
+namespace {
+
+const char* statusOf(qint64 number)
+{
+    if (number % 200 == 0)
+        return "pending";
+    if (number % 50 == 0)
+        return "failed";
+    return "done";
+}
+
+} // namespace
 
 void benchN8n(Engine engine)
 {
@@ -42,10 +55,7 @@ void benchRedis(qint64 keys, int repeats)
         for (qint64 number = first; number < std::min(first + 1000, keys); ++number)
             command << "run:order-" + QByteArray::number(number)
                     << QString(R"({"status":"%1","workflow":"flow-%2","created_at":"%3","result":{"total":%4}})")
-                           .arg(number % 200 == 0  ? "pending"
-                                : number % 50 == 0 ? "failed"
-                                                   : "done",
-                                QString::number(number % 12), Zone().iso(now - 1h - number * 2s),
+                           .arg(statusOf(number), QString::number(number % 12), Zone().iso(now - 1h - number * 2s),
                                 QString::number(number % 997))
                            .toUtf8();
         must(client.call(command));
@@ -85,7 +95,7 @@ void benchState(Engine engine, qint64 entries)
     WindowDriver driver;
     driver.window.open(db.definition());
     driver.settle();
-    WindowDriver::until([&] { return driver.session().memory().has_value(); }, "the state");
+    WindowDriver::until([&] { return driver.session().workflowData().has_value(); }, "the state");
     const double tab = timeOf(1, [&] {
         driver.showTab("tabs", "State");
         WindowDriver::until([&] { return driver.find<QAbstractItemView>("entries")->model()->rowCount() > 0; },

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ledger/address.h"
+#include "core/model/address.h"
 
 namespace ledgerdesk {
 

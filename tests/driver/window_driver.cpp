@@ -146,17 +146,17 @@ Session& WindowDriver::session()
     return window.findChild<LedgerView*>()->session();
 }
 
-const RunWindow& WindowDriver::runs()
+const RunList& WindowDriver::runs()
 {
     session();
-    return window.findChild<RunsPage*>()->runWindow();
+    return window.findChild<RunsPage*>()->runList();
 }
 
 void WindowDriver::settle()
 {
     until(
         [&] {
-            const std::optional<View>& view = session().view();
+            const std::optional<FilterFigures>& view = session().view();
             return view && view->complete && view->filter == session().filter() && !runs().isLoading();
         },
         "the view to settle");

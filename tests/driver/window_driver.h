@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/session.h"
+#include "core/service/session.h"
 #include "tests/support/expect.h"
 #include "ui/kit/list_view.h"
 #include "ui/main_window.h"
@@ -9,7 +9,7 @@
 
 namespace ledgerdesk {
 
-class RunWindow;
+class RunList;
 
 /// Works the real window as a person would: by clicks and keys, on what is visible. Whatever does not come in time
 /// throws.
@@ -47,7 +47,7 @@ public:
     QStringList cells(const QString& name, int column);
 
     Session& session();
-    const RunWindow& runs();
+    const RunList& runs();
     /// Until figures and rows are both whole, and for the current filter.
     void settle();
 

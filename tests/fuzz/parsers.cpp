@@ -1,8 +1,13 @@
 #include "core/base/glob.h"
 #include "core/base/json_text.h"
-#include "core/config/ledger_file.h"
-#include "core/ledger/key_list.h"
-#include "core/state/values.h"
+#include "core/base/names.h"
+#include "core/base/secrets.h"
+#include "core/connect/parse_address.h"
+#include "core/mapping/ledger_file.h"
+#include "core/model/entry_values.h"
+#include "core/model/filter.h"
+#include "core/model/key_list.h"
+#include "core/model/stored_time.h"
 
 #include <QUrl>
 

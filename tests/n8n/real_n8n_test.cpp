@@ -1,6 +1,8 @@
 #include "core/base/text.h"
 #include "core/health/health.h"
-#include "core/setup/init.h"
+#include "core/service/init.h"
+#include "core/service/opening.h"
+#include "core/service/stores.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
 
@@ -295,11 +297,12 @@ TEST(RealN8n, RunsTheShippedWorkflowsOnceForEachKeyAndRecoversFromACrash)
             own.text(QJsonDocument(QJsonArray{faulty}).toJson(QJsonDocument::Compact)) +
             " WHERE id = " + own.text(parent));
 
-    EXPECT_THAT(must(checkHealth(must(discoverMemory({.address = own.address})), {})).findings, testing::IsEmpty());
+    EXPECT_THAT(must(checkHealth(must(findWorkflowData({.address = own.address})), openerWith())).findings,
+                testing::IsEmpty());
     for (const Candidate& candidate : must(listTables(own.address)))
         EXPECT_EQ(candidate.score, 0) << candidate.name().toStdString();
-    EXPECT_THAT(textsOf(must(discoverMemory({.address = own.address})).tables,
-                        [](const StateTable& table) { return table.ledger.title(); }),
+    EXPECT_THAT(textsOf(must(findWorkflowData({.address = own.address})).tables,
+                        [](const EntryTable& table) { return table.ledger.title(); }),
                 testing::IsEmpty());
 }
 

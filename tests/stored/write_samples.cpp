@@ -1,7 +1,7 @@
 // Has a released program repair a database on each engine, and keeps it as it was before and after. See README.md.
 
+#include "core/backends/redis/redis_client.h"
 #include "core/base/whole_file.h"
-#include "core/redis/redis_client.h"
 #include "tests/support/program.h"
 #include "tests/support/samples.h"
 

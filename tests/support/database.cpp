@@ -1,6 +1,10 @@
 #include "tests/support/database.h"
 
 #include "core/base/text.h"
+#include "core/repair/apply.h"
+#include "core/repair/plan_runs.h"
+#include "core/service/opening.h"
+#include "core/service/stores.h"
 
 #include <QRegularExpression>
 
@@ -153,7 +157,7 @@ QStringList keysOf(const Runs& runs)
     return textsOf(runs, [](const Run& run) { return run.key(); });
 }
 
-Report repairNow(Store& store, Action action, const Filter& filter)
+RepairResult repairNow(Store& store, Action action, const Filter& filter)
 {
     return must(applyPlan(store, must(planRepair(store, action, filter)), "a test"));
 }

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/discover/open.h"
-#include "core/repair/apply.h"
-#include "core/sql/connection.h"
+#include "core/backends/sql/connection.h"
+#include "core/model/plan.h"
+#include "core/store/store.h"
 #include "tests/support/expect.h"
 #include "tests/support/servers.h"
 
@@ -66,7 +66,7 @@ QString engineName(Engine engine);
 std::unique_ptr<Store> storeFor(const Definition& definition);
 QStringList keysOf(const Runs& runs);
 /// Plans, and applies with a reason.
-Report repairNow(Store& store, Action action, const Filter& filter);
+RepairResult repairNow(Store& store, Action action, const Filter& filter);
 
 } // namespace ledgerdesk
 

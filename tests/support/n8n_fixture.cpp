@@ -68,7 +68,7 @@ INSERT INTO %1data_table_user_xyz (idempotency_key, status, execution_id, "creat
 
 Definition N8nFixture::linked(Definition definition) const
 {
-    definition.around.n8n = N8nLink{.address = db.address, .editor = "https://n8n.example/"};
+    definition.integrations.n8n = N8nLink{.address = db.address, .editor = "https://n8n.example/"};
     return definition;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/time.h"
-#include "core/ledger/address.h"
+#include "core/model/address.h"
 
 #include <mutex>
 #include <thread>

@@ -1,7 +1,7 @@
 #include "tests/support/servers.h"
 
-#include "core/redis/redis_client.h"
-#include "core/sql/connection.h"
+#include "core/backends/redis/redis_client.h"
+#include "core/backends/sql/connection.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
@@ -147,8 +147,8 @@ private:
 
 bool answers(const Address& address)
 {
-    if (address.speaksSql()) {
-        const Result<Link> link = Connection(address, Access::Read).link();
+    if (address.engine != Engine::Redis) {
+        const Result<ConnectionInfo> link = Connection(address, Access::Read).info();
         if (!link && link.error().message.contains("driver is not installed"))
             giveUp(link.error().message); // No waiting would help.
         return link.has_value();

@@ -1,5 +1,5 @@
 #include "core/base/text.h"
-#include "core/demo/demo.h"
+#include "core/service/demo.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/state_fixture.h"
 #include "ui/runs/runs_page.h"
@@ -187,7 +187,7 @@ TEST_F(Comfort, EveryControlHasANameForAScreenReader)
 {
     addStateTables(db);
     reopen();
-    until([&] { return session().memory().has_value(); }, "the state");
+    until([&] { return session().workflowData().has_value(); }, "the state");
     const auto check = [](const QWidget* root) {
         for (QWidget* widget : root->findChildren<QWidget*>()) {
             if (!widget->isVisible() || (widget->focusPolicy() & Qt::TabFocus) == 0 ||
@@ -218,7 +218,8 @@ TEST_F(Comfort, SwitchingLedgerInMidRepairLeavesEveryChangeAudited)
     db.addStuck(30'000);
     reopen();
     click("lock");
-    emit window.findChild<RunsPage*>()->repairRequested({.filter = Filter{.stuck = true}});
+    emit window.findChild<RunsPage*>()->repairRequested(
+        {Action::Release, RepairMatching{Action::Release, {.stuck = true}}});
     type("reason", "why");
     click("confirm");
     untilText("headline", "Applying");

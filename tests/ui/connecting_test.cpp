@@ -1,4 +1,4 @@
-#include "core/config/saved_ledgers.h"
+#include "core/service/saved_ledgers.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"

@@ -1,4 +1,3 @@
-#include "core/config/preferences.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/database.h"
 #include "ui/runs/runs_page.h"
@@ -30,7 +29,10 @@ protected:
                db.text(key) + ", 'done', 'e2', {ago:-1s}, {ago:-1s})");
     }
 
-    void previewAll(const Filter& filter) { emit window.findChild<RunsPage*>()->repairRequested({.filter = filter}); }
+    void previewAll(const Filter& filter)
+    {
+        emit window.findChild<RunsPage*>()->repairRequested({Action::Release, RepairMatching{Action::Release, filter}});
+    }
 
     Database db{Engine::Sqlite};
 };
@@ -74,7 +76,7 @@ TEST_F(Jobs, AfterAnOutageAPastedListIsUndoneAndTheRestIsCounted)
 
     showTab("tabs", "Repairs");
     EXPECT_FALSE(find("range")->isEnabled());
-    untilText("fateTotals", "300 runs  ·  Still free: 299  ·  Done: 1");
+    untilText("sinceThenTotals", "300 runs  ·  Still free: 299  ·  Done: 1");
     paste("auditSearch", "k1\r\nk250\r\nk299\r\n");
     until([&] { return cells("audit", 0).size() == 3; }, "the listed keys");
     QTest::keyClick(find("audit"), Qt::Key_A, Qt::ControlModifier);

@@ -75,7 +75,7 @@ TEST(Models, GroupAPlanByVerdictAndThenByOutcome)
         model.fetchMore(model.index(0, 0));
     EXPECT_EQ(model.rowCount(model.index(0, 0)), 448);
     EXPECT_THAT(model.index(1, 0).data().toString(), Mentions("Refused: 2 runs. It is done."));
-    Report report{"r", QList<Outcome>(450)};
+    RepairResult report{"r", QList<Outcome>(450)};
     report.outcomes[7].kind = Outcome::Kind::Changed;
     model.show(plan, report);
     EXPECT_EQ(model.index(0, 0, model.index(0, 0)).data().toString(), "7");

@@ -1,4 +1,5 @@
-#include "core/redis/redis_client.h"
+#include "core/backends/redis/redis_client.h"
+#include "core/model/rules/rules.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/n8n_fixture.h"
 #include "tests/support/state_fixture.h"
@@ -28,7 +29,7 @@ protected:
     {
         window.open(definition);
         settle();
-        until([&] { return session().memory().has_value(); }, "the state");
+        until([&] { return session().workflowData().has_value(); }, "the state");
         showTab("tabs", "State");
     }
 
@@ -46,7 +47,7 @@ TEST_F(StateTab, IsHiddenWhereThereIsNoState)
 {
     window.open(db.definition());
     settle();
-    until([&] { return session().memory().has_value(); }, "the state");
+    until([&] { return session().workflowData().has_value(); }, "the state");
     auto* tabs = find<QTabWidget>("tabs");
     for (int index = 0; index < tabs->count(); ++index) {
         EXPECT_EQ(tabs->isTabVisible(index), tabs->tabText(index) != "State");
@@ -77,12 +78,12 @@ TEST_F(StateTab, SaysWhenStateCouldNotBeLookedForAndTriesAgain)
     db.connection.reset();
     ASSERT_TRUE(QFile::rename(db.address.database, db.address.database + ".away"));
     Session away(ledger, {});
-    until([&] { return away.memory().has_value(); }, "the search");
-    EXPECT_THAT(away.memory()->troubles, testing::ElementsAre(Mentions("There is no file")));
+    until([&] { return away.workflowData().has_value(); }, "the search");
+    EXPECT_THAT(away.workflowData()->problems, testing::ElementsAre(Mentions("There is no file")));
 
     ASSERT_TRUE(QFile::rename(db.address.database + ".away", db.address.database));
     away.recount();
-    until([&] { return away.memory()->tables.size() == 3; }, "the tables");
+    until([&] { return away.workflowData()->tables.size() == 3; }, "the tables");
 }
 
 TEST_F(StateTab, RewindsACursorPurgesAndUndoesThroughTheRepairDialog)
@@ -142,12 +143,12 @@ TEST_F(StateTab, LinkingN8nShowsTheEvidenceAndItsDataTables)
     settle();
     EXPECT_EQ(session().view()->stuck, 1);
     clickRow("runs", static_cast<int>(cells("runs", RunModel::HolderSection).indexOf("crashed")));
-    untilText("clues", "crashed, in &lt;i&gt;Charge");
+    untilText("evidence", "crashed, in &lt;i&gt;Charge");
     click("release");
-    untilText("stepClues", "crashed");
+    untilText("stepEvidence", "crashed");
     click("close");
 
-    until([&] { return session().memory().has_value(); }, "the state");
+    until([&] { return session().workflowData().has_value(); }, "the state");
     showTab("tabs", "State");
     select("Claims");
     click("openDataTable");

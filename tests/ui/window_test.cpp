@@ -1,4 +1,4 @@
-#include "core/session/run_window.h"
+#include "core/service/run_list.h"
 #include "tests/driver/window_driver.h"
 #include "tests/support/database.h"
 #include "tests/support/program.h"
@@ -69,7 +69,7 @@ TEST_F(Window, FromOpeningTheDemoToAReleasedClaimAndItsAuditRow)
     click("action");
     until([&] { return cells("audit", 2) == QStringList(key); }, "the audit row");
     EXPECT_THAT(cells("audit", 3) + cells("audit", 5), ElementsAre("Still free", "the worker died"));
-    until([&] { return cells("images", 1).contains("pending"); }, "the row as it was");
+    until([&] { return cells("snapshots", 1).contains("pending"); }, "the row as it was");
     click("undoAll");
     confirmRepair("Changed 1 run");
     showTab("tabs", "Runs");
@@ -119,7 +119,7 @@ TEST_F(Window, ScrollsThroughEverythingInBoundedMemoryAndBack)
         [&] {
             for (const QString& key : keysOf(runs().runs()))
                 seen << key;
-            EXPECT_LE(table->model()->rowCount(), RunWindow::capacity);
+            EXPECT_LE(table->model()->rowCount(), RunList::capacity);
             table->verticalScrollBar()->triggerAction(QScrollBar::SliderToMaximum);
             return !runs().hasMore();
         },
@@ -198,9 +198,10 @@ TEST_F(Window, UnlockingIsPerLedgerAndLapses)
     EXPECT_EQ(text("lock"), "Unlocked · 15 min");
     open(db);
     EXPECT_EQ(text("lock"), "Read-only");
-    Lane lane(session().ledger());
+    JobQueue jobs(session().scheduler());
     QString refusal;
-    session().apply(lane, {}, {}, "why", &window, {}, [&](const Result<Report>& report) { refusal = errorOf(report); });
+    session().apply(jobs, {}, {}, "why", &window, {},
+                    [&](const Result<RepairResult>& report) { refusal = errorOf(report); });
     EXPECT_THAT(refusal, Mentions("read-only"));
 
     RepairLock brief(50ms);

@@ -4,10 +4,38 @@
 #include "ui/kit/theme.h"
 
 #include <QLocale>
+
 #include <cmath>
 #include <ranges>
 
 namespace ledgerdesk {
+
+namespace {
+
+BucketUnit unitOfTicks(Duration span)
+{
+    using std::chrono::days;
+    if (span <= days(3))
+        return BucketUnit::Hour;
+    if (span <= days(150))
+        return BucketUnit::Day;
+    if (span <= days(1500))
+        return BucketUnit::Month;
+    return BucketUnit::Year;
+}
+
+DateStyle styleOfTick(BucketUnit unit, qint64 hours)
+{
+    if (unit == BucketUnit::Year)
+        return DateStyle::Year;
+    if (unit == BucketUnit::Month)
+        return DateStyle::MonthAndYear;
+    if (unit == BucketUnit::Hour && hours % 24 != 0)
+        return DateStyle::None;
+    return DateStyle::DayAndMonth;
+}
+
+} // namespace
 
 QList<Tick> valueTicks(double highest, bool percent)
 {
@@ -23,22 +51,24 @@ QList<Tick> valueTicks(double highest, bool percent)
         const auto scaled = [&](double unit, const QString& pattern) {
             return pattern.arg(QLocale().toString(value / unit));
         };
-        ticks << Tick{value, percent        ? scaled(1, "%1%")
-                             : value >= 1e6 ? scaled(1e6, tr("%1M"))
-                             : value >= 1e3 ? scaled(1e3, tr("%1k"))
-                                            : scaled(1, "%1")};
+        const auto label = [&] {
+            if (percent)
+                return scaled(1, "%1%");
+            if (value >= 1e6)
+                return scaled(1e6, tr("%1M"));
+            if (value >= 1e3)
+                return scaled(1e3, tr("%1k"));
+            return scaled(1, "%1");
+        };
+        ticks << Tick{value, label()};
     }
     return ticks;
 }
 
 QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
 {
-    using std::chrono::days;
     const Duration span = to - from;
-    const BucketUnit unit = span <= days(3)      ? BucketUnit::Hour
-                            : span <= days(150)  ? BucketUnit::Day
-                            : span <= days(1500) ? BucketUnit::Month
-                                                 : BucketUnit::Year;
+    const BucketUnit unit = unitOfTicks(span);
     QList<Instant> starts;
     for (Bucket bucket = bucketAround(from, unit, zone); bucket.start < to;
          bucket = bucketAround(std::max(bucket.end, bucket.start + 1h), unit, zone))
@@ -54,10 +84,7 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
         if ((unit == BucketUnit::Hour ? hours : index + every / 2) % every != 0 || start < from ||
             to - start < span / 25)
             continue;
-        const DateStyle date = unit == BucketUnit::Year                      ? DateStyle::Year
-                               : unit == BucketUnit::Month                   ? DateStyle::MonthAndYear
-                               : unit == BucketUnit::Hour && hours % 24 != 0 ? DateStyle::None
-                                                                             : DateStyle::DayAndMonth;
+        const DateStyle date = styleOfTick(unit, hours);
         QString label = zone.format(start, date, date == DateStyle::None ? ClockStyle::Minutes : ClockStyle::None);
         while (std::ranges::contains(ticks, label, &Tick::label))
             label += QChar(0x200b);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/summary/figures.h"
+#include "core/model/figures.h"
 
 namespace ledgerdesk {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/summary/chart_data.h"
+#include "core/model/chart_data.h"
 #include "ui/kit/theme.h"
 
 #include <QImage>

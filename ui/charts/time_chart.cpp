@@ -1,6 +1,5 @@
 #include "ui/charts/time_chart.h"
 
-#include "core/base/text.h"
 #include "core/base/whole_file.h"
 #include "ui/charts/chart_labels.h"
 #include "ui/charts/chart_painting.h"

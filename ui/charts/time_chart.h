@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/base/time.h"
-#include "core/summary/chart_data.h"
+#include "core/model/chart_data.h"
 
 #include <QFrame>
 

@@ -1,7 +1,8 @@
 #include "ui/connect/connect_dialog.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/config/saved_ledgers.h"
+#include "core/service/saved_ledgers.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 
@@ -45,7 +46,7 @@ ConnectDialog::ConnectDialog(QWidget* parent)
 void ConnectDialog::readUrl(bool pasted)
 {
     message().clear();
-    const Result<Address> address = parseAddress(m_url->text());
+    const Result<Address> address = resolveAddress(m_url->text());
     if (!address || address->isFile())
         return;
     choose(m_engine, address->engine);
@@ -63,7 +64,7 @@ void ConnectDialog::readUrl(bool pasted)
 
 void ConnectDialog::writeUrl()
 {
-    const Address pasted = parseAddress(m_url->text()).value_or(Address());
+    const Address pasted = resolveAddress(m_url->text()).value_or(Address());
     const auto engine = chosen<Engine>(m_engine);
     m_url->setText(Address{engine,
                            m_database->text().trimmed(),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ledger/ledger.h"
+#include "core/model/definition.h"
 #include "ui/kit/form_dialog.h"
 
 class QComboBox;

@@ -1,8 +1,8 @@
 #include "ui/connect/n8n_dialog.h"
 
 #include "core/base/text.h"
-#include "core/config/saved_ledgers.h"
-#include "core/n8n/link.h"
+#include "core/service/n8n_link.h"
+#include "core/service/saved_ledgers.h"
 #include "ui/kit/kit.h"
 
 namespace ledgerdesk {
@@ -24,20 +24,20 @@ N8nDialog::N8nDialog(const Definition& definition, QWidget* parent)
     form().addRow(tr("Its editor"), m_editor);
     form().addRow(tr("Table of executions"), m_table);
     connect(this, &FormDialog::confirmed, this, &N8nDialog::link);
-    const std::optional<N8nLink>& link = definition.around.n8n;
+    const std::optional<N8nLink>& link = definition.integrations.n8n;
     if (!link)
         return;
     m_database->setText(link->address.text());
     m_password->setText(link->address.password);
     m_editor->setText(link->editor);
     m_table->setText(link->table);
-    m_definition.around.n8n =
+    m_definition.integrations.n8n =
         N8nLink{.executionColumn = link->executionColumn, .workflowIdColumn = link->workflowIdColumn};
     QPushButton* unlink = newButton(tr("Unlink"), "unlink");
     addBesideButtons(unlink);
     connect(unlink, &QPushButton::clicked, this, [this] {
         Definition unlinked = m_definition;
-        unlinked.around.n8n.reset();
+        unlinked.integrations.n8n.reset();
         save(unlinked);
     });
 }
@@ -52,8 +52,8 @@ void N8nDialog::link()
     if (Address* address = n8nWithoutPassword(*linked))
         address->password = m_password->text();
     message().say(Banner::Tone::Note, tr("Reading n8n…"));
-    m_lane.replace(
-        this, [link = *linked->around.n8n](Job& job) { return tryN8n(link, job.stop()); },
+    m_jobs.replace(
+        this, [link = *linked->integrations.n8n](Job& job) { return tryN8n(link, job.stop()); },
         [this, definition = *linked](const Result<>& read) {
             read ? save(definition) : message().say(Banner::Tone::Error, read.error().message);
         });

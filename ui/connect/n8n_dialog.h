@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lane.h"
+#include "core/service/scheduler.h"
 #include "ui/kit/form_dialog.h"
 
 class QLineEdit;
@@ -22,7 +22,7 @@ private:
     void save(const Definition& definition);
 
     Definition m_definition;
-    Lane m_lane;
+    JobQueue m_jobs;
     QLineEdit* m_database;
     QLineEdit* m_password;
     QLineEdit* m_editor;

@@ -1,6 +1,8 @@
 #include "ui/connect/new_ledger_dialog.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/service/saved_ledgers.h"
 #include "ui/kit/kit.h"
 
 #include <QApplication>
@@ -53,7 +55,7 @@ NewLedgerDialog::NewLedgerDialog(QWidget* parent)
 
 Result<Setup> NewLedgerDialog::setup() const
 {
-    Setup setup{TRY(parseAddress(m_place->text().trimmed())), m_name->text().trimmed()};
+    Setup setup{TRY(resolveAddress(m_place->text().trimmed())), m_name->text().trimmed()};
     if (setup.address.password.isEmpty() && !setup.address.isFile())
         setup.address.password = m_password->text();
     for (auto extra = m_extras.cbegin(); extra != m_extras.cend(); ++extra) {
@@ -77,7 +79,7 @@ void NewLedgerDialog::createTables()
 {
     message().say(Banner::Tone::Note, tr("Creating…"));
     confirm().setEnabled(false);
-    m_lane.enqueue(
+    m_jobs.enqueue(
         this, [wanted = setup()](Job&) { return wanted.and_then(initialise); },
         [this](const Result<Initialised>& done) {
             confirm().setEnabled(true);

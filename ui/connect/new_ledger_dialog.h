@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/session/lane.h"
-#include "core/setup/init.h"
+#include "core/service/init.h"
+#include "core/service/scheduler.h"
 #include "ui/kit/form_dialog.h"
 
 #include <QPushButton>
@@ -28,7 +28,7 @@ private:
     void createTables();
     void saveWorkflows();
 
-    Lane m_lane;
+    JobQueue m_jobs;
     QLineEdit* m_place;
     QLineEdit* m_password;
     QLineEdit* m_name;

@@ -1,10 +1,11 @@
 #include "ui/connect/opening_page.h"
 
 #include "core/base/text.h"
-#include "core/config/ledger_file.h"
-#include "core/config/passwords.h"
-#include "core/demo/demo.h"
-#include "core/n8n/link.h"
+#include "core/service/demo.h"
+#include "core/service/n8n_link.h"
+#include "core/service/opening.h"
+#include "core/service/passwords.h"
+#include "core/service/saved_ledgers.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
@@ -58,58 +59,40 @@ void OpeningPage::showStage(Stage stage, const QString& title, const QString& me
 
 void OpeningPage::open(const Result<Definition>& definition)
 {
-    ++m_attempt;
-    m_lane.drop();
+    m_jobs.drop();
     m_definition = definition.value_or(Definition());
-    m_askedKeychain = m_fromKeychain = m_byHand = false;
+    m_byHand = false;
     if (!definition)
         return showStage(Stage::Failed, tr("The ledger could not be opened"), definition.error().message);
-    if (m_definition.address.password.isEmpty())
-        m_definition.address.password = m_passwords.value(m_definition.address.text());
+
     attempt();
 }
 
 void OpeningPage::attempt()
 {
     showStage(Stage::Working, tr("Opening…"));
-    m_lane.replace(
+    m_jobs.replace(
         this,
-        [definition = m_definition, byHand = m_byHand](Job& job) -> Result<Ledger> {
+        [given = m_definition, byHand = m_byHand](Job& job) -> Result<Ledger> {
+            Definition definition = given;
             if (definition.address == builtInDemo().address)
                 TRY(freshenBuiltInDemo());
-            return openLedger(definition, {.anyTable = byHand, .stop = job.stop()});
+            Ledger ledger = TRY(withPassword(
+                definition.address, [&] { return openLedger(definition, {.anyTable = byHand, .stop = job.stop()}); },
+                job.stop()));
+            if (Address* n8n = n8nWithoutPassword(ledger.definition))
+                n8n->password = savedPassword(*n8n, job.stop());
+            return ledger;
         },
         [this](const Result<Ledger>& ledger) { ledger ? succeed(*ledger) : handle(ledger.error()); });
 }
 
-void OpeningPage::keepPassword(const Address& address, bool isInKeychain)
+void OpeningPage::succeed(const Ledger& ledger)
 {
-    if (address.password.isEmpty() ||
-        std::exchange(m_passwords[address.text()], address.password) == address.password || isInKeychain)
-        return;
-    rememberPassword(address, this, [this](bool saved) {
-        if (!saved)
-            emit passwordNotSaved();
-    });
-}
-
-void OpeningPage::succeed(Ledger ledger)
-{
-    keepPassword(ledger.definition.address, m_fromKeychain);
-    if (const std::optional<N8nLink>& given = m_definition.around.n8n)
-        keepPassword(given->address, false);
-    if (Address* n8n = n8nWithoutPassword(ledger.definition))
-        n8n->password = m_passwords.value(n8n->text());
-    const Address* n8n = n8nWithoutPassword(ledger.definition);
-    if (!n8n)
-        return emit opened(ledger, m_byHand);
-    recallPassword(*n8n, this, [this, ledger, attempted = m_attempt](const QString& password) mutable {
-        Address& address = ledger.definition.around.n8n->address;
-        address.password = password;
-        keepPassword(address, true);
-        if (attempted == m_attempt)
-            emit opened(ledger, m_byHand);
-    });
+    for (const Address& address :
+         {ledger.definition.address, m_definition.integrations.n8n.value_or(N8nLink()).address})
+        savePassword(address, this, [this] { emit passwordNotSaved(); });
+    emit opened(ledger, m_byHand);
 }
 
 void OpeningPage::handle(const Error& error)
@@ -118,24 +101,18 @@ void OpeningPage::handle(const Error& error)
         return askForTable(error);
     if (error.kind != Error::Kind::Password)
         return showStage(Stage::Failed, tr("The ledger could not be opened"), error.message);
-    if (!m_definition.address.password.isEmpty() || std::exchange(m_askedKeychain, true))
-        return showStage(Stage::Password,
-                         tr("Password for %1")
-                             .arg(m_definition.address.user.isEmpty() ? tr("this server") : m_definition.address.user),
-                         error.message);
-    recallPassword(m_definition.address, this, [this, error, attempted = m_attempt](const QString& password) {
-        if (attempted != m_attempt) // The answer is about another server by now.
-            return;
-        m_definition.address.password = password;
-        m_fromKeychain = !password.isEmpty();
-        m_fromKeychain ? attempt() : handle(error);
-    });
+    const QString& user = m_definition.address.user;
+    showStage(Stage::Password, tr("Password for %1").arg(user.isEmpty() ? tr("this server") : user), error.message);
 }
 
 void OpeningPage::askForTable(const Error& error)
 {
-    m_lane.replace(
-        this, [address = m_definition.address](Job& job) { return listTables(address, job.stop()); },
+    m_jobs.replace(
+        this,
+        [given = m_definition.address](Job& job) {
+            Address address = given;
+            return withPassword(address, [&] { return listTables(address, job.stop()); }, job.stop());
+        },
         [this, error](const Result<QList<Candidate>>& candidates) {
             if (!candidates || candidates->isEmpty())
                 return showStage(Stage::Failed, tr("The ledger could not be opened"),
@@ -162,10 +139,10 @@ void OpeningPage::proceed()
     if (m_stage == Stage::Working)
         return;
     if (m_stage == Stage::Failed && !m_definition.file.isEmpty())
-        return open(readLedgerFile(m_definition.file));
+        return open(resolveLedger(m_definition.file));
     if (m_stage == Stage::Password) {
         m_definition.address.password = m_password->text();
-        m_fromKeychain = false;
+
         m_password->clear();
     } else if (m_stage == Stage::Tables) {
         const Candidate& candidate = m_candidates[std::max(m_tables->currentIndex().row(), 0)];

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/discover/open.h"
-#include "core/session/lane.h"
+#include "core/model/open_request.h"
+#include "core/service/scheduler.h"
 
 #include <QWidget>
 
@@ -33,21 +33,19 @@ signals:
 private:
     enum class Stage { Working, Failed, Password, Tables };
     void attempt();
-    void keepPassword(const Address& address, bool isInKeychain);
-    void succeed(Ledger ledger);
+
+    void succeed(const Ledger& ledger);
     void handle(const Error& error);
     void askForTable(const Error& error);
     void proceed();
     void showStage(Stage stage, const QString& title, const QString& message = {});
 
-    Lane m_lane;
+    JobQueue m_jobs;
     Definition m_definition;
     Stage m_stage = Stage::Working;
-    int m_attempt = 0;
-    bool m_askedKeychain = false;
-    bool m_fromKeychain = false;
+
     bool m_byHand = false;
-    QHash<QString, QString> m_passwords; ///< Those that have worked since the program started, by address.
+
     QList<Candidate> m_candidates;
     QLabel* m_title;
     QLabel* m_place;

@@ -18,7 +18,7 @@ namespace {
 QWidget* newCard(const Finding& finding, const std::function<void(const Filter&)>& showRuns)
 {
     auto* card = new QFrame;
-    card->setObjectName(nameOf(finding.problem));
+    card->setObjectName(finding.id);
     card->setAccessibleName(labelOf(finding.severity) + ": " + finding.message);
     setLook(card, Look::Card);
     QLabel* sign = newLabel();
@@ -26,7 +26,7 @@ QWidget* newCard(const Finding& finding, const std::function<void(const Filter&)
         iconOf(std::array{Glyph::Failed, Glyph::Stuck, Glyph::Other}.at(static_cast<size_t>(finding.severity)))
             .pixmap(16));
     QBoxLayout* heading = row({sign, Grow{newParagraph(finding.message, Look::Heading, "message")},
-                               newLabel(labelOf(finding.severity) + " · " + nameOf(finding.problem), Look::Muted)});
+                               newLabel(labelOf(finding.severity) + " · " + finding.id, Look::Muted)});
     if (finding.runs) {
         QPushButton* button = newButton(tr("Show the runs"), "showRuns");
         QObject::connect(button, &QPushButton::clicked, card, [showRuns, runs = *finding.runs] { showRuns(runs); });
@@ -52,9 +52,9 @@ QWidget* newCard(const Finding& finding, const std::function<void(const Filter&)
 } // namespace
 
 HealthPage::HealthPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_lane(session.ledger()), m_verdict(newLabel({}, Look::Heading, "verdict")),
-      m_status(newLabel({}, Look::Muted, "checkStatus")), m_progress(new QProgressBar),
-      m_button(newButton({}, "check")), m_error(new Banner("checkError")),
+    : Page(parent), m_session(session), m_jobs(session.scheduler(), Priority::Background),
+      m_verdict(newLabel({}, Look::Heading, "verdict")), m_status(newLabel({}, Look::Muted, "checkStatus")),
+      m_progress(new QProgressBar), m_button(newButton({}, "check")), m_error(new Banner("checkError")),
       m_empty(newParagraph(tr("Keys, claims, rates, times and the table were all checked.\nNothing was changed."),
                            Look::Muted)),
       m_list(column({}, 10))
@@ -71,7 +71,7 @@ HealthPage::HealthPage(Session& session, QWidget* parent)
     connect(m_button, &QPushButton::clicked, this, [this] {
         if (m_stage == Stage::Finished || m_stage == Stage::Stopped)
             return check();
-        m_lane.drop();
+        m_jobs.drop();
         showStage(Stage::Stopped);
     });
     connect(&session, &Session::summaryChanged, this, [this] {
@@ -79,7 +79,7 @@ HealthPage::HealthPage(Session& session, QWidget* parent)
             check();
     });
     connect(&session, &Session::rowsChanged, this, [this] {
-        m_lane.drop();
+        m_jobs.drop();
         showStage(Stage::AwaitingCount);
     });
     check();
@@ -98,11 +98,11 @@ void HealthPage::check()
     m_error->clear();
     showHealth({});
     showStage(Stage::Checking);
-    m_lane.replace(
+    m_jobs.replace(
         this,
         [this, whole = m_session.whole(), zone = m_session.zone()](Job& job) {
-            return checkHealth(job.store(), whole, zone, {},
-                               [&](const Health& health) { job.post([this, health] { showHealth(health); }); });
+            return job.ledger().health(whole, zone, {},
+                                       [&](const Health& health) { job.post([this, health] { showHealth(health); }); });
         },
         [this](const Result<Health>& health) {
             if (health)
@@ -137,15 +137,18 @@ void HealthPage::showStage(Stage stage)
 {
     m_stage = stage;
     const bool busy = stage == Stage::AwaitingCount || stage == Stage::Checking;
-    m_verdict->setText(busy                      ? tr("Checking…")
-                       : stage == Stage::Stopped ? tr("Not fully checked")
-                                                 : verdictOn(m_health.findings));
-    m_status->setText(
-        stage == Stage::AwaitingCount ? tr("waiting for the count")
-        : stage == Stage::Checking    ? m_health.checking
-        : stage == Stage::Stopped
-            ? tr("stopped after %1 of %2 checks").arg(m_health.checksDone).arg(m_health.checks)
-            : tr("as of %1  ·  %2").arg(m_session.zone().format(m_session.now(), DateStyle::None), m_health.size));
+    const QString verdict = stage == Stage::Stopped ? tr("Not fully checked") : verdictOn(m_health.findings);
+    m_verdict->setText(busy ? tr("Checking…") : verdict);
+    const auto status = [&] {
+        if (stage == Stage::AwaitingCount)
+            return tr("waiting for the count");
+        if (stage == Stage::Checking)
+            return m_health.checking;
+        if (stage == Stage::Stopped)
+            return tr("stopped after %1 of %2 checks").arg(m_health.checksDone).arg(m_health.checks);
+        return tr("as of %1  ·  %2").arg(m_session.zone().format(m_session.now(), DateStyle::None), m_health.size);
+    };
+    m_status->setText(status());
     m_progress->setVisible(busy);
     m_progress->setRange(0, m_health.checks);
     m_progress->setValue(m_health.checksDone);

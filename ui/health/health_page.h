@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/health/health.h"
-#include "core/session/session.h"
-#include "ui/ledger/page.h"
+#include "core/service/session.h"
+#include "ui/page/page.h"
 
 #include <QBoxLayout>
 #include <QShowEvent>
@@ -33,7 +32,7 @@ private:
     void showStage(Stage stage);
 
     Session& m_session;
-    Lane m_lane;
+    JobQueue m_jobs;
     Stage m_stage = Stage::AwaitingCount;
     Health m_health;
     QLabel* m_verdict;

@@ -1,7 +1,7 @@
 #include "ui/kit/banner.h"
 
 #include "core/base/text.h"
-#include "core/session/repair_lock.h"
+#include "core/service/repair_lock.h"
 #include "ui/kit/kit.h"
 
 #include <array>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/ledger/state.h"
+#include "core/model/state.h"
 #include <QIcon>
 
 namespace ledgerdesk {

@@ -2,7 +2,7 @@
 
 #include "core/base/json_text.h"
 #include "core/base/text.h"
-#include "core/state/values.h"
+#include "core/model/entry_values.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
 

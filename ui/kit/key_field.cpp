@@ -1,7 +1,7 @@
 #include "ui/kit/key_field.h"
 
 #include "core/base/text.h"
-#include "core/ledger/key_list.h"
+#include "core/model/key_list.h"
 #include "ui/kit/glyph.h"
 
 #include <QApplication>
@@ -10,8 +10,8 @@
 
 namespace ledgerdesk {
 
-KeyField::KeyField(const QString& placeholder, const char* name, std::function<Ledger()> table)
-    : m_placeholder(placeholder), m_table(std::move(table))
+KeyField::KeyField(const QString& placeholder, const char* name, Scheduler& scheduler, std::function<Ledger()> table)
+    : m_placeholder(placeholder), m_table(std::move(table)), m_jobs(scheduler)
 {
     setObjectName(name);
     setAccessibleName(placeholder);
@@ -32,9 +32,9 @@ KeyField::KeyField(const QString& placeholder, const char* name, std::function<L
 void KeyField::showList(const QStringList& keys)
 {
     m_list = keys;
-    setPlaceholderText(keys.isEmpty()     ? m_placeholder
-                       : keys.size() == 1 ? printable(elided(keys.first(), 200))
-                                          : tr("A list of %1 keys").arg(formatCount(keys.size())));
+    const QString list =
+        keys.size() == 1 ? printable(elided(keys.first(), 200)) : tr("A list of %1 keys").arg(formatCount(keys.size()));
+    setPlaceholderText(keys.isEmpty() ? m_placeholder : list);
 }
 
 void KeyField::keyPressEvent(QKeyEvent* event)
@@ -42,7 +42,7 @@ void KeyField::keyPressEvent(QKeyEvent* event)
     if (event->key() == Qt::Key_Down) {
         emit left();
     } else if (event->key() == Qt::Key_Escape) {
-        m_reading.reset();
+        m_jobs.drop();
         setText({});
         emit escaped();
     } else if (!event->matches(QKeySequence::Paste) || !takeList(QApplication::clipboard()->text())) {
@@ -59,11 +59,9 @@ bool KeyField::takeList(QString text)
     const QStringList before = m_list;
     const QStringList lines = QString(text).replace('\r', '\n').split('\n', Qt::SkipEmptyParts).mid(0, mostKeys);
     emit listPasted(lines);
-    m_reading = std::make_unique<Lane>(m_table());
-    m_reading->enqueue(
-        this, [text = std::move(text)](Job& job) { return parseKeyList(text, keySourceOf(job.store())); },
+    m_jobs.replace(
+        this, [text = std::move(text), table = m_table()](Job& job) { return job.on(table).keysIn(text); },
         [this, before, lines](const Result<QStringList>& keys) {
-            m_reading.reset();
             if (m_list == lines && keys != lines)
                 emit listPasted(keys.value_or(before));
             if (!keys)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/lane.h"
+#include "core/service/scheduler.h"
 
 #include <QLineEdit>
 
@@ -11,7 +11,7 @@ class KeyField : public QLineEdit {
     Q_OBJECT
 public:
     /// A pasted list is read against the keys of whichever table `table` gives.
-    KeyField(const QString& placeholder, const char* name, std::function<Ledger()> table);
+    KeyField(const QString& placeholder, const char* name, Scheduler& scheduler, std::function<Ledger()> table);
 
     /// Stands for the list while the field is empty.
     void showList(const QStringList& keys);
@@ -35,7 +35,7 @@ private:
     QString m_placeholder;
     QStringList m_list;
     std::function<Ledger()> m_table;
-    std::unique_ptr<Lane> m_reading;
+    JobQueue m_jobs;
 };
 
 } // namespace ledgerdesk

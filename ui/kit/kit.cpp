@@ -1,7 +1,8 @@
 #include "ui/kit/kit.h"
 
+#include "core/base/csv.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/export/csv.h"
 #include "ui/kit/paragraph.h"
 #include "ui/kit/theme.h"
 

@@ -22,9 +22,11 @@ public:
     {
         if (orientation != Qt::Horizontal || section < 0 || section >= m_headings.size())
             return {};
-        return role == Qt::DisplayRole         ? m_headings[section]
-               : role == Qt::TextAlignmentRole ? alignment(section)
-                                               : QVariant();
+        if (role == Qt::DisplayRole)
+            return m_headings[section];
+        if (role == Qt::TextAlignmentRole)
+            return alignment(section);
+        return QVariant();
     }
 
     QVariant data(const QModelIndex& index, int role = Qt::DisplayRole) const override

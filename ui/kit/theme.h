@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/health/finding.h"
-#include "core/ledger/ledger.h"
+#include "core/model/definition.h"
+#include "core/model/finding.h"
 
 #include <QColor>
 #include <QFont>

@@ -1,5 +1,7 @@
 #include "ui/kit/zone_box.h"
 
+#include "core/base/text.h"
+
 #include <QCompleter>
 #include <QLineEdit>
 #include <QWheelEvent>

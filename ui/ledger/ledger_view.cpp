@@ -1,7 +1,7 @@
 #include "ui/ledger/ledger_view.h"
 
 #include "core/base/text.h"
-#include "core/config/command_text.h"
+#include "core/service/command_text.h"
 #include "ui/connect/n8n_dialog.h"
 #include "ui/health/health_page.h"
 #include "ui/kit/banner.h"
@@ -10,10 +10,10 @@
 #include "ui/kit/lazy_widget.h"
 #include "ui/kit/zone_box.h"
 #include "ui/ledger/range_box.h"
-#include "ui/ledger/savings.h"
 #include "ui/ledger/status_line.h"
 #include "ui/ledger/views_button.h"
 #include "ui/overview/overview_page.h"
+#include "ui/page/files_to_save.h"
 #include "ui/repairs/repair_dialog.h"
 #include "ui/repairs/repairs_page.h"
 #include "ui/repairs/trigger_dialog.h"
@@ -39,8 +39,8 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     const int stateTab = m_tabs->indexOf(addPage<StatePage>(tr("State")));
     offerTab(m_tabs, stateTab, false);
     addPage<HealthPage>(tr("Health"));
-    connect(&m_session, &Session::memoryFound, this,
-            [this, stateTab] { offerTab(m_tabs, stateTab, !m_session.memory()->isEmpty()); });
+    connect(&m_session, &Session::workflowDataFound, this,
+            [this, stateTab] { offerTab(m_tabs, stateTab, !m_session.workflowData()->isEmpty()); });
     auto* cautions = new Banner("cautions");
     cautions->say(Banner::Tone::Warning, ledger.cautions().join('\n'),
                   ledger.zoneIsGuessed() ? tr("Confirm the zone…") : QString(), [this] { editMapping(); });
@@ -63,9 +63,9 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     connect(&m_session, &Session::summaryChanged, this, &LedgerView::showTrouble);
 
     connect(&m_session.lock(), &RepairLock::changed, this, &LedgerView::showLock);
-    connect(&m_session, &Session::outdated, this, [this](const Ledger& wiser) {
+    connect(&m_session, &Session::outdated, this, [this](const Ledger& remapped) {
         if (!findChild<QDialog*>())
-            emit replacementReady(wiser);
+            emit replacementReady(remapped);
     });
     showLock();
     setFocusProxy(m_runs->findChild<QWidget*>("search"));
@@ -91,7 +91,7 @@ Page* LedgerView::adopt(Page* page)
     connect(page, &Page::repairRequested, this, &LedgerView::repair);
     connect(page, &Page::ledgerRequested, this, &LedgerView::ledgerRequested);
     connect(page, &Page::saveRequested, this,
-            [this](const Saving& saving) { present(new SaveDialog(m_session.ledger(), saving, this)); });
+            [this](const FileToSave& file) { present(new SaveDialog(m_session.scheduler(), file, this)); });
     // The page may be in the middle of using what a new filter replaces.
     connect(page, &Page::runsRequested, this, &LedgerView::showRuns, Qt::QueuedConnection);
     return page;
@@ -133,8 +133,8 @@ void LedgerView::carryOn(const LedgerView& earlier)
 void LedgerView::editMapping(MappingDialog::Page page)
 {
     auto* dialog = new MappingDialog(m_session.ledger().definition, m_session.zone(), page, this);
-    if (const std::optional<Memory>& memory = m_session.memory();
-        memory && std::ranges::any_of(memory->repairable(), &Ledger::zoneIsGuessed))
+    if (const std::optional<WorkflowData>& workflowData = m_session.workflowData();
+        workflowData && std::ranges::any_of(workflowData->repairable(), &Ledger::zoneIsGuessed))
         dialog->askForZone();
     connect(dialog, &MappingDialog::saved, this, &LedgerView::definitionChanged);
     connect(dialog, &QDialog::rejected, this, [this] { m_waitingRepair.reset(); });
@@ -173,7 +173,7 @@ void LedgerView::exportRuns()
 
 void LedgerView::saveReport()
 {
-    present(new SaveDialog(m_session.ledger(), report(m_session), this));
+    present(new SaveDialog(m_session.scheduler(), report(m_session), this));
 }
 
 void LedgerView::showRuns(const Filter& filter)
@@ -184,7 +184,8 @@ void LedgerView::showRuns(const Filter& filter)
 
 void LedgerView::copyAsCommand()
 {
-    QApplication::clipboard()->setText(listCommandFor(m_session.ledger(), m_runs->runWindow().filter(), m_session.zone()));
+    QApplication::clipboard()->setText(
+        listCommandFor(m_session.ledger(), m_runs->runList().filter(), m_session.zone()));
 }
 
 void LedgerView::focusSearch()
@@ -209,14 +210,14 @@ void LedgerView::showLock()
     const bool allowed = m_session.ledger().definition.allowRepairs;
     m_lock->setChecked(lock.isUnlocked());
     m_lock->setIcon(iconOf(lock.isUnlocked() ? Glyph::Unlocked : Glyph::Locked));
-    m_lock->setText(
-        !allowed ? tr("Repairs forbidden")
-        : !lock.isUnlocked()
+    const QString state =
+        !lock.isUnlocked()
             ? tr("Read-only")
-            : tr("Unlocked · %1").arg(formatAge(std::chrono::ceil<std::chrono::minutes>(lock.remaining()))));
-    m_lock->setToolTip(!allowed            ? tr("This ledger's file forbids repairs")
-                       : lock.isUnlocked() ? tr("Lock again")
-                                           : tr("Unlock repairs, until a quarter of an hour passes without one"));
+            : tr("Unlocked · %1").arg(formatAge(std::chrono::ceil<std::chrono::minutes>(lock.remaining())));
+    m_lock->setText(!allowed ? tr("Repairs forbidden") : state);
+    const QString onClick =
+        lock.isUnlocked() ? tr("Lock again") : tr("Unlock repairs, until a quarter of an hour passes without one");
+    m_lock->setToolTip(!allowed ? tr("This ledger's file forbids repairs") : onClick);
 }
 
 void LedgerView::showTrouble()

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/repair/intent.h"
-#include "core/session/session.h"
+#include "core/service/session.h"
 #include "ui/mapping/mapping_dialog.h"
 
 #include <QWidget>

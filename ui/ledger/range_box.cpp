@@ -61,10 +61,16 @@ void RangeBox::showFilter()
     const bool isLastWeek = filter.since == week.start && filter.until == week.end;
     if (!span && !isLastWeek && filter.hasTimeRange())
         addItem(range);
-    setCurrentIndex(span                    ? static_cast<int>(std::ranges::find(spans, *span) - spans.begin()) + 1
-                    : isLastWeek            ? lastWeek
-                    : filter.hasTimeRange() ? otherRange + 1
-                                            : allTime);
+    const auto place = [&]() -> int {
+        if (span)
+            return static_cast<int>(std::ranges::find(spans, *span) - spans.begin()) + 1;
+        if (isLastWeek)
+            return lastWeek;
+        if (filter.hasTimeRange())
+            return otherRange + 1;
+        return allTime;
+    };
+    setCurrentIndex(place());
 }
 
 void RangeBox::askForRange()

@@ -13,10 +13,8 @@ StatusLine::StatusLine(Session& session)
 {
     const Ledger& ledger = session.ledger();
     const Address& address = ledger.definition.address;
-    QLabel* link = newLabel(address.isFile()   ? tr("Local file")
-                            : ledger.encrypted ? tr("Encrypted")
-                                               : tr("Not encrypted"),
-                            Look::Muted, "link");
+    const QString security = ledger.encrypted ? tr("Encrypted") : tr("Not encrypted");
+    QLabel* link = newLabel(address.isFile() ? tr("Local file") : security, Look::Muted, "link");
     link->setToolTip(asToolTip(address.text()));
     m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_progress->setFixedWidth(140);
@@ -48,16 +46,21 @@ void StatusLine::showStatus()
     m_progress->setVisible(live.counting().has_value());
     m_stop->setVisible(live.counting().has_value());
     m_progress->setValue(static_cast<int>(live.counting().value_or(0) * 100));
-    const std::optional<View>& view = m_session.view();
+    const std::optional<FilterFigures>& view = m_session.view();
     if (!m_countsRuns || !view || live.summary().slices.isEmpty())
         return m_text->setText(live.counting() ? tr("Counting…") : QString());
 
     const QString runs = countedRuns((view->filter.looksAtText() ? view->all : view->matching).total.rows());
-    QStringList parts{!view->complete               ? tr("%1 counted so far").arg(runs)
-                      : view->filter.looksForKeys() ? tr("Searching all time · %1 in the tiles").arg(runs)
-                      : view->filter.looksAtText()  ? tr("%1 in the tiles").arg(runs)
-                                                    : runs,
-                      tr("as of %1").arg(m_session.zone().format(live.summary().now, DateStyle::None))};
+    const auto count = [&]() -> QString {
+        if (!view->complete)
+            return tr("%1 counted so far").arg(runs);
+        if (view->filter.looksForKeys())
+            return tr("Searching all time · %1 in the tiles").arg(runs);
+        if (view->filter.looksAtText())
+            return tr("%1 in the tiles").arg(runs);
+        return runs;
+    };
+    QStringList parts{count(), tr("as of %1").arg(m_session.zone().format(live.summary().now, DateStyle::None))};
     if (const Duration age = live.summary().now - live.summary().oldestCount(); age >= 10s)
         parts << (live.summary().findsNewRuns
                       ? tr("older runs counted %1 before that (F5 recounts)")

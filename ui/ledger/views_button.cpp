@@ -1,5 +1,4 @@
 #include "ui/ledger/views_button.h"
-#include "core/base/text.h"
 
 #include "core/base/text.h"
 #include "ui/kit/form_dialog.h"
@@ -58,7 +57,7 @@ void ViewsButton::askForName()
     name->selectAll();
     dialog->form().addRow(tr("Name"), name);
     connect(dialog, &FormDialog::confirmed, this, [this, dialog, name] {
-        const SavedView view{name->text().trimmed(), m_session.filter(), m_session.span(), m_runs.runWindow().order()};
+        const SavedView view{name->text().trimmed(), m_session.filter(), m_session.span(), m_runs.runList().order()};
         QList<SavedView> views = viewsOf(m_session.ledger());
         views.removeIf([&](const SavedView& other) { return other.name == view.name; });
         const Result<> saved =

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/discover/open.h"
+#include "core/model/cell.h"
+#include "core/model/definition.h"
 
 #include <QScrollArea>
 

@@ -1,5 +1,6 @@
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/ledger/mapping_edits.h"
+#include "core/model/mapping_edits.h"
 #include "ui/kit/kit.h"
 #include "ui/mapping/pages.h"
 

@@ -1,9 +1,8 @@
 #include "ui/mapping/mapping_dialog.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/config/saved_ledgers.h"
-#include "core/summary/count_ledger.h"
-#include "core/summary/figures.h"
+#include "core/service/saved_ledgers.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
 #include "ui/mapping/pages.h"
@@ -48,7 +47,7 @@ MappingDialog::MappingDialog(const Definition& definition, Zone zone, Page page,
     for (const auto& [editor, title] : pages) {
         m_tabs->addTab(editor, title);
         connect(editor, &DraftPage::edited, this, [this] {
-            m_lane.drop();
+            m_jobs.drop();
             m_save->setEnabled(false);
             m_pause.start();
         });
@@ -84,7 +83,7 @@ void MappingDialog::rebuildPage()
 void MappingDialog::refresh()
 {
     m_save->setEnabled(false);
-    m_lane.replace(
+    m_jobs.replace(
         this,
         [definition = m_draft.definition, first = m_draft.table.columns.isEmpty()](Job& job) {
             return previewOf(definition, first, job.stop());
@@ -131,7 +130,7 @@ void MappingDialog::showPreview(const Result<Preview>& preview)
 void MappingDialog::count(const Ledger& ledger)
 {
     m_counts->setText(tr("Counting…"));
-    m_lane.enqueue(
+    m_jobs.enqueue(
         this, [ledger](Job& job) { return countLedger(ledger, {}, {}, job.stop()); },
         [this](const Result<Counted>& counted) {
             if (!counted) {

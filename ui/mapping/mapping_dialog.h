@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/discover/preview.h"
-#include "core/session/lane.h"
+#include "core/service/opening.h"
+#include "core/service/scheduler.h"
 #include "ui/mapping/draft.h"
 
 #include <QDialog>
@@ -41,7 +41,7 @@ private:
 
     Draft m_draft;
     Zone m_zone;
-    Lane m_lane;
+    JobQueue m_jobs;
     QTimer m_pause;
     QTabWidget* m_tabs;
     Banner* m_error;

@@ -1,3 +1,4 @@
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/zone_box.h"
@@ -34,7 +35,7 @@ QLayout* QuestionsPage::buildRelease()
     choices->setColumnStretch(1, 1);
     choices->setHorizontalSpacing(16);
     for (const ReleaseBy method : valuesOf<ReleaseBy>()) {
-        const std::optional<Rewrite> rewrite = rewriteFor(Action::Release, method);
+        const std::optional<Rewrite> rewrite = rewriteFor(method);
         const bool possible = !rewrite || !m_draft.rewrites.value(*rewrite).isEmpty();
         auto* choice = new QRadioButton(workflowHabit(method));
         choice->setObjectName("releaseBy-" + nameOf(method));

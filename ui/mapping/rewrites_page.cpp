@@ -1,3 +1,4 @@
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "ui/kit/kit.h"
 #include "ui/mapping/pages.h"

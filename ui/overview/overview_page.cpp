@@ -1,12 +1,11 @@
 #include "ui/overview/overview_page.h"
 
 #include "core/base/text.h"
-#include "core/summary/count_ledger.h"
 #include "ui/charts/time_chart.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/kit.h"
-#include "ui/ledger/savings.h"
 #include "ui/overview/rank_card.h"
+#include "ui/page/files_to_save.h"
 
 #include <QGridLayout>
 
@@ -29,8 +28,8 @@ Rank::Figure rateFigure(std::optional<double> rate)
 } // namespace
 
 OverviewPage::OverviewPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_figuresLane(session.ledger()), m_rankingsLane(session.ledger()),
-      m_caption(newLabel({}, Look::Muted, "scope")),
+    : Page(parent), m_session(session), m_figureJobs(session.scheduler()),
+      m_rankingJobs(session.scheduler(), Priority::Background, 5s), m_caption(newLabel({}, Look::Muted, "scope")),
       m_allWorkflows(newButton(tr("Show all workflows"), "allWorkflows", Look::Quiet)),
       m_error(new Banner("overviewError")), m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
       m_rateChart(new TimeChart(ChartData::Kind::DuplicateRate, "rateChart")),
@@ -99,9 +98,9 @@ void OverviewPage::showEvent(QShowEvent* /*event*/)
 // A scan that nobody is waiting for is not worth the database's time.
 void OverviewPage::hideEvent(QHideEvent* /*event*/)
 {
-    if (!m_rankingsLane.isBusy())
+    if (!m_rankingJobs.isBusy())
         return;
-    m_rankingsLane.drop();
+    m_rankingJobs.drop();
     m_scope.reset();
 }
 
@@ -118,18 +117,24 @@ void OverviewPage::load()
     if (!isVisible() || !complete)
         return;
     m_scope = scope;
-    if (another || (!m_rankingsLane.isBusy() && m_rankingsPace.isDue(1)))
-        loadRankings();
-    if (!another && (m_figuresLane.isBusy() || !m_figuresPace.isDue(1)))
-        return;
-    m_figuresPace.begin();
-    m_figuresLane.replace(
+    const auto start = [another](JobQueue& jobs, const std::function<void()>& work) {
+        if (another)
+            work();
+        else
+            jobs.repeat(work);
+    };
+    start(m_rankingJobs, [this] { loadRankings(); });
+    start(m_figureJobs, [this] { loadFigures(); });
+}
+
+void OverviewPage::loadFigures()
+{
+    m_figureJobs.replace(
         this,
-        [scope, whole = m_session.whole(), zone = m_session.zone()](Job& job) -> Result<Overview> {
-            return overviewOf(TRY(summaryFor(job.store(), whole, scope)), scope, zone);
+        [scope = *m_scope, whole = m_session.whole(), zone = m_session.zone()](Job& job) {
+            return job.ledger().overview(whole, scope, zone);
         },
         [this](const Result<Overview>& overview) {
-            m_figuresPace.end();
             m_error->say(Banner::Tone::Error, overview ? QString() : overview.error().message);
             if (overview)
                 showOverview(*overview);
@@ -151,9 +156,8 @@ void OverviewPage::loadRankings()
                        ranking && ranking->leftOut > 0 ? tr("and %1 with rarer ones").arg(countedRuns(ranking->leftOut))
                                                        : QString());
     };
-    m_rankingsPace.begin();
-    m_rankingsLane.replace(
-        this, [=](Job& job) { return commonestErrors(job.store(), whole, scope, mostRanked); },
+    m_rankingJobs.replace(
+        this, [=](Job& job) { return job.ledger().topErrors(whole, scope, mostRanked); },
         [=, this](const Result<Ranking>& ranking) {
             show(m_errors, ranking,
                  mapping.fields.contains(Field::Error) ? tr("No failed run in this range has an error.")
@@ -165,10 +169,9 @@ void OverviewPage::loadRankings()
                      return runs;
                  });
         });
-    m_rankingsLane.enqueue(
-        this, [=](Job& job) { return mostDuplicatedKeys(job.store(), whole, scope, mostRanked); },
+    m_rankingJobs.enqueue(
+        this, [=](Job& job) { return job.ledger().topDuplicates(whole, scope, mostRanked); },
         [=, this](const Result<Ranking>& ranking) {
-            m_rankingsPace.end();
             show(m_keys, ranking,
                  byKey ? tr("No key in this range came twice.") : tr("Duplicates are not recorded by key."),
                  [&](const QString& key) {

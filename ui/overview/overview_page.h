@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/session/session.h"
-#include "core/summary/overview.h"
-#include "ui/ledger/page.h"
+#include "core/service/session.h"
+#include "ui/page/page.h"
 
 #include <QHideEvent>
 #include <QShowEvent>
@@ -30,15 +29,14 @@ protected:
 private:
     /// Reads what is due, or everything if the range or the workflow is another.
     void load();
+    void loadFigures();
     void loadRankings();
     void showOverview(const Overview& overview);
     void showWorkflows(const QList<WorkflowCounts>& workflows);
 
     Session& m_session;
-    Lane m_figuresLane;
-    Lane m_rankingsLane;
-    Pace m_figuresPace{0.005, 2s};
-    Pace m_rankingsPace{0.005, 5s};
+    JobQueue m_figureJobs;
+    JobQueue m_rankingJobs;
     std::optional<Filter> m_scope; ///< Of what is shown or on its way.
     QLabel* m_caption;
     QPushButton* m_allWorkflows;

@@ -23,21 +23,21 @@ QVariant HistoryModel::cell(const HistoryEntry& item, int column, int role) cons
     const AuditEntry& entry = item.entry;
     if (role == Qt::DisplayRole || role == Qt::ToolTipRole) {
         const QString text = std::array{m_zone.format(entry.at), describe(entry.repair), entry.key,
-                                        labelOf(item.fate),      entry.repair.who,       entry.repair.shownReason()}
+                                        labelOf(item.sinceThen), entry.repair.who,       entry.repair.shownReason()}
                                  .at(column);
         return role == Qt::DisplayRole ? printable(text) : asToolTip(text);
     }
     if (role == Qt::ForegroundRole && (column == WhenSection || (column == ActionSection && entry.repair.forced)))
         return column == WhenSection ? theme().muted : theme().stuck;
-    if (role != Qt::DecorationRole || column != FateSection)
+    if (role != Qt::DecorationRole || column != SinceThenSection)
         return {};
-    switch (item.fate) {
-    case Fate::None: return {};
-    case Fate::StillFree: return iconOf(Glyph::Queued);
-    case Fate::ClaimedAgain: return iconOf(Glyph::Pending);
-    case Fate::Done: return iconOf(Glyph::Done);
-    case Fate::Failed: return iconOf(Glyph::Failed);
-    case Fate::LateWorker: return iconOf(Glyph::Stuck);
+    switch (item.sinceThen) {
+    case SinceThen::None: return {};
+    case SinceThen::StillFree: return iconOf(Glyph::Queued);
+    case SinceThen::ClaimedAgain: return iconOf(Glyph::Pending);
+    case SinceThen::Done: return iconOf(Glyph::Done);
+    case SinceThen::Failed: return iconOf(Glyph::Failed);
+    case SinceThen::LateWorker: return iconOf(Glyph::Stuck);
     default: return iconOf(Glyph::Other);
     }
 }

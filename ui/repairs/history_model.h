@@ -1,13 +1,13 @@
 #pragma once
 
-#include "core/repair/history.h"
+#include "core/model/history.h"
 #include "ui/kit/list_model.h"
 
 namespace ledgerdesk {
 
 class HistoryModel : public ListModel<HistoryEntry, std::pair<QString, qint64>> {
 public:
-    enum Section { WhenSection, ActionSection, KeySection, FateSection, WhoSection, ReasonSection };
+    enum Section { WhenSection, ActionSection, KeySection, SinceThenSection, WhoSection, ReasonSection };
 
     explicit HistoryModel(QObject* parent = nullptr);
     void setZone(const Zone& zone);

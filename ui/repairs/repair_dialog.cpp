@@ -2,9 +2,9 @@
 
 #include "core/base/text.h"
 #include "ui/kit/banner.h"
-#include "ui/kit/clue_view.h"
+#include "ui/kit/evidence_view.h"
 #include "ui/kit/kit.h"
-#include "ui/ledger/savings.h"
+#include "ui/page/files_to_save.h"
 #include "ui/repairs/step_model.h"
 
 #include <QApplication>
@@ -35,10 +35,11 @@ QString patternFor(Action action, Holds holds)
 
 RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget* parent)
     : QDialog(parent), m_session(session), m_action(intent.action), m_table(intent.table.value_or(session.ledger())),
-      m_lane(m_table), m_model(new StepModel(this)), m_title(newLabel(labelOf(intent.action), Look::Title, "title")),
+      m_jobs(session.scheduler()), m_model(new StepModel(this)),
+      m_title(newLabel(labelOf(intent.action), Look::Title, "title")),
       m_headline(newParagraph(tr("Reading the rows as they are now…"), Look::Muted, "headline")),
       m_message(new Banner("message")), m_locked(new Banner("locked")), m_steps(new QTreeView),
-      m_clues(new ClueView("stepClues")), m_notes(newParagraph({}, Look::Plain, "notes")),
+      m_evidence(new EvidenceView("stepEvidence")), m_notes(newParagraph({}, Look::Plain, "notes")),
       m_sql(newCodeView(tr("SQL"), "sql")), m_forceHint(newParagraph()),
       m_forceKey(newField(tr("The key, typed out"), "forceKey")),
       m_reason(newField(tr("Reason, for the audit (required)"), "reason")), m_progress(new QProgressBar),
@@ -59,15 +60,15 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
     m_progress->setRange(0, 0);
     setContent(this,
                column({row({m_title, Stretch{}, newEnvironmentBadge(session.ledger().definition.environment)}),
-                       m_headline, m_message, Grow{m_steps}, m_clues, m_notes, m_sql, m_locked, m_forceHint, m_forceKey,
-                       m_reason, m_progress, row({m_copy, Stretch{}, m_close, m_confirm})},
+                       m_headline, m_message, Grow{m_steps}, m_evidence, m_notes, m_sql, m_locked, m_forceHint,
+                       m_forceKey, m_reason, m_progress, row({m_copy, Stretch{}, m_close, m_confirm})},
                       10),
                {20, 16, 20, 16});
     resize(760, 600);
 
     connect(m_steps->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& index) {
         if (const Step* step = m_model->stepAt(index))
-            m_clues->setClues(step->clues);
+            m_evidence->setEvidence(step->evidence);
     });
     connect(m_close, &QPushButton::clicked, this, &RepairDialog::reject);
     connect(m_confirm, &QPushButton::clicked, this, &RepairDialog::apply);
@@ -79,11 +80,11 @@ RepairDialog::RepairDialog(Session& session, const RepairIntent& intent, QWidget
         updateControls();
     });
     connect(&session.lock(), &RepairLock::changed, this, &RepairDialog::updateControls);
-    if (intent.filter && isJudged(intent.action))
-        m_scope = tr("Everything that matches: %1.").arg(inWords(*intent.filter, session.zone()));
+    if (const auto* matching = std::get_if<RepairMatching>(&intent.request))
+        m_scope = tr("Everything that matches: %1.").arg(inWords(matching->filter, session.zone()));
     updateControls();
-    m_lane.enqueue(
-        this, [intent](Job& job) { return planFor(job.store(), intent); },
+    m_jobs.enqueue(
+        this, [request = intent.request, table = m_table](Job& job) { return job.on(table).plan(request); },
         [this](const Result<Plan>& plan) { showPlan(plan); });
 }
 
@@ -111,7 +112,7 @@ void RepairDialog::showPlan(const Result<Plan>& plan)
                                .arg(tr("%1 of %2").arg(formatCount(changes), m_plan.counted(m_plan.steps.size()))));
     m_headline->setText(QString(m_scope + '\n' + printable(m_plan.headline(m_table))).trimmed());
     if (m_plan.steps.size() == 1)
-        m_clues->setClues(m_plan.steps.first().clues);
+        m_evidence->setEvidence(m_plan.steps.first().evidence);
     m_notes->setText(m_plan.notes.join('\n'));
     m_sql->setPlainText(maskSecrets(m_plan.statement));
     if (m_plan.steps.isEmpty())
@@ -127,7 +128,7 @@ void RepairDialog::showPlan(const Result<Plan>& plan)
     (m_plan.needsForce() ? m_forceKey : m_reason)->setFocus();
 }
 
-void RepairDialog::showSteps(const std::optional<Report>& report)
+void RepairDialog::showSteps(const std::optional<RepairResult>& report)
 {
     m_model->show(m_plan, report);
     // A long group is left folded unless it is the last, so that it cannot push the refusals out of sight.
@@ -158,9 +159,8 @@ void RepairDialog::updateControls()
     m_copy->setVisible(m_plan.steps.size() > 1);
     m_confirm->setText(m_plan.needsForce() ? tr("Force: %1").arg(doing(1)) : doing(changes));
     m_confirm->setEnabled(changes > 0 && unlocked && !m_reason->text().trimmed().isEmpty());
-    m_close->setText(m_stage == Stage::Applying               ? tr("Stop")
-                     : possible || m_stage == Stage::Planning ? tr("Cancel")
-                                                              : tr("Close"));
+    const QString leave = possible || m_stage == Stage::Planning ? tr("Cancel") : tr("Close");
+    m_close->setText(m_stage == Stage::Applying ? tr("Stop") : leave);
 }
 
 void RepairDialog::apply()
@@ -169,16 +169,16 @@ void RepairDialog::apply()
     m_close->setFocus();
     updateControls();
     m_session.apply(
-        m_lane, m_table, m_plan, m_reason->text(), this,
+        m_jobs, m_table, m_plan, m_reason->text(), this,
         [this](qint64 done, qint64 total) {
             m_progress->setRange(0, static_cast<int>(total));
             m_progress->setValue(static_cast<int>(done));
             m_headline->setText(tr("Applying: %1 of %2").arg(formatCount(done), formatCount(total)));
         },
-        [this](const Result<Report>& report) { showReport(report); });
+        [this](const Result<RepairResult>& report) { showReport(report); });
 }
 
-void RepairDialog::showReport(const Result<Report>& report)
+void RepairDialog::showReport(const Result<RepairResult>& report)
 {
     m_stage = report ? Stage::Ended : Stage::Previewing;
     if (const std::optional<Error> error = report ? report->stoppedBy : report.error())
@@ -186,11 +186,16 @@ void RepairDialog::showReport(const Result<Report>& report)
     if (report) {
         const qint64 changed = report->count(Outcome::Kind::Changed);
         const bool unknown = report->count(Outcome::Kind::Unknown) > 0;
-        m_title->setText(unknown        ? tr("The outcome is partly unknown")
-                         : changed == 0 ? tr("Nothing was changed")
-                         : changed == m_plan.steps.size()
-                             ? tr("Changed %1").arg(m_plan.counted(changed))
-                             : tr("Changed %1 of %2").arg(formatCount(changed), m_plan.counted(m_plan.steps.size())));
+        const auto title = [&] {
+            if (unknown)
+                return tr("The outcome is partly unknown");
+            if (changed == 0)
+                return tr("Nothing was changed");
+            if (changed == m_plan.steps.size())
+                return tr("Changed %1").arg(m_plan.counted(changed));
+            return tr("Changed %1 of %2").arg(formatCount(changed), m_plan.counted(m_plan.steps.size()));
+        };
+        m_title->setText(title());
         m_headline->setText(
             changed > 0 || unknown
                 ? tr("Recorded as repair %1. The Repairs tab shows what becomes of each key.").arg(report->repair)
@@ -203,7 +208,7 @@ void RepairDialog::showReport(const Result<Report>& report)
 void RepairDialog::reject()
 {
     if (m_stage == Stage::Applying)
-        return m_lane.cancel();
+        return m_jobs.cancel();
     QDialog::reject();
 }
 

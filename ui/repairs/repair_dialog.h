@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/repair/intent.h"
-#include "core/session/session.h"
+#include "core/service/session.h"
 
 #include <QDialog>
 
@@ -15,7 +14,7 @@ class QTreeView;
 namespace ledgerdesk {
 
 class Banner;
-class ClueView;
+class EvidenceView;
 class StepModel;
 
 /// Previews a repair, applies it with a reason, and shows what became of each run.
@@ -34,16 +33,16 @@ signals:
 private:
     enum class Stage { Planning, Previewing, Applying, Ended };
     void showPlan(const Result<Plan>& plan);
-    void showSteps(const std::optional<Report>& report = {});
+    void showSteps(const std::optional<RepairResult>& report = {});
     QString doing(qint64 count) const;
     void apply();
-    void showReport(const Result<Report>& report);
+    void showReport(const Result<RepairResult>& report);
     void updateControls();
 
     Session& m_session;
     Action m_action;
     Ledger m_table;
-    Lane m_lane;
+    JobQueue m_jobs;
     Plan m_plan;
     QString m_scope; ///< The filter that chose the runs, in words.
     Stage m_stage = Stage::Planning;
@@ -53,7 +52,7 @@ private:
     Banner* m_message;
     Banner* m_locked;
     QTreeView* m_steps;
-    ClueView* m_clues;
+    EvidenceView* m_evidence;
     QLabel* m_notes;
     QPlainTextEdit* m_sql;
     QLabel* m_forceHint;

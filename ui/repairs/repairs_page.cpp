@@ -1,15 +1,16 @@
 #include "ui/repairs/repairs_page.h"
 
+#include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/state/ledger_and_memory.h"
+#include "core/service/opening.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/json_view.h"
 #include "ui/kit/key_field.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/list_view.h"
 #include "ui/kit/theme.h"
-#include "ui/ledger/savings.h"
-#include "ui/repairs/fate_totals.h"
+#include "ui/page/files_to_save.h"
+#include "ui/repairs/since_then_totals.h"
 
 #include <QCheckBox>
 #include <QHeaderView>
@@ -29,27 +30,28 @@ constexpr qsizetype mostListed = 5000;
 } // namespace
 
 RepairsPage::RepairsPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_lane(std::make_unique<Lane>(session.ledger())),
-      m_imageLane(std::make_unique<Lane>(session.ledger())), m_source(newChoice(tr("Table"), "auditTable")),
+    : Page(parent), m_session(session), m_jobs(session.scheduler(), Priority::Request, 3s),
+      m_snapshotJobs(session.scheduler()), m_source(newChoice(tr("Table"), "auditTable")),
       m_model(new HistoryModel(this)),
       m_search(new KeyField(tr("Search by key, reason, operator, workflow or repair id, or paste a list of keys"),
-                            "auditSearch", [this] { return table(); })),
+                            "auditSearch", session.scheduler(), [this] { return table(); })),
       m_error(new Banner("auditError")),
       m_table(new ListView(m_model, {ListView::widthOfTimes(), 170, 170, 200, 100, 100}, "audit")),
       m_title(newParagraph({}, Look::Heading, "entryTitle")), m_about(newParagraph({}, Look::Muted, "entryAbout")),
-      m_totals(new FateTotals(session)), m_images(newList({tr("Column"), tr("Before"), tr("After")}, "images")),
+      m_totals(new SinceThenTotals(session)),
+      m_snapshots(newList({tr("Column"), tr("Before"), tr("After")}, "snapshots")),
       m_reveal(new QCheckBox(tr("Reveal secrets"))), m_undoSelected(newButton({}, "undoSelected")),
       m_undoAll(newButton(tr("Undo the whole repair…"), "undoAll")), m_pane(new QFrame)
 {
     m_model->setZone(session.zone());
     m_table->setAccessibleName(tr("Repairs"));
 
-    m_images->header()->setSectionResizeMode(QHeaderView::Stretch);
-    m_images->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    m_snapshots->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_snapshots->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     setLook(m_pane, Look::Card);
     setContent(
         m_pane,
-        column({row({Grow{m_title}, m_reveal, m_undoSelected, m_undoAll}), m_about, m_totals, Grow{m_images}}, 4),
+        column({row({Grow{m_title}, m_reveal, m_undoSelected, m_undoAll}), m_about, m_totals, Grow{m_snapshots}}, 4),
         {12, 10, 12, 6});
     QSplitter* body = newSplitter(Qt::Vertical, this);
     body->addWidget(m_table);
@@ -72,28 +74,26 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
     });
     connect(m_reveal, &QCheckBox::clicked, this, &RepairsPage::showSelection);
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, [this](int top) {
-        if (m_hasMore && !m_lane->isBusy() && top > m_model->rowCount() - pageSize / 2)
+        if (m_hasMore && !m_jobs.isBusy() && top > m_model->rowCount() - pageSize / 2)
             load(m_model->items().last().entry);
     });
     connect(m_undoSelected, &QPushButton::clicked, this, [this] {
         const AuditEntries entries = undoable();
-        const Filter keys{.keys = textsOf(entries, [](const AuditEntry& entry) { return entry.key; })};
         emit repairRequested(
-            {.action = Action::Undo, .filter = keys, .undoes = entries.value(0).repair.id, .table = table()});
+            {Action::Undo, UndoRepair{entries.value(0).repair.id, listOf(entries, &AuditEntry::key)}, table()});
     });
-    connect(m_undoAll, &QPushButton::clicked, this, [this] {
-        emit repairRequested({.action = Action::Undo, .undoes = undoable().value(0).repair.id, .table = table()});
-    });
+    connect(m_undoAll, &QPushButton::clicked, this,
+            [this] { emit repairRequested({Action::Undo, UndoRepair{undoable().value(0).repair.id}, table()}); });
     m_undoActions = {
         {m_undoSelected, m_table->addAction(tr("&Undo the selected…"), m_undoSelected, &QPushButton::click)},
         {m_undoAll, m_table->addAction(tr("Undo the &whole repair…"), m_undoAll, &QPushButton::click)}};
     connect(&session, &Session::zoneChanged, this, [this] { m_model->setZone(m_session.zone()); });
     connect(&session, &Session::rowsChanged, this, [this] { load({}); });
     connect(&session, &Session::summaryChanged, this, [this] {
-        if (!m_lane->isBusy() && m_pace.isDue(1))
-            load({});
+        if (isVisible())
+            m_jobs.repeat([this] { load({}); });
     });
-    connect(&session, &Session::memoryFound, this, &RepairsPage::listTables);
+    connect(&session, &Session::workflowDataFound, this, &RepairsPage::listTables);
     connect(m_source, &QComboBox::activated, this, &RepairsPage::switchTable);
     listTables();
     showSelection();
@@ -101,7 +101,7 @@ RepairsPage::RepairsPage(Session& session, QWidget* parent)
 
 void RepairsPage::listTables()
 {
-    m_tables = LedgerAndMemory{m_session.ledger(), m_session.memory().value_or(Memory())}.audited();
+    m_tables = OpenDatabase{m_session.ledger(), m_session.workflowData().value_or(WorkflowData())}.audited();
     for (const Ledger& table : m_tables.sliced(m_source->count()))
         m_source->addItem(printable(elided(table.title(), 40)), table.title());
     m_source->setVisible(m_tables.size() > 1);
@@ -114,8 +114,8 @@ const Ledger& RepairsPage::table() const
 
 void RepairsPage::switchTable()
 {
-    m_lane = std::make_unique<Lane>(table());
-    m_imageLane = std::make_unique<Lane>(table());
+    m_jobs.drop();
+    m_snapshotJobs.drop();
     m_shownEntry.clear();
     m_model->setItems({});
     load({});
@@ -166,17 +166,15 @@ void RepairsPage::load(const std::optional<AuditEntry>& after)
     query.limit =
         after ? pageSize : std::max<qint64>({m_model->rowCount(), pageSize, std::min(m_keys.size() * 4, mostListed)});
     query.after = after;
-    m_pace.begin();
-    m_lane->replace(
-        this, [query](Job& job) { return readHistory(job.store(), query); },
+    m_jobs.replace(
+        this, [query, table = table()](Job& job) { return job.on(table).history(query); },
         [this, query](const Result<History>& history) {
-            m_pace.end();
             m_error->say(Banner::Tone::Error, history ? QString() : history.error().message);
-            m_table->setEmptyText(!history ? tr("The audit could not be read.")
-                                  : !query.search.isEmpty() || !query.keys.isEmpty()
-                                      ? tr("No repair matches that.")
-                                      : tr("No repairs have been made in this table.\nEach one will be listed here, "
-                                           "with who made it and why, and can be undone."));
+            const QString none = !query.search.isEmpty() || !query.keys.isEmpty()
+                                     ? tr("No repair matches that.")
+                                     : tr("No repairs have been made in this table.\nEach one will be listed here, "
+                                          "with who made it and why, and can be undone.");
+            m_table->setEmptyText(!history ? tr("The audit could not be read.") : none);
             if (!history)
                 return;
             const bool first = m_model->rowCount() == 0;
@@ -240,57 +238,56 @@ void RepairsPage::showSelection()
         printable(elided(repair.shownReason(m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked), 400)));
 
     const QString some = counted(entries.size(), table().definition.holds);
-    m_undoSelected->setText(rows.size() == 1 || entries.isEmpty() ? tr("Undo this one…")
-                            : entries.size() == rows.size()       ? tr("Undo these %1…").arg(some)
-                                                                  : tr("Undo the %1 of this repair…").arg(some));
+    const QString undoSeveral =
+        entries.size() == rows.size() ? tr("Undo these %1…").arg(some) : tr("Undo the %1 of this repair…").arg(some);
+    m_undoSelected->setText(rows.size() == 1 || entries.isEmpty() ? tr("Undo this one…") : undoSeveral);
 
     m_totals->follow(table(), entry);
-    loadImages(entry);
+    loadSnapshots(entry);
 }
 
-void RepairsPage::loadImages(const AuditEntry& entry)
+void RepairsPage::loadSnapshots(const AuditEntry& entry)
 {
     const QString shown = QString("%1 %2 %3").arg(entry.repair.id).arg(entry.number).arg(m_reveal->isChecked());
     if (std::exchange(m_shownEntry, shown) == shown)
         return;
-    m_images->clear();
-    m_imageLane->replace(
+    m_snapshots->clear();
+    m_snapshotJobs.replace(
         this,
-        [query = AuditQuery{.repair = entry.repair.id, .numbers = {entry.number}}](Job& job) {
-            return job.store().audit(query);
+        [table = table(), query = AuditQuery{.repair = entry.repair.id, .numbers = {entry.number}}](Job& job) {
+            return job.on(table).audit(query);
         },
         [this](const Result<AuditEntries>& entries) {
             if (entries)
-                return showImages(entries->value(0));
+                return showSnapshots(entries->value(0));
             m_shownEntry.clear();
             m_error->say(Banner::Tone::Error, entries.error().message);
         });
 }
 
-void RepairsPage::showImages(const AuditEntry& entry)
+void RepairsPage::showSnapshots(const AuditEntry& entry)
 {
     const Ledger& ledger = table();
-    const Image present = entry.subject();
+    const RowSnapshot present = entry.subject();
     QStringList names =
         textsOf(ledger.table.columns, [](const Column& column) { return column.name; }) + present.keys();
     names.removeDuplicates();
     for (const QString& name : names) {
         if (!present.contains(name))
             continue;
-        auto* item = new QTreeWidgetItem(m_images, {printable(name)});
+        auto* item = new QTreeWidgetItem(m_snapshots, {printable(name)});
         item->setForeground(0, theme().muted);
         const bool differs = entry.before && entry.after && entry.before->value(name) != entry.after->value(name);
-        for (const auto& [section, image] : {std::pair{1, &entry.before}, std::pair{2, &entry.after}}) {
-            const Cell cell = *image ? (*image)->value(name).start(longestShown) : Cell();
+        for (const auto& [section, snapshot] : {std::pair{1, &entry.before}, std::pair{2, &entry.after}}) {
+            const Cell cell = *snapshot ? (*snapshot)->value(name).start(longestShown) : Cell();
             const QString value =
                 ledger.shown(entry.bareKey, name, cell, m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked);
-            item->setText(section, !*image         ? (m_images->topLevelItemCount() == 1 ? tr("(no row)") : QString())
-                                   : cell.isNull() ? "NULL"
-                                                   : printable(elided(value, 300)));
+            const QString text = cell.isNull() ? "NULL" : printable(elided(value, 300));
+            const QString absent = m_snapshots->topLevelItemCount() == 1 ? tr("(no row)") : QString();
+            item->setText(section, *snapshot ? text : absent);
             item->setToolTip(section, asToolTip(value));
-            item->setForeground(section, differs         ? QBrush(theme().stuck)
-                                         : cell.isNull() ? QBrush(theme().faint)
-                                                         : QBrush());
+            const QBrush usual = cell.isNull() ? QBrush(theme().faint) : QBrush();
+            item->setForeground(section, differs ? QBrush(theme().stuck) : usual);
         }
         if (differs)
             item->setText(0, tr("%1 (changed)").arg(item->text(0)));

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/repair/intent.h"
-#include "core/session/session.h"
-#include "ui/ledger/page.h"
+#include "core/service/session.h"
+#include "ui/page/page.h"
 #include "ui/repairs/history_model.h"
 
 #include <QAction>
@@ -18,7 +17,7 @@ class QTreeWidget;
 namespace ledgerdesk {
 
 class Banner;
-class FateTotals;
+class SinceThenTotals;
 class KeyField;
 class ListView;
 
@@ -44,8 +43,8 @@ private:
     const Ledger& table() const;
     void showSelection();
     /// The list holds no rows, which may be of any size.
-    void loadImages(const AuditEntry& entry);
-    void showImages(const AuditEntry& entry);
+    void loadSnapshots(const AuditEntry& entry);
+    void showSnapshots(const AuditEntry& entry);
     /// The first selected entry that can still be undone, or else the first. Null if none is selected.
     const AuditEntry* leadingEntry() const;
     /// The selected entries of its repair, if that can be undone.
@@ -53,11 +52,10 @@ private:
 
     Session& m_session;
     QList<Ledger> m_tables; ///< The ledger, and then the tables of state.
-    std::unique_ptr<Lane> m_lane;
-    std::unique_ptr<Lane> m_imageLane;
+    JobQueue m_jobs;
+    JobQueue m_snapshotJobs;
     QComboBox* m_source;
     QString m_followed; ///< The table whose repair was last turned to.
-    Pace m_pace{0.01, 3s};
     HistoryModel* m_model;
     KeyField* m_search;
     QStringList m_keys;
@@ -65,8 +63,8 @@ private:
     ListView* m_table;
     QLabel* m_title;
     QLabel* m_about;
-    FateTotals* m_totals;
-    QTreeWidget* m_images;
+    SinceThenTotals* m_totals;
+    QTreeWidget* m_snapshots;
     QCheckBox* m_reveal;
     QPushButton* m_undoSelected;
     QPushButton* m_undoAll;

@@ -1,7 +1,7 @@
 #include "ui/repairs/step_model.h"
 
+#include "core/base/csv.h"
 #include "core/base/text.h"
-#include "core/export/csv.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
@@ -17,7 +17,7 @@ constexpr int atOnce = 200;
 
 } // namespace
 
-void StepModel::show(const Plan& plan, const std::optional<Report>& report)
+void StepModel::show(const Plan& plan, const std::optional<RepairResult>& report)
 {
     const QScopedValueRollback changing(m_changing, true);
     beginResetModel();
@@ -27,9 +27,9 @@ void StepModel::show(const Plan& plan, const std::optional<Report>& report)
     if (report) {
         for (const OutcomeGroup& group : report->groups()) {
             const bool changed = group.outcome.kind == Outcome::Kind::Changed;
-            const QString title = changed                                        ? tr("Changed: %1")
-                                  : group.outcome.kind == Outcome::Kind::Unknown ? tr("Not known: %1")
-                                                                                 : tr("Not changed: %1");
+            const QString otherwise =
+                group.outcome.kind == Outcome::Kind::Unknown ? tr("Not known: %1") : tr("Not changed: %1");
+            const QString title = changed ? tr("Changed: %1") : otherwise;
             m_groups << Group{title.arg(m_plan.counted(group.steps.size())), group.outcome.why(), changed, group.steps};
         }
     } else {
@@ -66,7 +66,11 @@ const StepModel::Group* StepModel::groupAt(const QModelIndex& index) const
 int StepModel::rowCount(const QModelIndex& parent) const
 {
     const Group* group = groupAt(parent);
-    return group ? group->shown : parent.isValid() ? 0 : static_cast<int>(m_groups.size());
+    if (group)
+        return group->shown;
+    if (parent.isValid())
+        return 0;
+    return static_cast<int>(m_groups.size());
 }
 
 int StepModel::columnCount(const QModelIndex& /*parent*/) const
@@ -105,17 +109,18 @@ QVariant StepModel::data(const QModelIndex& index, int role) const
         return {};
     const Step& step = *stepAt(index);
     if (role == Qt::ForegroundRole && index.column() != KeySection)
-        return index.column() == StateSection && std::ranges::any_of(step.clues, &Clue::suggestsEffect) ? theme().stuck
-                                                                                                        : theme().muted;
+        return index.column() == StateSection && std::ranges::any_of(step.evidence, &Evidence::suggestsEffect)
+                   ? theme().stuck
+                   : theme().muted;
     if (role != Qt::DisplayRole)
         return {};
     if (index.column() != StateSection)
         return printable(elided(index.column() == KeySection ? step.key() : step.workflow, 300));
     const QString seen = step.describe(m_plan.madeAt);
     QStringList parts{m_applied && !seen.isEmpty() && step.remark.isEmpty() ? tr("was %1").arg(seen) : seen};
-    for (const Clue& clue : step.clues) {
-        if (!clue.text.isEmpty() && m_plan.steps.size() > 1) // A single run's are shown whole.
-            parts << clue.gist();
+    for (const Evidence& piece : step.evidence) {
+        if (!piece.text.isEmpty() && m_plan.steps.size() > 1) // A single run's are shown whole.
+            parts << piece.gist();
     }
     return printable(parts.join(" · "));
 }

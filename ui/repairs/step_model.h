@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/repair/apply.h"
+#include "core/model/plan.h"
 
 #include <QAbstractItemModel>
 
@@ -11,7 +11,7 @@ class StepModel : public QAbstractItemModel {
 public:
     using QAbstractItemModel::QAbstractItemModel;
 
-    void show(const Plan& plan, const std::optional<Report>& report = {});
+    void show(const Plan& plan, const std::optional<RepairResult>& report = {});
 
     QModelIndex index(int row, int column, const QModelIndex& parent = {}) const override;
     QModelIndex parent(const QModelIndex& child) const override;

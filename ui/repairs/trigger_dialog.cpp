@@ -1,14 +1,13 @@
 #include "ui/repairs/trigger_dialog.h"
 
 #include "core/base/text.h"
-#include "core/repair/trigger.h"
 #include "ui/kit/kit.h"
 
 namespace ledgerdesk {
 
 TriggerDialog::TriggerDialog(Session& session, Action action, QWidget* parent)
     : FormDialog("triggerDialog", labelOf(action), triggerAdvice(action, false), labelOf(action), parent),
-      m_lock(session.lock()), m_action(action), m_cutoff(session.now() - usualLogSpan), m_lane(session.ledger()),
+      m_lock(session.lock()), m_action(action), m_cutoff(session.now() - usualLogSpan), m_jobs(session.scheduler()),
       m_sql(newCodeView(tr("SQL"), "sql")), m_locked(new Banner("locked")),
       m_reason(newField(tr("Reason, for the audit (required)"), "reason"))
 {
@@ -22,12 +21,12 @@ TriggerDialog::TriggerDialog(Session& session, Action action, QWidget* parent)
     connect(m_reason, &QLineEdit::textChanged, this, &TriggerDialog::updateControls);
     connect(&m_lock, &RepairLock::changed, this, &TriggerDialog::updateControls);
     connect(this, &FormDialog::confirmed, this, &TriggerDialog::run);
-    m_lane.enqueue(
-        this, [action, cutoff = m_cutoff](Job& job) { return job.store().triggerWork(action, cutoff); },
-        [this](const Result<Store::TriggerWork>& work) { showWork(work); });
+    m_jobs.enqueue(
+        this, [action, cutoff = m_cutoff](Job& job) { return job.ledger().triggerWork(action, cutoff); },
+        [this](const Result<TriggerWork>& work) { showWork(work); });
 }
 
-void TriggerDialog::showWork(const Result<Store::TriggerWork>& work)
+void TriggerDialog::showWork(const Result<TriggerWork>& work)
 {
     if (!work)
         return message().say(Banner::Tone::Error, work.error().message);
@@ -49,12 +48,12 @@ void TriggerDialog::updateControls()
 
 void TriggerDialog::run()
 {
-    if (!m_lock.use() || m_lane.isBusy())
+    if (!m_lock.use() || m_jobs.isBusy())
         return;
-    m_lane.enqueue(
+    m_jobs.enqueue(
         this,
         [action = m_action, cutoff = m_cutoff, why = m_reason->text()](Job& job) {
-            return changeTrigger(job.store(), action, cutoff, why);
+            return job.ledger().runTriggerWork(action, cutoff, why);
         },
         [this](const Result<>& changed) {
             changed ? accept() : message().say(Banner::Tone::Error, changed.error().message);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/session/session.h"
+#include "core/service/session.h"
 #include "ui/kit/form_dialog.h"
 class QLineEdit;
 class QPlainTextEdit;
@@ -16,14 +16,14 @@ public:
     TriggerDialog(Session& session, Action action, QWidget* parent);
 
 private:
-    void showWork(const Result<Store::TriggerWork>& work);
+    void showWork(const Result<TriggerWork>& work);
     void updateControls();
     void run();
 
     RepairLock& m_lock;
     Action m_action;
     Instant m_cutoff;
-    Lane m_lane;
+    JobQueue m_jobs;
     QPlainTextEdit* m_sql;
     Banner* m_locked;
     QLineEdit* m_reason;

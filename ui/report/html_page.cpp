@@ -1,3 +1,4 @@
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "ui/charts/chart_painting.h"
 #include "ui/kit/paragraph.h"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/report/document.h"
+#include "core/model/document.h"
 
 namespace ledgerdesk {
 

@@ -1,7 +1,9 @@
 #include "ui/runs/detail_pane.h"
 
 #include "core/base/json_text.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/model/rules/rules.h"
 #include "ui/kit/json_view.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
@@ -19,19 +21,19 @@ namespace ledgerdesk {
 
 namespace {
 
-Clues cluesToShow(const Dossier& details)
+QList<Evidence> evidenceToShow(const RunDetails& details)
 {
-    if (details.clues.isEmpty())
+    if (details.evidence.isEmpty())
         return {{tr("Holder"), tr("n8n is asked only about pending and failed runs.")}};
-    return details.clues;
+    return details.evidence;
 }
 
 } // namespace
 
 DetailPane::DetailPane(Session& session, QWidget* parent)
-    : QFrame(parent), m_session(session), m_lane(session.ledger()),
+    : QFrame(parent), m_session(session), m_jobs(session.scheduler()),
       m_title(newParagraph({}, Look::Title, "detailTitle")), m_status(newParagraph({}, Look::Muted, "detailStatus")),
-      m_clues(new ClueView("clues")), m_tabs(new QTabWidget(this)), m_filler(new QWidget),
+      m_evidence(new EvidenceView("evidence")), m_tabs(new QTabWidget(this)), m_filler(new QWidget),
       m_columns(newList({{}, {}}, "columns")), m_result(newJsonView("result")),
       m_history(newCodeView(tr("History"), "history")), m_reveal(new QCheckBox(tr("Reveal secrets")))
 {
@@ -43,11 +45,12 @@ DetailPane::DetailPane(Session& session, QWidget* parent)
     m_reveal->setObjectName("reveal");
     auto* evidence = new QScrollArea;
     evidence->setWidgetResizable(true);
-    evidence->setWidget(widgetOf(column({m_clues, Stretch{}}), {2, 6, 2, 0}));
+    evidence->setWidget(widgetOf(column({m_evidence, Stretch{}}), {2, 6, 2, 0}));
     evidence->widget()->setBackgroundRole(QPalette::Base);
     m_tabs->addTab(evidence, tr("Evidence"));
     m_tabs->addTab(m_columns, tr("Columns"));
-    offerTab(m_tabs, 0, session.ledger().definition.around.n8n || session.ledger().definition.around.needsWholeRows());
+    offerTab(m_tabs, 0,
+             session.ledger().definition.integrations.n8n || session.ledger().definition.integrations.needsWholeRows());
     m_tabs->setCurrentIndex(m_tabs->isTabVisible(0) ? 0 : 1);
     m_tabs->setObjectName("details");
     m_tabs->addTab(m_result, tr("Result"));
@@ -85,10 +88,10 @@ void DetailPane::showNothing(const QString& title, const QString& advice)
 
 void DetailPane::showMany(const QString& title, const QString& summary)
 {
-    m_lane.drop();
+    m_jobs.drop();
     m_run.reset();
     m_reveal->hide();
-    m_clues->setClues({});
+    m_evidence->setEvidence({});
     showHeading(title, summary, true);
     for (QPushButton* button : std::as_const(m_buttons)) {
         button->setEnabled(true);
@@ -124,7 +127,7 @@ void DetailPane::showRun(const Run& run)
     m_run = run;
     showHeading(run.key(), statusOf(run), true);
     for (auto button = m_buttons.cbegin(); button != m_buttons.cend(); ++button) {
-        const Verdict verdict = judge(button.key(), run, {}, m_session.ledger().circumstances(m_session.now()));
+        const Verdict verdict = judge(button.key(), run, {}, contextOf(m_session.ledger(), m_session.now()));
         button.value()->setEnabled(verdict.permission != Permission::Refused);
         button.value()->setToolTip(asToolTip(explain(verdict.reason)));
     }
@@ -141,9 +144,9 @@ void DetailPane::load()
 {
     if (!m_run)
         return;
-    m_lane.replace(
-        this, [run = *m_run](Job& job) { return readDossier(job.store(), run); },
-        [this](const Result<Dossier>& details) {
+    m_jobs.replace(
+        this, [run = *m_run](Job& job) { return job.ledger().details(run); },
+        [this](const Result<RunDetails>& details) {
             m_details = details ? std::optional(*details) : std::nullopt;
             showDetails();
             if (!details)
@@ -155,8 +158,8 @@ void DetailPane::showDetails()
 {
     const Ledger& ledger = m_session.ledger();
     const Secrets secrets = m_reveal->isChecked() ? Secrets::Revealed : Secrets::Masked;
-    const Row stored = m_details ? m_details->standing.matches.value(0).row : Row();
-    m_clues->setClues(m_details.transform(cluesToShow).value_or(Clues()));
+    const Row stored = m_details ? m_details->current.matches.value(0).row : Row();
+    m_evidence->setEvidence(m_details.transform(evidenceToShow).value_or(QList<Evidence>()));
     m_columns->clear();
     QStringList payloads;
     bool hidesSomething = false;
@@ -184,8 +187,8 @@ void DetailPane::showDetails()
 
 void DetailPane::showHistory()
 {
-    const QList<Moment> moments = m_details ? timelineOf(*m_details) : QList<Moment>();
-    m_history->setPlainText(textsOf(moments, [&](const Moment& moment) {
+    const QList<TimelineEvent> events = m_details ? timelineOf(*m_details) : QList<TimelineEvent>();
+    m_history->setPlainText(textsOf(events, [&](const TimelineEvent& moment) {
                                 return m_session.zone().format(moment.at) + '\n' + moment.text;
                             }).join("\n\n"));
     const qsizetype repairs = m_details ? m_details->history.size() : 0;

@@ -1,9 +1,7 @@
 #pragma once
 
-#include "core/repair/dossier.h"
-#include "core/repair/history.h"
-#include "core/session/session.h"
-#include "ui/kit/clue_view.h"
+#include "core/service/session.h"
+#include "ui/kit/evidence_view.h"
 
 #include <QFrame>
 
@@ -37,13 +35,13 @@ private:
     void showHistory();
 
     Session& m_session;
-    Lane m_lane;
+    JobQueue m_jobs;
     std::optional<Run> m_run;
-    std::optional<Dossier> m_details;
+    std::optional<RunDetails> m_details;
     bool m_titleIsLong = false;
     QLabel* m_title;
     QLabel* m_status;
-    ClueView* m_clues;
+    EvidenceView* m_evidence;
     QTabWidget* m_tabs;
     QWidget* m_filler;
     QTreeWidget* m_columns;

@@ -9,8 +9,8 @@
 namespace ledgerdesk {
 
 FilterBar::FilterBar(Session& session)
-    : m_session(session),
-      m_search(new KeyField(tr("Search keys, or paste a list"), "search", [&session] { return session.ledger(); })),
+    : m_session(session), m_search(new KeyField(tr("Search keys, or paste a list"), "search", session.scheduler(),
+                                                [&session] { return session.ledger(); })),
       m_workflow(newChoice(tr("Workflow"), "workflow")), m_other(newButton({}, "otherFilters")),
       m_clear(newButton(tr("Clear filters"), "clearFilters", Look::Quiet))
 {

@@ -19,7 +19,7 @@ RunCharts::RunCharts(Session& session, QWidget* parent)
 
 void RunCharts::showView()
 {
-    const View& view = *m_session.view();
+    const FilterFigures& view = *m_session.view();
     const Ledger& ledger = m_session.ledger();
     Filter charted = view.filter;
     charted.keys.clear();

@@ -1,6 +1,7 @@
 #include "ui/runs/run_columns.h"
 
 #include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "ui/kit/kit.h"
 

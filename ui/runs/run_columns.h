@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/config/layouts.h"
+#include "core/service/layouts.h"
 #include "ui/runs/run_model.h"
 
 #include <QHeaderView>

@@ -1,7 +1,7 @@
 #include "ui/runs/run_model.h"
 
 #include "core/base/text.h"
-#include "core/repair/clues.h"
+#include "core/model/evidence.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/theme.h"
@@ -47,7 +47,7 @@ bool RunModel::applies(int section) const
     const Mapping& mapping = m_ledger.mapping;
     switch (section) {
     case WorkflowSection: return mapping.fields.contains(Field::Workflow);
-    case HolderSection: return m_ledger.definition.around.n8n.has_value();
+    case HolderSection: return m_ledger.definition.integrations.n8n.has_value();
     case DuplicatesSection:
         return mapping.duplicates.source != DuplicateSource::None &&
                mapping.duplicates.source != DuplicateSource::IdGaps;

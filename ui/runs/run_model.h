@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/ledger/ledger.h"
-#include "core/summary/run_order.h"
+#include "core/model/ledger.h"
+#include "core/model/page_query.h"
 #include "ui/kit/list_model.h"
 #include "ui/kit/list_view.h"
 

@@ -4,19 +4,19 @@
 
 namespace ledgerdesk {
 
-RunsNotice::RunsNotice(Session& session, RunWindow& window)
-    : Banner("runsNotice"), m_session(session), m_window(window), m_lane(session.ledger())
+RunsNotice::RunsNotice(Session& session, RunList& window)
+    : Banner("runsNotice"), m_session(session), m_list(window), m_jobs(session.scheduler())
 {
-    connect(&window, &RunWindow::changed, this, [this](bool restarted) {
-        if (restarted || m_window.error() || m_window.order() != RunOrder() || tone() == Tone::Error)
+    connect(&window, &RunList::changed, this, [this](bool restarted) {
+        if (restarted || m_list.error() || m_list.order() != RunOrder() || tone() == Tone::Error)
             showUsual();
     });
     connect(&session, &Session::filterChanged, this, &RunsNotice::startOver);
     connect(&session, &Session::rowsChanged, this, &RunsNotice::startOver);
     connect(&session, &Session::zoneChanged, this, &RunsNotice::showUsual);
     connect(&session, &Session::summaryChanged, this, [this] {
-        if (m_deletedKey && !m_lane.isBusy() && m_pace.isDue(1))
-            lookInAudit();
+        if (m_deletedKey)
+            m_jobs.repeat([this] { lookInAudit(); });
     });
 }
 
@@ -28,19 +28,19 @@ void RunsNotice::warn(const QString& message)
 void RunsNotice::showUsual()
 {
     const auto unsort = [this] { emit usualOrderRequested(); };
-    if (m_window.error() && m_window.error()->kind == Error::Kind::Refused)
-        say(Tone::Warning, m_window.error()->message, tr("Newest first"), unsort);
-    else if (m_window.isCutShort())
-        say(Tone::Note, tr("These are the first %1 in this order.").arg(countedRuns(RunWindow::capacity)),
+    if (m_list.error() && m_list.error()->kind == Error::Kind::Refused)
+        say(Tone::Warning, m_list.error()->message, tr("Newest first"), unsort);
+    else if (m_list.isCutShort())
+        say(Tone::Note, tr("These are the first %1 in this order.").arg(countedRuns(RunList::capacity)),
             tr("Newest first"), unsort);
-    else if (m_window.error())
-        say(Tone::Error, tr("These rows may be out of date. %1").arg(m_window.error()->message));
+    else if (m_list.error())
+        say(Tone::Error, tr("These rows may be out of date. %1").arg(m_list.error()->message));
     else if (m_deletedKey)
         say(Tone::Note, aboutDeletedKey(), tr("Show the repair"),
             [this] { emit auditRequested(m_deletedKey->entry.key); });
-    else if (m_window.showsExactKey())
+    else if (m_list.showsExactKey())
         say(Tone::Note, tr("Showing exactly this key."), tr("Find keys that contain it"),
-            [this] { m_window.searchInsideKeys(); });
+            [this] { m_list.searchInsideKeys(); });
     else
         clear();
 }
@@ -53,23 +53,21 @@ QString RunsNotice::aboutDeletedKey() const
     return tr("%1 was released by %2 (%3), which deleted its row. Since then: %4.")
         .arg(printable(elided(entry.key, 80)), printable(entry.repair.who),
              m_session.zone().format(entry.at, DateStyle::DayAndMonth, ClockStyle::Minutes),
-             labelOf(m_deletedKey->fate).toLower());
+             labelOf(m_deletedKey->sinceThen).toLower());
 }
 
 void RunsNotice::startOver()
 {
     m_deletedKey.reset();
     showUsual();
-    m_session.filter().looksForKeys() ? lookInAudit() : m_lane.drop();
+    m_session.filter().looksForKeys() ? lookInAudit() : m_jobs.drop();
 }
 
 void RunsNotice::lookInAudit()
 {
-    m_pace.begin();
-    m_lane.replace(
-        this, [filter = m_session.filter()](Job& job) { return findDeletedKey(job.store(), filter); },
+    m_jobs.replace(
+        this, [filter = m_session.filter()](Job& job) { return job.ledger().deletedKey(filter); },
         [this](const Result<std::optional<HistoryEntry>>& found) {
-            m_pace.end();
             const QString before = aboutDeletedKey();
             m_deletedKey = found.value_or(std::nullopt);
             if (aboutDeletedKey() != before)

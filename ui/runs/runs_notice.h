@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/repair/history.h"
-#include "core/session/run_window.h"
+#include "core/service/run_list.h"
 #include "ui/kit/banner.h"
 
 namespace ledgerdesk {
@@ -11,7 +10,7 @@ class RunsNotice : public Banner {
     Q_OBJECT
 
 public:
-    RunsNotice(Session& session, RunWindow& window);
+    RunsNotice(Session& session, RunList& window);
 
     /// Stays until it is dismissed, or the filter changes.
     void warn(const QString& message);
@@ -27,9 +26,8 @@ private:
     QString aboutDeletedKey() const;
 
     Session& m_session;
-    RunWindow& m_window;
-    Lane m_lane;
-    Pace m_pace{0.01, 2s};
+    RunList& m_list;
+    JobQueue m_jobs;
     std::optional<HistoryEntry> m_deletedKey; ///< A release that deleted a key that is being searched for.
 };
 

@@ -1,10 +1,10 @@
 #include "ui/runs/runs_page.h"
 
+#include "core/base/csv.h"
+#include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/export/csv.h"
-#include "core/summary/overview.h"
 #include "ui/kit/kit.h"
-#include "ui/ledger/savings.h"
+#include "ui/page/files_to_save.h"
 #include "ui/runs/detail_pane.h"
 #include "ui/runs/filter_bar.h"
 #include "ui/runs/run_charts.h"
@@ -24,7 +24,7 @@
 namespace ledgerdesk {
 
 RunsPage::RunsPage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_window(session), m_model(new RunModel(this, session.ledger().table)),
+    : Page(parent), m_session(session), m_list(session), m_model(new RunModel(this, session.ledger().table)),
       m_table(m_model->newView("runs")), m_filters(new FilterBar(session))
 {
     m_model->setContext(session.ledger(), session.zone());
@@ -34,7 +34,7 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
     QSplitter* body = newSplitter(Qt::Vertical, this);
     QSplitter* lower = newSplitter(Qt::Horizontal, body);
     auto* charts = new RunCharts(session, body);
-    auto* notice = new RunsNotice(session, m_window);
+    auto* notice = new RunsNotice(session, m_list);
     auto* list = new QWidget(lower);
     m_details = new DetailPane(session, lower);
 
@@ -51,11 +51,11 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
 
     m_columns = new RunColumns(*m_model, *m_table);
     m_layout.emplace(session.ledger(), *m_columns, QList{body, lower});
-    m_window.setColumns(m_columns->added());
+    m_list.setColumns(m_columns->added());
     addTableActions();
 
     connect(m_columns, &RunColumns::orderPicked, this, &RunsPage::setOrder);
-    connect(m_columns, &RunColumns::changed, &m_window, [this] { m_window.setColumns(m_columns->added()); });
+    connect(m_columns, &RunColumns::changed, &m_list, [this] { m_list.setColumns(m_columns->added()); });
     connect(m_filters, &FilterBar::left, this, [this] {
         m_table->setFocus();
         if (!m_table->selectionModel()->hasSelection())
@@ -74,13 +74,13 @@ RunsPage::RunsPage(Session& session, QWidget* parent)
         showSelection();
     });
     connect(m_table, &ListView::allSelected, this, [this] {
-        m_allMatching = m_window.hasMore() || m_window.hasEarlier() || m_window.isLoading();
+        m_allMatching = m_list.hasMore() || m_list.hasEarlier() || m_list.isLoading();
         showSelection();
     });
     connect(m_table->verticalScrollBar(), &QScrollBar::valueChanged, this, &RunsPage::onScroll);
     m_lookAgain.setSingleShot(true);
     connect(&m_lookAgain, &QTimer::timeout, this, &RunsPage::onScroll);
-    connect(&m_window, &RunWindow::changed, this, &RunsPage::showRuns);
+    connect(&m_list, &RunList::changed, this, &RunsPage::showRuns);
     connect(&session, &Session::viewChanged, this, &RunsPage::showView);
     for (const auto signal : {&Session::zoneChanged, &Session::thresholdsChanged})
         connect(&session, signal, this, [this] { m_model->setContext(m_session.ledger(), m_session.zone()); });
@@ -127,7 +127,7 @@ void RunsPage::addTableActions()
 void RunsPage::setOrder(const RunOrder& order)
 {
     m_columns->showOrder(order);
-    m_window.setOrder(order);
+    m_list.setOrder(order);
 }
 
 bool RunsPage::focusSearch()
@@ -138,7 +138,7 @@ bool RunsPage::focusSearch()
 
 void RunsPage::requestExport()
 {
-    emit saveRequested(runsExport(m_session, m_window.filter()));
+    emit saveRequested(runsExport(m_session, m_list.filter()));
 }
 
 QPushButton* RunsPage::newRepairAllButton()
@@ -147,7 +147,7 @@ QPushButton* RunsPage::newRepairAllButton()
     auto* menu = new QMenu(button);
     for (const Action action : {Action::Release, Action::MarkDone, Action::MarkFailed})
         menu->addAction(labelOf(action) + QChar(0x2026), this,
-                        [this, action] { emit repairRequested({.action = action, .filter = m_window.filter()}); });
+                        [this, action] { emit repairRequested({action, RepairMatching{action, m_list.filter()}}); });
     button->setMenu(menu);
     button->setProperty("hasMenu", true);
     button->setToolTip(tr("Repair every run that matches the filter, after a preview"));
@@ -161,14 +161,11 @@ QPushButton* RunsPage::newRepairAllButton()
 
 void RunsPage::requestRepair(Action action)
 {
-    RepairIntent intent{.action = action};
-    if (m_allMatching) {
-        intent.filter = m_window.filter();
-    } else {
-        for (const int row : m_table->selectedRows())
-            intent.selection << refOf(m_model->items()[row]);
-    }
-    emit repairRequested(intent);
+    if (m_allMatching)
+        return emit repairRequested({action, RepairMatching{action, m_list.filter()}});
+    const QList<RunRef> selected =
+        listOf(m_table->selectedRows(), [this](int row) { return refOf(m_model->items()[row]); });
+    emit repairRequested({action, RepairSelected{{action, selected}}});
 }
 
 void RunsPage::showRuns(bool restarted)
@@ -180,16 +177,16 @@ void RunsPage::showRuns(bool restarted)
             m_model->setItems({});
         }
         m_model->setNow(m_session.now());
-        m_model->setItems(m_window.runs());
+        m_model->setItems(m_list.runs());
         if (m_allMatching)
             m_table->QTableView::selectAll();
-        else if (restarted && m_window.runs().size() == 1 && m_session.filter().looksForKeys())
+        else if (restarted && m_list.runs().size() == 1 && m_session.filter().looksForKeys())
             m_table->selectRow(0);
     }
     m_table->setEmptyText(whyEmpty());
     showSelection();
 
-    if (!m_window.error())
+    if (!m_list.error())
         QTimer::singleShot(0, this, &RunsPage::onScroll);
 }
 
@@ -200,20 +197,20 @@ void RunsPage::onScroll()
     const QScrollBar* bar = m_table->verticalScrollBar();
     const QList<int> selected = m_allMatching ? QList<int>() : m_table->selectedRows();
     const int bottom = bar->value() > 0 ? bar->value() + bar->pageStep() : 0;
-    m_window.hold(bar->value(), selected.isEmpty() ? bottom : std::max(bottom, selected.last() + 1));
-    if (m_window.isBusy() && !m_window.error()) // It takes no request now, and a bar at its end sends no further one.
+    m_list.hold(bar->value(), selected.isEmpty() ? bottom : std::max(bottom, selected.last() + 1));
+    if (m_list.isBusy() && !m_list.error()) // It takes no request now, and a bar at its end sends no further one.
         return m_lookAgain.start(50ms);
     constexpr int margin = 40;
     if (bar->value() < margin)
-        m_window.fetchEarlier();
+        m_list.fetchEarlier();
     else if (bar->value() + bar->pageStep() > m_model->rowCount() - margin)
-        m_window.fetchMore();
+        m_list.fetchMore();
 }
 
 void RunsPage::showSelection()
 {
     const QList<int> rows = m_table->selectedRows();
-    const std::optional<View>& view = m_session.view();
+    const std::optional<FilterFigures>& view = m_session.view();
     if (m_allMatching)
         return m_details->showMany(
             tr("All matching runs"),
@@ -241,10 +238,10 @@ void RunsPage::showSelection()
 
 QString RunsPage::whyEmpty() const
 {
-    const Filter filter = m_window.filter();
-    if (m_window.error())
-        return m_window.error()->kind == Error::Kind::Refused ? QString() : tr("The runs could not be read.");
-    if (m_window.isLoading())
+    const Filter filter = m_list.filter();
+    if (m_list.error())
+        return m_list.error()->kind == Error::Kind::Refused ? QString() : tr("The runs could not be read.");
+    if (m_list.isLoading())
         return filter.looksForKeys() ? tr("Searching…") : tr("Loading…");
     if (filter == Filter())
         return m_session.ledger().table.hidesRows ? tr("This role sees no rows. Row-level security may be hiding them.")

@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/repair/intent.h"
-#include "core/session/run_window.h"
-#include "ui/ledger/page.h"
+#include "core/service/run_list.h"
+#include "ui/page/page.h"
 #include "ui/runs/layout_keeper.h"
 #include "ui/runs/run_columns.h"
 
@@ -24,7 +23,7 @@ public:
     RunsPage(Session& session, QWidget* parent);
 
     void setOrder(const RunOrder& order);
-    const RunWindow& runWindow() const { return m_window; }
+    const RunList& runList() const { return m_list; }
     bool focusSearch() override;
     void requestExport();
 
@@ -44,7 +43,7 @@ private:
     QString whyEmpty() const;
 
     Session& m_session;
-    RunWindow m_window;
+    RunList m_list;
 
     RunModel* m_model;
     ListView* m_table;

@@ -1,5 +1,6 @@
 #include "ui/runs/tile_bar.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
@@ -45,10 +46,8 @@ protected:
         QPainter painter(this);
         painter.setRenderHint(QPainter::Antialiasing);
         const double edge = isChecked() ? 2 : 1;
-        painter.setPen(QPen(isChecked() || hasFocus() ? colours.accent
-                            : underMouse()            ? colours.faint
-                                                      : colours.border,
-                            edge));
+        const QColor resting = underMouse() ? colours.faint : colours.border;
+        painter.setPen(QPen(isChecked() || hasFocus() ? colours.accent : resting, edge));
         painter.setBrush(m_alarming ? colours.warning : colours.card);
         painter.drawRoundedRect(QRectF(rect()).adjusted(edge / 2, edge / 2, -edge / 2, -edge / 2), 8, 8);
 
@@ -71,7 +70,8 @@ protected:
             sized.pointSizeF() *
             std::min(1.0, 0.95 * inside.width() / std::max(QFontMetricsF(sized).horizontalAdvance(text()), 1.0)));
         painter.setFont(sized);
-        painter.setPen(!m_settled ? colours.faint : m_alarming ? colours.stuck : colours.text);
+        const QColor ink = m_alarming ? colours.stuck : colours.text;
+        painter.setPen(!m_settled ? colours.faint : ink);
         write(inside.translated(0, 1), Qt::AlignVCenter, text());
     }
 
@@ -121,7 +121,7 @@ void TileBar::showFilter()
 
 void TileBar::showView()
 {
-    const View& view = *m_session.view();
+    const FilterFigures& view = *m_session.view();
     const Ledger& ledger = m_session.ledger();
     const Counts& counts = view.all.total;
     const bool settled = view.complete && !m_session.live().error();
@@ -133,11 +133,10 @@ void TileBar::showView()
     const QString threshold = view.filter.workflow || thresholds.isUniform()
                                   ? tr("silent over %1").arg(formatAge(own.value()))
                                   : tr("silent too long");
+    const QString basis = view.filter.hasTimeRange() ? tr("%1, all time").arg(threshold) : threshold;
     m_stuck->present(formatCount(view.stuck),
-                     remark(ledger.mapping.states.isEmpty() ? tr("no states recorded")
-                            : view.filter.hasTimeRange()    ? tr("%1, all time").arg(threshold)
-                                                            : threshold),
-                     settled, view.stuck > 0);
+                     remark(ledger.mapping.states.isEmpty() ? tr("no states recorded") : basis), settled,
+                     view.stuck > 0);
     for (auto tile = m_states.cbegin(); tile != m_states.cend(); ++tile) {
         const qint64 count = counts.of(tile.key());
         const QString share =

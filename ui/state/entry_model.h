@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/state/entry.h"
-#include "core/state/read_entries.h"
+#include "core/model/entry.h"
 #include "ui/kit/list_model.h"
 
 namespace ledgerdesk {

@@ -1,9 +1,7 @@
 #include "ui/state/entry_pane.h"
 
 #include "core/base/text.h"
-#include "core/repair/import.h"
-#include "core/state/read_entries.h"
-#include "core/state/state_plans.h"
+#include "core/service/database_service.h"
 #include "ui/kit/json_view.h"
 #include "ui/kit/kit.h"
 #include "ui/state/entry_model.h"
@@ -14,12 +12,13 @@
 namespace ledgerdesk {
 
 EntryPane::EntryPane(Session& session, QWidget* parent)
-    : QFrame(parent), m_session(session), m_title(newParagraph({}, Look::Title, "stateTitle")),
-      m_about(newParagraph({}, Look::Muted, "stateAbout")), m_value(newJsonView("stateValue")), m_filler(new QWidget),
-      m_id(newField(tr("Has it seen this id?"), "seenId")), m_answer(newLabel({}, Look::Heading, "seenAnswer")),
-      m_reveal(new QCheckBox(tr("Reveal secrets"))), m_removeId(newButton(tr("Remove it…"), "removeId")),
-      m_edit(newButton({}, "editEntry")), m_import(newButton(tr("Import…"), "importIds")),
-      m_remove(newButton({}, "removeEntries")), m_open(newButton(tr("Open as a ledger"), "openDataTable"))
+    : QFrame(parent), m_session(session), m_jobs(session.scheduler()),
+      m_title(newParagraph({}, Look::Title, "stateTitle")), m_about(newParagraph({}, Look::Muted, "stateAbout")),
+      m_value(newJsonView("stateValue")), m_filler(new QWidget), m_id(newField(tr("Has it seen this id?"), "seenId")),
+      m_answer(newLabel({}, Look::Heading, "seenAnswer")), m_reveal(new QCheckBox(tr("Reveal secrets"))),
+      m_removeId(newButton(tr("Remove it…"), "removeId")), m_edit(newButton({}, "editEntry")),
+      m_import(newButton(tr("Import…"), "importIds")), m_remove(newButton({}, "removeEntries")),
+      m_open(newButton(tr("Open as a ledger"), "openDataTable"))
 {
     setLook(this, Look::Card);
     m_reveal->setObjectName("revealValue");
@@ -38,24 +37,20 @@ EntryPane::EntryPane(Session& session, QWidget* parent)
 void EntryPane::connectButtons()
 {
     const auto take = [this](const RepairIntent& intent) { emit repairRequested(intent); };
-    const auto table = [this] { return tableOf(*m_session.memory(), m_selected).value_or(Ledger()); };
+    const auto table = [this] { return tableOf(*m_session.workflowData(), m_selected).value_or(Ledger()); };
     connect(m_edit, &QPushButton::clicked, this,
             [=, this] { askForValue(table(), *m_whole, secrets(), parentWidget(), take); });
     connect(m_import, &QPushButton::clicked, this,
             [=, this] { askForImport(m_session.ledger(), *m_whole, parentWidget(), take); });
     connect(m_open, &QPushButton::clicked, this, [this] { emit dataTableRequested(m_whole->dataTable); });
-    connect(m_removeId, &QPushButton::clicked, this, [=, this] {
-        take({.action = Action::Set, .table = table(), .plan = [list = *m_whole, id = m_id->text()](Store& store) {
-                  return planRemoveId(store, list, id);
-              }});
-    });
+    connect(m_removeId, &QPushButton::clicked, this,
+            [=, this] { take({Action::Set, RemoveId{*m_whole, m_id->text()}, table()}); });
     connect(m_remove, &QPushButton::clicked, this, [=, this] {
-        const bool locks = m_selected.first().kind == EntryKind::Lock;
-        take({.action = locks ? Action::Release : Action::Remove,
-              .table = table(),
-              .plan = [locks, entries = m_whole ? Entries{*m_whole} : m_selected](Store& store) {
-                  return (locks ? planBreak : planRemove)(store, entries);
-              }});
+        const Entries entries = m_whole ? Entries{*m_whole} : m_selected;
+        if (entries.first().kind == EntryKind::Lock)
+            take({Action::Release, BreakLocks{entries}, table()});
+        else
+            take({Action::Remove, RemoveEntries{entries}, table()});
     });
 }
 
@@ -70,21 +65,24 @@ void EntryPane::showEntries(const Entries& entries)
     const Entry entry = entries.value(0);
     const bool same = one && m_whole && EntryModel::identityOf(*m_whole) == EntryModel::identityOf(entry);
     m_selected = entries;
-    m_title->setText(one                 ? printable(elided(entry.key, 120))
-                     : entries.isEmpty() ? tr("No entry selected")
-                                         : tr("%1 selected").arg(counted(entries.size(), Holds::Entries)));
+    const QString howMany =
+        entries.isEmpty() ? tr("No entry selected") : tr("%1 selected").arg(counted(entries.size(), Holds::Entries));
+    m_title->setText(one ? printable(elided(entry.key, 120)) : howMany);
     QStringList about{labelOf(entry.kind), entry.workflow, entry.source};
     about.removeAll(QString());
-    m_about->setText(one                 ? printable(elided(about.join(" · "), 200)) + '\n' + printable(entry.remark)
-                     : entries.isEmpty() ? tr("Select an entry to see its value.")
-                                         : tableOf(*m_session.memory(), entries)
-                                               .transform([](const Ledger& table) {
-                                                   return tr("In %1.").arg(printable(table.title()));
-                                               })
-                                               .value_or(tr("Only entries of one table can be changed together.")));
+    const auto description = [&]() -> QString {
+        if (one)
+            return printable(elided(about.join(" · "), 200)) + '\n' + printable(entry.remark);
+        if (entries.isEmpty())
+            return tr("Select an entry to see its value.");
+        return tableOf(*m_session.workflowData(), entries)
+            .transform([](const Ledger& table) { return tr("In %1.").arg(printable(table.title())); })
+            .value_or(tr("Only entries of one table can be changed together."));
+    };
+    m_about->setText(description());
     if (same && m_whole->version == entry.version && (entry.table || m_whole->value == entry.value))
         return;
-    m_lane.drop();
+    m_jobs.drop();
     if (!same) {
         m_whole.reset();
         m_reveal->setChecked(false);
@@ -92,8 +90,11 @@ void EntryPane::showEntries(const Entries& entries)
     }
     if (!one)
         return;
-    m_lane.enqueue(
-        this, [memory = *m_session.memory(), entry](Job& job) { return readAgain(memory, entry, job.stop()); },
+    m_jobs.enqueue(
+        this,
+        [workflowData = *m_session.workflowData(), entry](Job& job) {
+            return DatabaseService{{{}, workflowData}, job.stop()}.entry(entry);
+        },
         [this](const Result<std::optional<Entry>>& whole) {
             m_whole = whole.value_or(std::nullopt);
             showValue();
@@ -120,25 +121,27 @@ void EntryPane::showButtons()
 {
     const EntryKind kind = m_selected.value(0).kind;
     const bool allowed = m_session.ledger().definition.allowRepairs;
-    const bool changeable = allowed && !m_selected.isEmpty() && tableOf(*m_session.memory(), m_selected);
+    const bool changeable = allowed && !m_selected.isEmpty() && tableOf(*m_session.workflowData(), m_selected);
     const bool allCache =
         std::ranges::all_of(m_selected, [](const Entry& entry) { return entry.kind == EntryKind::Cache; });
     m_edit->setText(kind == EntryKind::Cursor ? tr("Move…") : tr("Edit…"));
     m_edit->setVisible(changeable && m_whole && isKeyValue(kind));
     m_edit->setEnabled(m_whole && m_whole->value.size() <= longestMasked);
     m_edit->setToolTip(m_edit->isEnabled() ? QString() : tr("Too long to edit here"));
-    m_remove->setText(kind == EntryKind::Lock ? tr("Break…") : allCache ? tr("Evict…") : tr("Remove…"));
+    const QString removal = allCache ? tr("Evict…") : tr("Remove…");
+    m_remove->setText(kind == EntryKind::Lock ? tr("Break…") : removal);
     m_remove->setVisible(changeable);
-    m_import->setVisible(allowed && takesImports(m_session.ledger()) && m_whole && kind == EntryKind::IdList);
+    m_import->setVisible(allowed && m_session.ledger().table.takesImports && m_whole && kind == EntryKind::IdList);
     m_open->setVisible(m_whole && kind == EntryKind::DataTable);
-    m_id->setVisible(m_whole && (kind == EntryKind::IdList || kind == EntryKind::History));
+    m_id->setVisible(m_whole && (kind == EntryKind::IdList || kind == EntryKind::DedupeHistory));
 }
 
 void EntryPane::showAnswer()
 {
     const bool asked = !m_id->isHidden() && !m_id->text().isEmpty();
     const std::optional<bool> seen = asked ? m_whole->hasSeen(m_id->text()) : std::nullopt;
-    m_answer->setText(!seen ? tr("Cannot tell") : *seen ? tr("Seen") : tr("Not seen"));
+    const QString answer = seen == true ? tr("Seen") : tr("Not seen");
+    m_answer->setText(seen ? answer : tr("Cannot tell"));
     m_answer->setVisible(asked);
     m_removeId->setVisible(seen == true && !m_remove->isHidden());
 }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/repair/intent.h"
-#include "core/session/session.h"
-#include "core/state/entry.h"
+#include "core/service/session.h"
 
 #include <QFrame>
 
@@ -35,7 +33,7 @@ private:
     Secrets secrets() const;
 
     Session& m_session;
-    Lane m_lane;
+    JobQueue m_jobs;
     Entries m_selected;
     std::optional<Entry> m_whole; ///< The one selected entry, as its value is shown.
     QLabel* m_title;

@@ -1,8 +1,8 @@
 #include "ui/state/state_dialogs.h"
 
+#include "core/base/names.h"
 #include "core/base/text.h"
-#include "core/state/state_plans.h"
-#include "core/state/values.h"
+#include "core/model/entry_values.h"
 #include "ui/kit/form_dialog.h"
 #include "ui/kit/kit.h"
 
@@ -47,9 +47,7 @@ void askForValue(const Ledger& table, const Entry& entry, Secrets secrets, QWidg
             // toPlainText() would turn a no-break space in the value into a plain one.
             const QString typed = editor->document()->toRawText().replace(QChar::ParagraphSeparator, '\n');
             TRY(withTyped(entry.kind, entry.value, typed, false));
-            return RepairIntent{.action = Action::Set, .table = table, .plan = [=](Store& store) {
-                                    return planSet(store, entry, typed);
-                                }};
+            return RepairIntent{Action::Set, SetEntry{entry, typed}, table};
         },
         take);
 }
@@ -62,17 +60,11 @@ void askForImport(const Ledger& ledger, const Entry& list, QWidget* parent, cons
                        tr("Preview…"), parent);
     QLineEdit* prefix = newField(tr("Only if keys have one, such as order:"), "prefix");
     dialog->form().addRow(tr("Before each id"), prefix);
-    offer(
-        dialog,
-        [=] {
-            return RepairIntent{.action = Action::Import, .plan = [list, before = prefix->text()](Store& store) {
-                                    return planImportList(store, list, before);
-                                }};
-        },
-        take);
+    offer(dialog, [=] { return RepairIntent{Action::Import, ImportList{list, prefix->text()}}; }, take);
 }
 
-void askForPurge(const Memory& memory, const std::optional<QString>& workflow, QWidget* parent, const TakeIntent& take)
+void askForPurge(const WorkflowData& workflowData, const std::optional<QString>& workflow, QWidget* parent,
+                 const TakeIntent& take)
 {
     auto* dialog = new FormDialog("purgeDialog",
                                   workflow ? tr("Clean up %1").arg(printable(elided(*workflow, 60))) : tr("Clean up"),
@@ -80,16 +72,16 @@ void askForPurge(const Memory& memory, const std::optional<QString>& workflow, Q
                                      "go only if you pick them. A clean-up can be undone."),
                                   tr("Preview…"), parent);
     QComboBox* tables = newChoice(tr("Table"), "purgeTable");
-    for (qsizetype index = 0; index < memory.tables.size(); ++index) {
-        if (memory.tables[index].kind != StateTableShape::Kind::Locks)
-            tables->insertItem(memory.tables[index].kind == StateTableShape::Kind::Values ? 0 : tables->count(),
-                               printable(memory.tables[index].ledger.title()), index);
+    for (qsizetype index = 0; index < workflowData.tables.size(); ++index) {
+        if (workflowData.tables[index].kind != EntryTableShape::Kind::Locks)
+            tables->insertItem(workflowData.tables[index].kind == EntryTableShape::Kind::Values ? 0 : tables->count(),
+                               printable(workflowData.tables[index].ledger.title()), index);
     }
     tables->setCurrentIndex(0);
     QComboBox* kinds = newChoice(tr("What"), "purgeKind");
     kinds->addItem(tr("Expired cache entries, and traces"));
     for (const EntryKind kind : valuesOf<EntryKind>()) {
-        if (isKeyValue(kind) || kind == EntryKind::Mapping)
+        if (isKeyValue(kind) || kind == EntryKind::IdMapping)
             addChoice(kinds, tr("Every %1").arg(labelOf(kind).toLower()), kind);
     }
     QLineEdit* age = newField({}, "olderThan");
@@ -106,9 +98,8 @@ void askForPurge(const Memory& memory, const std::optional<QString>& workflow, Q
             const Purge purge{.olderThan = *olderThan,
                               .kinds = kinds->currentIndex() > 0 ? QList{chosen<EntryKind>(kinds)} : QList<EntryKind>(),
                               .workflow = workflow};
-            return RepairIntent{.action = Action::Remove,
-                                .table = memory.tables[tables->currentData().toInt()].ledger,
-                                .plan = [=](Store& store) { return planPurge(store, memory, purge); }};
+            return RepairIntent{Action::Remove, PurgeEntries{workflowData, purge},
+                                workflowData.tables[tables->currentData().toInt()].ledger};
         },
         take);
 }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/repair/intent.h"
-#include "core/state/entry.h"
-#include "core/state/memory.h"
+#include "core/model/repair_request.h"
 
 namespace ledgerdesk {
 
@@ -12,6 +10,7 @@ using TakeIntent = std::function<void(const RepairIntent&)>;
 
 void askForValue(const Ledger& table, const Entry& entry, Secrets secrets, QWidget* parent, const TakeIntent& take);
 void askForImport(const Ledger& ledger, const Entry& list, QWidget* parent, const TakeIntent& take);
-void askForPurge(const Memory& memory, const std::optional<QString>& workflow, QWidget* parent, const TakeIntent& take);
+void askForPurge(const WorkflowData& workflowData, const std::optional<QString>& workflow, QWidget* parent,
+                 const TakeIntent& take);
 
 } // namespace ledgerdesk

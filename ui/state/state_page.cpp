@@ -1,7 +1,9 @@
 #include "ui/state/state_page.h"
 
 #include "core/base/lists.h"
+#include "core/base/names.h"
 #include "core/base/text.h"
+#include "core/service/database_service.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/state/state_dialogs.h"
@@ -18,7 +20,8 @@ constexpr qsizetype mostListed = 5000;
 } // namespace
 
 StatePage::StatePage(Session& session, QWidget* parent)
-    : Page(parent), m_session(session), m_model(new EntryModel(this)),
+    : Page(parent), m_session(session), m_jobs(session.scheduler(), Priority::Request, 4s),
+      m_model(new EntryModel(this)),
       m_search(newField(tr("Search by key, or for an id in a list or a mapping"), "stateSearch")),
       m_workflow(newChoice(tr("Workflow"), "stateWorkflow")), m_kind(newChoice(tr("Kind"), "stateKind")),
       m_notice(new Banner("stateNotice")), m_table(new ListView(m_model, {92, 160, 160, 92, 84, 120}, "entries"))
@@ -39,11 +42,11 @@ StatePage::StatePage(Session& session, QWidget* parent)
     body->setStretchFactor(0, 1);
     setContent(this, column({row({Grow{m_search}, m_workflow, m_kind, purge}), m_notice, Grow{body}}), {0, 10, 0, 0});
     const auto offerPurge = [this, purge] {
-        purge->setVisible(m_session.ledger().definition.allowRepairs && m_session.memory()->hasAges());
+        purge->setVisible(m_session.ledger().definition.allowRepairs && m_session.workflowData()->hasAges());
     };
     offerPurge();
-    connect(&session, &Session::memoryFound, this, offerPurge);
-    connect(&session, &Session::memoryFound, this, &StatePage::load);
+    connect(&session, &Session::workflowDataFound, this, offerPurge);
+    connect(&session, &Session::workflowDataFound, this, &StatePage::load);
     m_table->sortOnClick(EntryModel::WorkflowSection);
     connect(m_table->horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, [this] {
         m_model->setItems({});
@@ -52,7 +55,7 @@ StatePage::StatePage(Session& session, QWidget* parent)
     });
 
     connect(purge, &QPushButton::clicked, this, [this] {
-        askForPurge(*m_session.memory(), workflow(), this,
+        askForPurge(*m_session.workflowData(), workflow(), this,
                     [this](const RepairIntent& intent) { emit repairRequested(intent); });
     });
     connect(m_search, &QLineEdit::textChanged, this, &StatePage::load);
@@ -63,11 +66,11 @@ StatePage::StatePage(Session& session, QWidget* parent)
             Qt::QueuedConnection);
     connect(m_pane, &EntryPane::repairRequested, this, &Page::repairRequested);
     connect(m_pane, &EntryPane::dataTableRequested, this,
-            [this](const TableName& rows) { emit ledgerRequested(m_session.memory()->dataTable(rows)); });
+            [this](const TableName& rows) { emit ledgerRequested(m_session.workflowData()->dataTable(rows)); });
     connect(&session, &Session::rowsChanged, this, &StatePage::load);
     connect(&session, &Session::summaryChanged, this, [this] {
-        if (!m_lane.isBusy() && m_pace.isDue(1))
-            load();
+        if (isVisible())
+            m_jobs.repeat([this] { load(); });
     });
 }
 
@@ -98,20 +101,21 @@ void StatePage::load()
                            .limit = mostListed,
                            .order = {EntryModel::orderAt(m_table->horizontalHeader()->sortIndicatorSection()),
                                      m_table->horizontalHeader()->sortIndicatorOrder() == Qt::DescendingOrder}};
-    m_pace.begin();
-    m_lane.replace(
-        this, [memory = *m_session.memory(), query](Job& job) { return readEntries(memory, query, job.stop()); },
+    m_jobs.replace(
+        this,
+        [workflowData = *m_session.workflowData(), query](Job& job) {
+            return DatabaseService{{{}, workflowData}, job.stop()}.entries(query);
+        },
         [this](const Result<EntryList>& list) { showList(list); });
 }
 
 void StatePage::showList(const Result<EntryList>& list)
 {
-    m_pace.end();
     if (!list) {
         m_table->setEmptyText(tr("The state could not be read."));
         return m_notice->say(Banner::Tone::Error, list.error().message);
     }
-    QStringList notes = list->troubles;
+    QStringList notes = list->problems;
     if (list->leftOut > 0)
         notes << tr("%1 more are not listed. Search, or pick a workflow or a kind.").arg(formatCount(list->leftOut));
     m_notice->say(Banner::Tone::Note, notes.join('\n'));

@@ -1,9 +1,8 @@
 #pragma once
 
-#include "core/state/read_entries.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/list_view.h"
-#include "ui/ledger/page.h"
+#include "ui/page/page.h"
 #include "ui/state/entry_model.h"
 #include "ui/state/entry_pane.h"
 
@@ -33,8 +32,7 @@ private:
     void showSelection();
 
     Session& m_session;
-    Lane m_lane;
-    Pace m_pace{0.01, 4s};
+    JobQueue m_jobs;
     EntryModel* m_model;
     QLineEdit* m_search;
     QComboBox* m_workflow;

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "core/store/backend.h"
+
+namespace ledgerdesk {
+
+const Backend& backendFor(Engine engine);
+
+} // namespace ledgerdesk

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/backends/sql/engine/sql_session.h"
+
+#include <functional>
+#include <optional>
+
+class QSqlDatabase;
+class QSqlError;
+class QVariant;
+
+namespace ledgerdesk {
+
+enum class Access { Read, Write };
+
+/// What a locking read in a writing transaction holds. Gaps are where new rows would go.
+enum class Locks { Rows, Gaps };
+
+/// What is learnt on connecting.
+struct ConnectionInfo {
+    bool encrypted = false;
+    bool readersOverlap = true;
+    std::optional<qint64> longestStatement; ///< In bytes, where the server would hang up on a longer one.
+    std::function<void()> interrupt;        ///< Stops the running statement. Called on another thread, and may block.
+    QString interruptSql;                   ///< Does the same from another connection.
+    /// For another connection: gives a row while the server is at work on this one's statement.
+    QString isAtWork;
+    QString tag; ///< Goes before each statement, for `isAtWork` to know it by.
+    // For a file that is read without the locks that would keep it still.
+    std::function<bool()> isOutdated;
+    std::function<bool()> wasOverwritten;
+};
+
+/// How one engine is connected to, and what its errors mean.
+class Driver {
+public:
+    virtual ~Driver() = default;
+
+    virtual QString plugin() const = 0;
+    virtual Result<> configure(QSqlDatabase& database, const Address& address) const = 0;
+    /// May be called on another thread, and left to run there.
+    virtual Result<> open(QSqlDatabase& database, const Address& address) const;
+    /// Of an open connection to a server.
+    virtual std::optional<int> socketOf(const QSqlDatabase& /*database*/) const { return std::nullopt; }
+    /// Prepares a session that has just been opened.
+    virtual Result<ConnectionInfo> start(SqlSession& connection, QSqlDatabase& database, Access access) const = 0;
+    virtual Error explain(const QSqlError& error, const Address& address) const = 0;
+
+    /// Begins a read-only snapshot, or a transaction that gives up on locks quickly.
+    virtual QString begin(Access access, Locks locks) const = 0;
+    /// A query made read-only, where the session as a whole cannot be.
+    virtual QString readOnly(const QString& query) const { return query; }
+    /// Whether a result is read faster when Qt is told that it will not be revisited.
+    virtual bool prefersForwardOnly() const { return true; }
+    virtual Cell cell(const QVariant& value) const;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/backends/sql/engine/dialect.h"
+#include "core/base/result.h"
+#include "core/model/address.h"
+
+namespace ledgerdesk {
+
+/// An open connection, as an engine's own code uses it.
+class SqlSession {
+public:
+    virtual ~SqlSession() = default;
+
+    virtual const Address& address() const = 0;
+    virtual const Dialect& dialect() const = 0;
+    /// Reads a whole result, which must be of bounded size.
+    virtual Result<QList<Row>> query(const QString& sql) = 0;
+    /// Returns how many rows the statement matched.
+    virtual Result<qint64> exec(const QString& sql) = 0;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,129 @@
+#include "core/backends/sql/postgres/postgres.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+class PostgresDialect : public Dialect {
+public:
+    QString quote(const QString& name) const override { return '"' + QString(name).replace('"', "\"\"") + '"'; }
+
+    // The E form reads the same whatever standard_conforming_strings says. No text can hold a NUL: written as an
+    // escape it is an error, where a raw one would cut the statement short.
+    QString text(const QString& value) const override
+    {
+        QString escaped = QString(value).replace('\'', "''");
+        if (!value.contains('\\') && !value.contains(QChar::Null))
+            return '\'' + escaped + '\'';
+        return "E'" + escaped.replace('\\', "\\\\").replace(QChar::Null, "\\000") + '\'';
+    }
+
+    // A quoted literal takes on the type of whatever it meets.
+    QString literal(ColumnType type, const Cell& cell) const override
+    {
+        if (cell.kind == Cell::Kind::Bytes)
+            return "decode(" + text(cell.text) + ", 'hex')";
+        if (cell.isNull() || (type == ColumnType::Integer && isNumber(cell.text)))
+            return Dialect::literal(type, cell);
+        return text(cell.text);
+    }
+
+    QString read(const Term& term) const override
+    {
+        // In UTC, so that two operators with different session zones see the same text.
+        if (term.type == ColumnType::ZonedTime)
+            return QString("CASE WHEN isfinite(%1) THEN (%1 AT TIME ZONE 'UTC')::text || '+00' ELSE %1::text END")
+                .arg(term.sql);
+        return term.type == ColumnType::Text ? "'.' || " + asText(term) : asText(term);
+    }
+
+    QString asText(const Term& term) const override
+    {
+        return term.type == ColumnType::Bytes ? "encode(" + term.sql + ", 'hex')" : '(' + term.sql + ")::text";
+    }
+
+    QString exact(const Term& term) const override { return asText(term) + " COLLATE \"C\""; }
+    QString trimmed(const QString& text) const override { return "btrim(" + text + R"(, E' \t\r\n'))"; }
+
+    QString contains(const Term& term, const QString& part) const override
+    {
+        if (part.contains(QChar::Null))
+            return anyOf({});
+        // ILIKE is several times slower, and is needed only where there is a case to ignore.
+        return asText(term) + (part.toLower() == part.toUpper() ? " LIKE " : " ILIKE ") + containsPattern(part);
+    }
+
+    QString number(const Term& term) const override
+    {
+        if (term.type == ColumnType::Integer || term.type == ColumnType::Decimal || term.type == ColumnType::Float)
+            return term.sql;
+        return QString("CASE WHEN %1 ~ '^-?[0-9]{1,18}([.][0-9]+)?$' THEN %1::numeric END").arg(asText(term));
+    }
+
+    QString nowMillis() const override { return "floor(date_part('epoch', clock_timestamp()) * 1000)::bigint"; }
+
+    QString textMillis(const Term& term) const override
+    {
+        return QString("floor(1000 * CASE WHEN %1 !~ '%2' THEN NULL WHEN %1 ~ ':.*[-+Z]' THEN extract(epoch FROM "
+                       "%1::timestamptz) "
+                       "ELSE extract(epoch FROM %1::timestamp) END)::bigint")
+            .arg(asText(term), isoTimePattern());
+    }
+
+    BucketSql timeBucket(const Term& term, qint64 seconds) const override
+    {
+        const QString group = QString("date_bin('%2 s', %1, 'epoch')").arg(term.sql, QString::number(seconds));
+        return {group, "date_part('epoch', " + group + ')'};
+    }
+
+    BucketSql numberBucket(const QString& number, qint64 seconds, qint64 unitsPerSecond) const override
+    {
+        return Dialect::numberBucket('(' + number + ")::float8", seconds, unitsPerSecond);
+    }
+
+    Cell timeValue(ColumnType type, WallTime wall) const override
+    {
+        return Cell::ofText(Dialect::timeValue(type, wall).text + (type == ColumnType::ZonedTime ? "+00" : ""));
+    }
+
+    // Saying NULLS LAST where there can be none would keep an index from being used.
+    QString descending(const Term& term) const override
+    {
+        return term.sql + (term.nullable ? " DESC NULLS LAST" : " DESC");
+    }
+    // The planner expects a group for every row, and would sort them all on disk. Ranges already keep two cores busy.
+    QString groupingPreamble(bool oneOfMany) const override
+    {
+        return QString("SET LOCAL enable_sort = off; SET LOCAL work_mem = '32MB'; ") +
+               (oneOfMany ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "");
+    }
+
+    QString createIndex(const TableName& on, const QString& name, const Term& column) const override
+    {
+        const bool orders = column.type != ColumnType::Text && column.type != ColumnType::Uuid;
+        return "CREATE INDEX CONCURRENTLY " + quote(name) + " ON " + table(on) + " (" +
+               (orders ? descending(column) : column.sql) + ')';
+    }
+
+    QString createUniqueIndex(const TableName& on, const QString& name, const QStringList& columns) const override
+    {
+        return "CREATE UNIQUE INDEX CONCURRENTLY " + quote(name) + " ON " + table(on) + " (" + quoteAll(columns) + ')';
+    }
+
+    QString excludeNewRows(const TableName& in, const QString& /*condition*/) const override
+    {
+        return "LOCK TABLE " + table(in) + " IN SHARE ROW EXCLUSIVE MODE";
+    }
+
+    QString overridingClause() const override { return " OVERRIDING SYSTEM VALUE"; }
+};
+
+} // namespace
+
+const Dialect& postgresDialect()
+{
+    static const PostgresDialect dialect;
+    return dialect;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "core/backends/sql/connection.h"
+
+// What discovery reads from a table before there is a mapping.
+namespace ledgerdesk {
+
+/// By its name in any case, with or without its schema.
+Result<Table> findTableNamed(Connection& connection, const QString& typed);
+
+/// What follows FROM to read that many rows, the newest if the table can say which those are.
+QString newestRows(const Dialect& sql, const Table& table, qint64 limit);
+/// A few hundred of those. Long values are cut.
+Result<QList<Row>> sampleRows(Connection& connection, const Table& table);
+
+struct Words {
+    QStringList seen; ///< As stored, commonest first.
+    bool complete = false;
+};
+
+/// The values of a column in its newest rows, or in all of them.
+Result<Words> readWords(Connection& connection, const Table& table, const QString& column, bool wholeTable);
+
+} // namespace ledgerdesk

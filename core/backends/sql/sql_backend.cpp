@@ -1,0 +1,189 @@
+#include "core/backends/sql/sql_backend.h"
+
+#include "core/backends/sql/delivery_log.h"
+#include "core/backends/sql/find_table.h"
+#include "core/backends/sql/n8n_tables.h"
+#include "core/backends/sql/sampling.h"
+#include "core/backends/sql/sql_store.h"
+#include "core/backends/sql/stored_definitions.h"
+#include "core/base/text.h"
+#include "core/mapping/choose_table.h"
+#include "core/mapping/ledger_file.h"
+#include "core/mapping/propose.h"
+#include "core/mapping/propose_entry_table.h"
+#include "core/mapping/propose_states.h"
+#include "core/model/mapping_edits.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+Result<Sample> sampleOf(Connection& connection, const Table& table)
+{
+    const QList<Row> rows = TRY(sampleRows(connection, table));
+    return Sample{table, rows};
+}
+
+using Kind = Error::Kind;
+
+Result<> adoptStoredDefinition(Connection& connection, const Table& table, Definition& definition)
+{
+    const QString text = TRY(readStoredDefinitions(connection, table.name.schema)).value(table.name.name);
+    if (text.isEmpty())
+        return {};
+    const QString source = tr("the definition stored with %1").arg(table.name.text());
+    const Definition stored = TRY(parseLedgerFile(text, source));
+    definition.checkGivenAgainst(stored.answers, source);
+    definition.answers = definition.answers.over(stored.answers);
+    definition.allowRepairs = definition.allowRepairs && stored.allowRepairs;
+    if (!definition.mapping)
+        definition.mapping = stored.mapping;
+    if (definition.name.isEmpty())
+        definition.name = stored.name;
+    return {};
+}
+
+Result<> propose(Connection& connection, Ledger& ledger, const OpenOptions& options)
+{
+    const Sample sample = TRY(sampleOf(connection, ledger.table));
+    Words words{.complete = true};
+    if (const QString column = findWordColumn(sample); !column.isEmpty())
+        words = TRY(readWords(connection, ledger.table, column, options.allWords));
+    ledger.proposedFrom = words.seen + options.moreWords;
+    ledger.sawAllWords = words.complete;
+    Mapping& mapping = ledger.mapping = proposeMapping(sample, *ledger.proposedFrom, TRY(connection.now()));
+
+    for (TimeColumn& time : mapping.times) { // n8n writes all its times in UTC.
+        if (!ledger.table.dataTable.isEmpty() && time.format == TimeFormat::Naive &&
+            ledger.table.find(time.column)->type != ColumnType::Text)
+            time.format = TimeFormat::NaiveUtc;
+    }
+    const bool hasStates =
+        std::ranges::any_of(mapping.states, [](const StateRule& rule) { return rule.state == State::Done; });
+    const bool named = !ledger.definition.table.name.isEmpty();
+    if (options.anyTable && mapping.key.isEmpty() && !ledger.table.columns.isEmpty())
+        mapping.key = {ledger.table.columns.first().name};
+    if (mapping.key.isEmpty() || (!options.anyTable && ledgerScore(sample, mapping) == 0 && !(named && hasStates)))
+        return fail(Kind::ChooseTable,
+                    tr("%1 does not look like a ledger: it has no column for an idempotency key, and none that says "
+                       "whether a run is pending or done. If it is one, map it in the window or in a ledger file.")
+                        .arg(ledger.table.name.text()));
+    if (mapping.duplicates.source == DuplicateSource::None)
+        mapping.duplicates = proposeLog(ledger.table, mapping, TRY(connection.catalogue().tables(connection, {})))
+                                 .value_or(Duplicates());
+    return {};
+}
+
+Result<> settleDuplicates(Connection& connection, Ledger& ledger)
+{
+    Duplicates& duplicates = ledger.mapping.duplicates;
+    if (ledger.definition.useIdGaps)
+        duplicates = {DuplicateSource::IdGaps};
+    if (duplicates.source == DuplicateSource::None || duplicates.source == DuplicateSource::Trigger) {
+        const std::optional<InstalledTrigger> trigger = TRY(findTrigger(connection, ledger.table, ledger.mapping));
+        duplicates = trigger ? trigger->source : Duplicates();
+        ledger.logSince = trigger.transform([](const InstalledTrigger& installed) { return installed.since; });
+    }
+    if (duplicates.source != DuplicateSource::LogTable)
+        return {};
+    const Result<Table> log = findTable(connection, duplicates.log);
+    if (!log)
+        return fail(tr("The log of duplicates cannot be found. %1").arg(log.error().message));
+    duplicates.log = log->name;
+    for (const QString& column : duplicates.logKey) {
+        if (!log->find(column))
+            return fail(tr("The log of duplicates, %1, has no column \"%2\".").arg(log->name.text(), column));
+    }
+    return {};
+}
+
+Result<> settleZone(Connection& connection, Ledger& ledger)
+{
+    if (const std::optional<Zone>& stated = ledger.definition.answers.storedZone) {
+        // The operator's word beats the schema's proof, unless there are other columns for it to be about.
+        const bool overrules = !ledger.mapping.hasNaiveTimes() && ledger.proposedFrom && *stated != Zone();
+        for (TimeColumn& time : ledger.mapping.times)
+            time.format = overrules && time.format == TimeFormat::NaiveUtc ? TimeFormat::Naive : time.format;
+        ledger.naiveZone = *stated;
+    } else if (ledger.mapping.hasNaiveTimes()) {
+        ledger.naiveZone = Zone::named(TRY(connection.catalogue().serverZone(connection))).value_or(Zone());
+    }
+    return {};
+}
+
+class SqlBackend : public Backend {
+public:
+    std::unique_ptr<Store> makeStore(const Ledger& ledger, const Opener& opener) const override
+    {
+        return makeSqlStore(ledger, opener, std::make_unique<Connection>(ledger.definition.address, Access::Read));
+    }
+
+    Result<QList<Candidate>> candidates(const Address& address, const std::stop_token& stop) const override
+    {
+        Connection connection(address, Access::Read);
+        connection.setStop(stop);
+        return rankTables(connection);
+    }
+
+    Result<std::unique_ptr<Store>> open(Definition definition, const OpenOptions& options,
+                                        const Opener& opener) const override
+    {
+        auto connection = std::make_unique<Connection>(definition.address, Access::Read);
+        connection->setStop(options.stop);
+        const ConnectionInfo info = TRY(connection->info());
+        Ledger ledger{.encrypted = info.encrypted,
+                      .writerLocksAll = definition.address.isFile(),
+                      .readersOverlap = info.readersOverlap};
+        ledger.table = TRY(findTable(*connection, definition.table));
+        TRY(adoptStoredDefinition(*connection, ledger.table, definition));
+        if (definition.name.isEmpty())
+            definition.name = ledger.table.dataTable;
+        ledger.definition = definition;
+        if (definition.mapping)
+            ledger.mapping = *definition.mapping;
+        else
+            TRY(propose(*connection, ledger, options));
+        ledger.definition.table = ledger.table.name;
+        TRY(checkMapping(definition, ledger.mapping, ledger.table));
+        TRY(settleDuplicates(*connection, ledger));
+        TRY(checkMapping(definition, ledger.mapping, ledger.table));
+        TRY(settleZone(*connection, ledger));
+        if (std::optional<N8nLink>& n8n = ledger.definition.integrations.n8n; !n8n && !ledger.table.dataTable.isEmpty())
+            n8n = N8nLink{.address = definition.address, .table = executionsBeside(ledger.table)};
+        settleN8n(ledger);
+        return makeSqlStore(ledger, opener, std::move(connection));
+    }
+
+    Result<FoundTables> workflowData(const Definition& beside, const std::stop_token& stop) const override
+    {
+        Connection connection(beside.address, Access::Read);
+        connection.setStop(stop);
+        QList<Table> tables = TRY(connection.catalogue().tables(connection, {}));
+        TRY(markN8nTables(connection, tables));
+        FoundTables found{.holdsN8n = findN8nInstances(tables).size() == 1};
+        for (const Table& table : std::as_const(tables)) {
+            if (!proposeEntryTable({table}, {}))
+                continue;
+            const auto look = [&]() -> Result<> {
+                const Sample sample = TRY(sampleOf(connection, table));
+                const bool stored = TRY(readStoredDefinitions(connection, table.name.schema)).contains(table.name.name);
+                if (const std::optional<EntryTableShape> shape = proposeEntryTable(sample, TRY(connection.now())))
+                    found.tables << FoundTable{table.name, *shape, stored};
+                return {};
+            };
+            if (const Result<> looked = look(); !looked)
+                TRY(found.noteProblem(table.name, looked.error()));
+        }
+        return found;
+    }
+};
+
+} // namespace
+
+const Backend& sqlBackend()
+{
+    static const SqlBackend backend;
+    return backend;
+}
+
+} // namespace ledgerdesk

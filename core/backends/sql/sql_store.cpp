@@ -1,0 +1,333 @@
+#include "core/backends/sql/sql_store.h"
+
+#include "core/backends/sql/audit_table.h"
+#include "core/backends/sql/changes.h"
+#include "core/backends/sql/counts.h"
+#include "core/backends/sql/current_runs.h"
+#include "core/backends/sql/delivery_log.h"
+#include "core/backends/sql/run_reader.h"
+#include "core/backends/sql/survey.h"
+#include "core/base/text.h"
+#include "core/store/read_in_parts.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+using Kind = Error::Kind;
+
+class SqlStore : public Store, TableSurveyor, RelatedTables, DuplicateTrigger {
+public:
+    SqlStore(const Ledger& ledger, const Opener& opener, std::unique_ptr<Connection> reader)
+        : Store(ledger, opener), m_ownedReader(std::move(reader)), m_reader(*m_ownedReader),
+          m_writer(m_ledger.definition.address, Access::Write), m_sql(m_ledger, m_reader.dialect(), *m_holders)
+    {
+        m_reader.setStop(opener.stop);
+    }
+
+    TableSurveyor* table() override { return this; }
+    RelatedTables* relatedTables() override { return this; }
+    DuplicateTrigger* trigger() override { return this; }
+
+    // A new stop begins new work, which keeps nothing of the last repair.
+    void setStop(std::stop_token stop) override
+    {
+        m_writer.close();
+        m_previewRights.reset();
+        m_reader.setStop(stop);
+        Store::setStop(std::move(stop));
+    }
+
+    Result<Instant> now() override
+    {
+        m_clock = TRY(m_reader.now());
+        m_clockReadAt = localNow();
+        return m_clock;
+    }
+
+    Result<Runs> page(const PageQuery& query) override
+    {
+        const Instant time = TRY(recentClock());
+        const QList<Term> order = m_sql.order();
+        const RunReader reader = RunReader(m_sql, {query.detail, query.limit}, time, order, query.alsoColumns)
+                                     .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
+        const QString where =
+            allOf({query.within ? m_sql.within(*query.within) : QString(),
+                   query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
+        const bool total = m_sql.orderIsTotal();
+        // Live claims are the newest, and are passed over on the way to the stuck ones.
+        const qint64 batch = query.limit + (query.filter.judgesClaims() ? 500 : 0);
+        Runs runs;
+        qint64 taken = 0;
+        std::optional<Position> after = query.after;
+        for (qint64 read = batch; read == batch && taken < query.limit;) {
+            read = 0;
+            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()});
+            TRY(reader.each(
+                m_reader, reader.first(rest, batch, after && !total ? after->equals : 0), true, [&](Run& run) {
+                    ++read;
+                    run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
+                    run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
+                    after = run.position;
+                    if (taken == query.limit || !m_ledger.passesClaimTests(query.filter, run, time))
+                        return Result<>();
+                    ++taken;
+                    query.take ? query.take(run) : runs.append(std::move(run));
+                    return Result<>();
+                }));
+        }
+        if (query.withDuplicates)
+            TRY(fillLoggedDuplicates(m_reader, m_sql, runs, time));
+        return runs;
+    }
+
+    Result<> each(const Filter& filter, IdSpan ids, const std::function<Result<>(const Run&)>& take) override
+    {
+        const Instant time = TRY(recentClock());
+        const QList<Term> order =
+            m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
+
+        const QString where = allOf({m_sql.within({ids}), m_sql.matches(filter, time)});
+        const auto offer = [&](const Run& run) {
+            return m_ledger.passesClaimTests(filter, run, time) ? take(run) : Result<>();
+        };
+        if (order.isEmpty())
+            return RunReader(m_sql, {Detail::Whole}, time)
+                .withHolders()
+                .each(m_reader, m_sql.table() + " WHERE " + where, false, offer);
+
+        constexpr qint64 charactersABatch = 4'000'000;
+        constexpr qint64 mostABatch = 20'000;
+        Row last;
+        for (qint64 limit = 100;;) {
+            qint64 read = 0;
+            qint64 characters = 1;
+            const QString rest =
+                allOf({where, last.isEmpty() ? QString() : m_sql.after(order, last, false)}) + m_sql.orderBy(order);
+            const auto handOn = [&](const Run& run) {
+                ++read;
+                characters += charactersIn(run.row);
+                last = run.position.values;
+                return offer(run);
+            };
+            Runs waiting; // From the first that was cut, to keep their order.
+            TRY(RunReader(m_sql, {Detail::Bounded, limit}, time, order)
+                    .withHolders()
+                    .each(m_reader, m_sql.table() + " WHERE " + rest + " LIMIT " + QString::number(limit), true,
+                          [&](Run& run) {
+                              if (waiting.isEmpty() && !run.isCut())
+                                  return handOn(run);
+                              waiting << std::move(run);
+                              return Result<>();
+                          }));
+            TRY(eachUncut(*this, waiting, handOn));
+            if (read < limit)
+                return {};
+            limit = std::clamp<qint64>(limit * charactersABatch / characters, 1, std::min(limit * 8, mostABatch));
+        }
+    }
+
+    Result<Runs> recent(qint64 limit) override
+    {
+        const QString range = m_ledger.table.rangeColumn();
+        const QList<Term> order = range.isEmpty() ? m_sql.order() : m_sql.columns({range});
+        const RunReader reader(m_sql, {Detail::Brief}, TRY(recentClock()), order);
+        return reader.all(m_reader, reader.first(allOf({}), limit));
+    }
+
+    Result<QList<CurrentRun>> currentRuns(const QList<RunRef>& runs, const CurrentRunsQuery& query) override
+    {
+        const WriteRights rights = query.purpose == Purpose::Look ? WriteRights() : TRY(recentRights());
+        const Instant time = TRY(recentClock());
+        constexpr qsizetype atOnce = 10'000;
+        QList<CurrentRun> found;
+        for (qsizetype first = 0; first < runs.size(); first += atOnce)
+            found << TRY(readCurrentRuns(m_reader, m_sql, runs.mid(first, atOnce), query, rights, time));
+        return found;
+    }
+
+    Result<std::optional<IdLayout>> idLayout(qint64 tailRows) override
+    {
+        return readIdLayout(m_reader, m_sql, tailRows);
+    }
+    Result<Slice> count(const CountQuery& query) override
+    {
+        return countSlice(m_reader, m_sql, query, TRY(recentClock()));
+    }
+
+    Result<Slice> recount(const KnownClaims& claims, Duration grain) override
+    {
+        return recountRows(m_reader, m_sql, claims, grain, TRY(recentClock()));
+    }
+
+    Result<DurationsByWorkflow> durations(const DurationQuery& query) override
+    {
+        return readDurations(m_reader, m_sql, query, TRY(recentClock()));
+    }
+
+    Result<bool> isIndexedByTime() override
+    {
+        const QString column = indexableTime();
+        return !column.isEmpty() && TRY(m_reader.catalogue().isIndexed(m_reader, m_ledger.table, column));
+    }
+
+    Result<Slice> countLoggedDuplicates(const CountQuery& query) override
+    {
+        return countLogged(m_reader, m_sql, query, TRY(recentClock()));
+    }
+
+    Result<QStringList> helpfulIndexes() override
+    {
+        const Table& table = m_ledger.table;
+        const Mapping& mapping = m_ledger.mapping;
+        QStringList columns;
+        if (!table.isUnique(mapping.key))
+            columns << mapping.key.last();
+        if (table.rangeColumn().isEmpty() && !indexableTime().isEmpty()) // Ids bound a page as well as an index would.
+            columns << indexableTime();
+        QStringList statements;
+        for (const QString& column : table.isView ? QStringList() : columns) {
+            if (!TRY(m_reader.catalogue().isIndexed(m_reader, table, column)))
+                statements << m_sql.dialect().createIndex(table.name,
+                                                          table.name.name.left(30) + '_' + column.left(25) + "_idx",
+                                                          m_sql.column(column)) +
+                                  ';';
+        }
+        return statements;
+    }
+
+    Result<QMultiHash<QString, RowSnapshot>> lookUp(const Related& related, const QStringList& values) override
+    {
+        return readRelated(m_reader, related, values);
+    }
+
+    Result<QList<Frequent>> frequent(const FrequentQuery& query) override
+    {
+        const auto countKeys = query.topic == Topic::Duplicates ? mostDuplicated : mostRepeated;
+        const auto count = query.topic == Topic::Errors ? countErrors : countKeys;
+        return count(m_reader, m_sql, query, TRY(recentClock()));
+    }
+
+    Result<QList<Row>> recentKeys(qint64 limit) override { return readRecentKeys(m_reader, m_sql, limit); }
+    Result<QList<Row>> oddKeys(const OddKeyQuery& query) override { return readOddKeys(m_reader, m_sql, query); }
+
+    Result<TableFacts> facts() override
+    {
+        const QStringList& key = m_ledger.mapping.key;
+        TableFacts found = TRY(m_reader.catalogue().facts(m_reader, m_ledger.table, key.last()));
+        found.makeKeyUnique = m_sql.dialect().createUniqueIndex(m_ledger.table.name,
+                                                                m_ledger.table.name.name.left(50) + "_unique_key", key);
+        return found;
+    }
+
+    Result<Preflight> preflight(Purpose purpose, const QList<Example>& examples) override
+    {
+        const WriteRights rights = TRY(recentRights());
+        m_previewRights.reset();
+        TRY(checkRights(m_ledger, purpose, rights));
+        Preflight preflight{exampleStatements(m_sql, examples, TRY(recentClock())), rights.hasTriggers,
+                            rights.mayInsert};
+        if (const TableName audit = AuditTable(m_reader, m_ledger.table).name();
+            !TRY(m_reader.catalogue().exists(m_reader, audit)))
+            preflight.cautions
+                << tr("As the first repair here, it also creates the audit table %1.").arg(printable(audit.text()));
+        return preflight;
+    }
+
+    Result<> change(const Batch& batch) override
+    {
+        TRY(prepareToWrite(batch.header, batch.purpose));
+        m_holders->forget();
+        if (m_holders->areLinked() && isJudged(batch.header.action)) // So that n8n is not asked while rows are held.
+            TRY(currentRuns(batch.targets, {}));
+        return changeRows(m_writer, m_sql, batch, m_rights);
+    }
+
+    Result<AuditEntries> audit(const AuditQuery& query) override
+    {
+        return AuditTable(m_reader, m_ledger.table).read(query);
+    }
+
+    Result<TriggerWork> triggerWork(Action action, Instant cutoff) override
+    {
+        return triggerStatements(m_reader, m_ledger, action, cutoff);
+    }
+
+    Result<> changeTrigger(const RepairHeader& header, Instant cutoff) override
+    {
+        const TriggerWork work = TRY(triggerWork(header.action, cutoff));
+        if (work.byHandOnly)
+            return fail(Kind::Refused,
+                        tr("On this server ledgerdesk only shows this SQL. Have an administrator run it."));
+        TRY(prepareToWrite(header, Purpose::Update));
+        return m_writer.transaction([&]() -> Result<> {
+            TRY(m_writer.execAll(work.statements));
+            AuditEntry entry{.repair = header, .number = 1, .after = RowSnapshot{{"sql", Cell::ofText(work.script())}}};
+            entry.repair.account = m_rights.account;
+            entry.at = TRY(m_writer.now());
+            return AuditTable(m_writer, m_ledger.table).append({entry});
+        });
+    }
+
+private:
+    /// The first-seen column, unless its time is computed from text, which no index serves.
+    QString indexableTime() const
+    {
+        const TimeColumn* time = m_ledger.mapping.firstSeen();
+        return time && m_sql.moment(*time).sql == m_sql.column(time->column).sql ? time->column : QString();
+    }
+
+    /// The database's clock without asking it each time. It errs early, which makes claims younger.
+    Result<Instant> recentClock()
+    {
+        const Duration since = localNow() - m_clockReadAt;
+        return since >= 0s && since < 5s ? m_clock + since : now();
+    }
+
+    /// Read once for each preview, which ends with preflight().
+    Result<WriteRights> recentRights()
+    {
+        if (!m_previewRights)
+            m_previewRights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
+        return *m_previewRights;
+    }
+
+    /// Once for each repair.
+    Result<> prepareToWrite(const RepairHeader& header, Purpose purpose)
+    {
+        if (m_preparedFor == header.id)
+            return checkRights(m_ledger, purpose, m_rights);
+        // A column added since opening would be missing from the audit's copy, and lost with a deleted row.
+        const QList<Table> tables = TRY(m_reader.catalogue().tables(m_reader, m_ledger.table.name.text()));
+        const auto table = std::ranges::find(tables, m_ledger.table.name, &Table::name);
+        if (table == tables.end() || table->columns != m_ledger.table.columns ||
+            table->uniqueKeys != m_ledger.table.uniqueKeys)
+            return fail(Kind::Refused, tr("The columns or keys of %1 have changed since it was opened. Open it again.")
+                                           .arg(m_ledger.table.name.text()));
+        m_rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
+        TRY(checkRights(m_ledger, purpose, m_rights));
+        m_writer.close(); // It may have been idle for long enough to have been dropped.
+        TRY(AuditTable(m_writer, m_ledger.table).ensure());
+        m_preparedFor = header.id;
+        return {};
+    }
+
+    std::unique_ptr<Connection> m_ownedReader;
+    Connection& m_reader;
+    Connection m_writer;
+    LedgerSql m_sql;
+    Instant m_clock;
+    Instant m_clockReadAt;
+    QString m_preparedFor;
+    WriteRights m_rights;
+    std::optional<WriteRights> m_previewRights;
+};
+
+} // namespace
+
+std::unique_ptr<Store> makeSqlStore(const Ledger& ledger, const Opener& opener, std::unique_ptr<Connection> reader)
+{
+    return std::make_unique<SqlStore>(ledger, opener, std::move(reader));
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,212 @@
+#include "core/connect/parse_address.h"
+#include "core/mapping/ledger_file.h"
+#include "core/mapping/toml_section.h"
+
+#include <QFile>
+#include <QFileInfo>
+#include <QTextStream>
+
+#include <map>
+
+namespace ledgerdesk {
+
+namespace {
+
+QList<Assignment> readAssignments(Section& section)
+{
+    QList<Assignment> assignments;
+    for (const QString& column : section.keys()) {
+        const toml::node& node = *section.take(column);
+        section.noteColumn(column, node);
+        if (!node.is_table()) {
+            assignments << Assignment{column, Assignment::Kind::Value, section.scalar(node, column)};
+            continue;
+        }
+        Section special = section.child(*node.as_table());
+        const bool now = special.flag("now", false);
+        if (now == special.flag("null", false))
+            section.complain(node, tr("%1 must be a value, { now = true } or { null = true }.").arg(column));
+        special.rejectUnknown();
+        assignments << Assignment{column, now ? Assignment::Kind::Now : Assignment::Kind::Null};
+    }
+    return assignments;
+}
+
+Mapping readMapping(Section& root)
+{
+    Mapping mapping;
+    root.each("columns", [&](Section& columns) {
+        mapping.key = columns.columns("key");
+        for (const Field field : valuesOf<Field>()) {
+            if (const QString column = columns.column(nameOf(field)); !column.isEmpty())
+                mapping.fields[field] = column;
+        }
+    });
+    root.each("time", [&](Section& time) {
+        mapping.times << TimeColumn{time.column("column"),
+                                    time.choice<TimeRole>("means", true).value_or(TimeRole::Other),
+                                    time.choice<TimeFormat>("stored_as", true).value_or(TimeFormat::Zoned)};
+        if (!time.has("column"))
+            time.complain("column", tr("A time needs its column."));
+    });
+    root.each("state", [&](Section& rule) {
+        const Test usual = rule.has("column") || rule.has("values") ? Test::In : Test::Always;
+        mapping.states << StateRule{rule.choice<State>("is", true).value_or(State::Other),
+                                    rule.choice<Test>("test").value_or(usual), rule.column("column"),
+                                    rule.texts("values")};
+        if (mapping.states.last().test != Test::Always && !rule.has("column"))
+            rule.complain("column", tr("This rule needs a column."));
+    });
+    root.each("duplicates", [&](Section& duplicates) {
+        mapping.duplicates = {duplicates.choice<DuplicateSource>("source", true).value_or(DuplicateSource::None),
+                              duplicates.column("counter"),
+                              duplicates.flag("counts_first", false),
+                              {duplicates.text("log_schema"), duplicates.text("log_table")},
+                              duplicates.texts("log_key")};
+    });
+    root.each("set", [&](Section& set) {
+        for (const Rewrite rewrite : valuesOf<Rewrite>())
+            set.each(nameOf(rewrite), [&](Section& section) { mapping.rewrites[rewrite] = readAssignments(section); });
+    });
+    return mapping;
+}
+
+std::optional<Duration> readSpan(Section& section, const QString& name)
+{
+    const std::optional<Duration> span = parseDuration(section.text(name));
+    if (section.has(name) && !span)
+        section.complain(name, tr("%1 must be a span in quotes, such as \"15m\" or \"2h\".").arg(name));
+    return span;
+}
+
+Address readAddress(Section& section, const QString& folder)
+{
+    const QString address = section.text("address");
+    if (!section.has("address"))
+        return {};
+    const Result<Address> parsed = parseAddress(address, folder);
+    if (!parsed)
+        section.complain("address", parsed.error().message);
+    else if (!parsed->password.isEmpty())
+        section.complain("address",
+                         tr("A ledger file is for sharing, and may not hold a password. Take it out of the address."));
+    return parsed.value_or(Address());
+}
+
+QString readRequired(Section& section, const QString& name)
+{
+    QString text = section.text(name);
+    if (text.isEmpty())
+        section.complain(name, tr("This section needs a %1.").arg(name));
+    return text;
+}
+
+QString readWebAddress(Section& section, const QString& name)
+{
+    QString url = section.text(name);
+    if (const Result<> checked = checkLinkTemplate(url); section.has(name) && !checked)
+        section.complain(name, checked.error().message);
+    return url;
+}
+
+Integrations readIntegrations(Section& root, const QString& folder)
+{
+    Integrations integrations{.cacheTtl = readSpan(root, "cache_ttl"),
+                              .locksFreedBy = root.choice<ReleaseBy>("locks_freed_by")};
+    root.each("n8n", [&](Section& n8n) {
+        readRequired(n8n, "address");
+        integrations.n8n = N8nLink{readAddress(n8n, folder), n8n.text("table"), readWebAddress(n8n, "editor"),
+                                   n8n.column("execution_id"), n8n.column("workflow_id")};
+    });
+    root.each("related", [&](Section& related) {
+        integrations.related << Related{related.text("name"), readRequired(related, "table"),
+                                        readRequired(related, "column"), related.column("from")};
+    });
+    root.each("link", [&](Section& link) {
+        readRequired(link, "url");
+        integrations.links << LinkTemplate{readRequired(link, "name"), readWebAddress(link, "url")};
+    });
+    root.each("entry", [&](Section& entry) {
+        integrations.entries << EntryRule{readRequired(entry, "key"), entry.text("workflow"),
+                                          entry.choice<EntryKind>("is"), readSpan(entry, "ttl"),
+                                          entry.text("full_at").toLongLong()};
+        if (entry.has("full_at") && integrations.entries.last().fullAt <= 0)
+            entry.complain("full_at", tr("full_at must be a number of items."));
+        if (!isKeyValue(integrations.entries.last().kind.value_or(EntryKind::Value)))
+            entry.complain("is",
+                           tr("An entry is one of: %1.").arg(textsOf(keyValueKinds(), nameOf<EntryKind>).join(", ")));
+    });
+    return integrations;
+}
+
+void readAnswers(Section& root, Answers& answers)
+{
+    answers.releaseBy = root.choice<ReleaseBy>("release_by");
+    if (const QString zone = root.text("stored_zone"); root.has("stored_zone")) {
+        const Result<Zone> named = Zone::named(zone);
+        if (named)
+            answers.storedZone = *named;
+        else
+            root.complain("stored_zone", named.error().message);
+    }
+    answers.stuckAfter = readSpan(root, "stuck_after");
+}
+
+} // namespace
+
+Result<Definition> parseLedgerFile(const QString& text, const QString& origin, const QString& folder)
+{
+    toml::table document;
+    try {
+        document = toml::parse(text.toStdString());
+    } catch (const toml::parse_error& error) {
+        return fail(lineError(origin, error.source(), QString::fromStdString(std::string(error.description())) + '.'));
+    }
+    Definition definition{.file = origin};
+    std::optional<Error> error;
+    Section root(document, definition, error);
+    if (const QString format = root.text("format"); format != QString::number(ledgerFileFormat))
+        root.complain("format", format.toInt() > ledgerFileFormat
+                                    ? tr("This file is from a newer ledgerdesk. Upgrade to open it.")
+                                    : tr("A ledger file must begin with format = %1.").arg(ledgerFileFormat));
+    definition.name = root.text("name");
+    definition.environment = root.choice<Environment>("environment").value_or(Environment::Unspecified);
+    definition.address = readAddress(root, folder);
+    definition.table = {root.text("schema"), root.text("table")};
+    definition.allowRepairs = root.flag("allow_repairs", true);
+    readAnswers(root, definition.answers);
+    definition.integrations = readIntegrations(root, folder);
+    const Mapping mapping = readMapping(root);
+    root.rejectUnknown();
+    for (const QString section : {"columns", "time", "state", "duplicates", "set"}) {
+        if (root.has(section) && mapping.key.isEmpty())
+            root.complain(section, tr("A file that maps any column must name the key, under [columns]."));
+    }
+    if (error)
+        return fail(*error);
+    if (!mapping.key.isEmpty())
+        definition.mapping = mapping;
+    return definition;
+}
+
+Result<Definition> readLedgerFile(const QString& path)
+{
+    constexpr qint64 largest = 1'000'000;
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return fail(tr("Cannot read %1: %2.").arg(path, file.errorString()));
+    const QString text = QTextStream(&file).read(largest + 1);
+    if (text.size() > largest)
+        return fail(tr("%1 is too large to be a ledger file: the limit is a million characters.").arg(path));
+    if (const qsizetype bad = text.indexOf(QChar::ReplacementCharacter); bad >= 0)
+        return fail(tr("%1, line %2: This is not UTF-8 text. Save the file as UTF-8.")
+                        .arg(path, QString::number(text.first(bad).count('\n') + 1)));
+    Definition definition = TRY(parseLedgerFile(text, path, QFileInfo(path).absolutePath()));
+    if (definition.address == Address())
+        return fail(tr("%1 has no address. Add one, such as address = \"postgresql://user@host/database\".").arg(path));
+    if (definition.name.isEmpty())
+        definition.name = QFileInfo(path).completeBaseName();
+    return definition;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,170 @@
+#include "core/mapping/propose_times.h"
+
+#include "core/model/stored_time.h"
+
+#include <QRegularExpression>
+
+namespace ledgerdesk {
+
+namespace {
+
+std::optional<TimeFormat> formatOfValue(const QString& value)
+{
+    if (const std::optional<ParsedTime> time = parseIsoTime(value))
+        return value.contains(':') ? std::optional(time->offset ? TimeFormat::Zoned : TimeFormat::Naive) : std::nullopt;
+    const double number = value.toDouble();
+    if (number >= 1e9 && number < 1e10)
+        return TimeFormat::EpochSeconds;
+    // Finer units are then unreadable, which keeps their runs from being called stuck.
+    return (number >= 1e12 && number < 1e13) || (number >= 1e15 && number < 1e19)
+               ? std::optional(TimeFormat::EpochMillis)
+               : std::nullopt;
+}
+
+bool isNumeric(const Column& column)
+{
+    return column.type == ColumnType::Integer || column.type == ColumnType::Decimal || column.type == ColumnType::Float;
+}
+
+bool couldHoldTime(const Column& column)
+{
+    return !column.hidden && (isNumeric(column) || column.type == ColumnType::Text || column.type == ColumnType::Other);
+}
+
+/// The commonest way in which the column's values spell a time, if enough of them do.
+std::optional<TimeFormat> formatInSample(const Sample& sample, const Column& column)
+{
+    const bool named = suggests(column.name, Sense::AnyTime);
+    const QStringList values = sample.values(column);
+    QMap<TimeFormat, qsizetype> votes;
+    for (const QString& value : values) {
+        if (const std::optional<TimeFormat> format = formatOfValue(value))
+            ++votes[*format];
+    }
+    const auto best = std::max_element(votes.cbegin(), votes.cend());
+    if (best == votes.cend() || (!named && *best * 2 <= values.size()))
+        return std::nullopt;
+    // Ids and amounts can be as large as an epoch.
+    const bool epoch = TimeColumn{.format = best.key()}.isEpoch();
+    using enum Sense;
+    const bool hinted =
+        named || std::ranges::any_of(std::array{LeaseTime, LockTime, FinishTime, HeartbeatTime, WorkerTime, UpdateTime},
+                                     [&](Sense sense) { return suggests(column.name, sense); });
+    return epoch && !hinted ? std::nullopt : std::optional(best.key());
+}
+
+bool defaultsToUtc(const Column& column)
+{
+    // A time column's CURRENT_TIMESTAMP is in the session's zone. Only where times are text is it always UTC.
+    static const QRegularExpression explicitUtc("utc_timestamp|'utc'", QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression textNow(
+        R"(^\(?current_timestamp\)?$|(datetime|strftime)\((.*, ?)?'now'(, ?'subsec')?\))",
+        QRegularExpression::CaseInsensitiveOption);
+    return column.type == ColumnType::NaiveTime ? column.defaultSql.contains(explicitUtc)
+                                                : column.textIsUtc && column.defaultSql.contains(textNow);
+}
+
+TimeRole roleOf(const Sample& sample, const Column& column, TimeFormat format, Instant now)
+{
+    using enum Sense;
+    const bool liesAhead = std::ranges::any_of(sample.values(column), [&](const QString& value) {
+        return readTime(Cell::ofText(value), format == TimeFormat::Zoned ? TimeFormat::NaiveUtc : format, {}) >
+               now + 15h;
+    });
+    // An expiry that every row has, and that lies far ahead, is how long a key is remembered. Any other may be a lease.
+    const TimeRole expiry = liesAhead && !sample.isMostlyNull(column) ? TimeRole::Other : TimeRole::Lease;
+    const std::initializer_list<std::pair<Sense, TimeRole>> roles{{WorkerTime, TimeRole::Heartbeat},
+                                                                  {LastSeenTime, TimeRole::LastSeen},
+                                                                  {LockTime, TimeRole::Claimed},
+                                                                  {LeaseTime, TimeRole::Lease},
+                                                                  {ExpiryTime, expiry},
+                                                                  {PlannedTime, TimeRole::Other},
+                                                                  {HeartbeatTime, TimeRole::Heartbeat},
+                                                                  {UpdateTime, TimeRole::Updated},
+                                                                  {FailTime, TimeRole::Finished},
+                                                                  {EndTime, TimeRole::Finished},
+                                                                  {FinishTime, TimeRole::Finished},
+                                                                  {ClaimTime, TimeRole::Claimed},
+                                                                  {FirstTime, TimeRole::FirstSeen}};
+    for (const auto& [sense, role] : roles) {
+        if (suggests(column.name, sense))
+            return role;
+    }
+    // In doubt a claim is younger, so any other time that has passed counts as a sign of life.
+    return liesAhead ? TimeRole::Other : TimeRole::Heartbeat;
+}
+
+/// A naive column with no default of its own is in UTC too if its values keep close to those of one that is.
+bool keepsPaceWithUtc(const Sample& sample, const TimeColumn& time, const TimeColumn& proven)
+{
+    std::optional<Duration> least;
+    for (const Row& row : sample.rows) {
+        const auto own = readTime(row[sample.table.indexOf(time.column)], TimeFormat::NaiveUtc, {});
+        const auto other = readTime(row[sample.table.indexOf(proven.column)], TimeFormat::NaiveUtc, {});
+        if (own && other)
+            least = std::min(least.value_or(Duration::max()), *own - *other);
+    }
+    return least && std::chrono::abs(*least) < 10min;
+}
+
+} // namespace
+
+QList<TimeColumn> proposeTimes(const Sample& sample, Instant now)
+{
+    QList<TimeColumn> times;
+    QList<const Column*> empty;
+    for (const Column& column : sample.table.columns) {
+        std::optional<TimeFormat> format;
+        if (column.type == ColumnType::ZonedTime || column.type == ColumnType::NaiveTime)
+            format = column.type == ColumnType::ZonedTime ? TimeFormat::Zoned : TimeFormat::Naive;
+        else if (couldHoldTime(column))
+            format = formatInSample(sample, column);
+        if (format == TimeFormat::Naive && defaultsToUtc(column))
+            format = TimeFormat::NaiveUtc;
+        if (format)
+            times << TimeColumn{column.name, roleOf(sample, column, *format, now), *format};
+        else if (couldHoldTime(column) && suggests(column.name, Sense::AnyTime) &&
+                 !suggests(column.name, Sense::DeliveryCounter) && sample.values(column).isEmpty())
+            empty << &column;
+    }
+    if (const auto proven = std::ranges::find(times, TimeFormat::NaiveUtc, &TimeColumn::format);
+        proven != times.end()) {
+        for (TimeColumn& time : times) {
+            if (time.format == TimeFormat::Naive && keepsPaceWithUtc(sample, time, *proven))
+                time.format = TimeFormat::NaiveUtc;
+        }
+    }
+    // A column with nothing in it yet is taken to be stored like its neighbours.
+    for (const Column* column : empty) {
+        const auto alike = std::ranges::find_if(
+            times, [&](const TimeColumn& time) { return sample.table.find(time.column)->type == column->type; });
+        const TimeFormat epoch =
+            suggests(column->name, Sense::Milliseconds) ? TimeFormat::EpochMillis : TimeFormat::EpochSeconds;
+        const auto likeliest = [&] {
+            if (defaultsToUtc(*column))
+                return TimeFormat::NaiveUtc;
+            if (alike != times.end())
+                return alike->format;
+            if (isNumeric(*column))
+                return epoch;
+            return TimeFormat::Naive;
+        };
+        const TimeFormat format = likeliest();
+        times << TimeColumn{column->name, roleOf(sample, *column, format, now), format};
+    }
+
+    // With no other beginning, a time that every row has is when the key was first seen.
+    const auto begins = [](const TimeColumn& time) {
+        return time.role == TimeRole::FirstSeen || time.role == TimeRole::Claimed;
+    };
+    for (const TimeRole role : {TimeRole::Heartbeat, TimeRole::Finished}) {
+        for (TimeColumn& time : times) {
+            if (time.role == role && std::ranges::none_of(times, begins) &&
+                sample.values(*sample.table.find(time.column)).size() == sample.rows.size())
+                time.role = TimeRole::FirstSeen;
+        }
+    }
+    return times;
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/zone.h"
+#include "core/model/integrations.h"
+#include "core/model/mapping.h"
+
+#include <QHash>
+
+namespace ledgerdesk {
+
+enum class Environment { Unspecified, Production, Staging, Development };
+
+constexpr auto names(Environment)
+{
+    return std::array{"unspecified", "production", "staging", "development"};
+}
+
+/// What no schema can say.
+struct Answers {
+    std::optional<ReleaseBy> releaseBy;
+    std::optional<Zone> storedZone;
+    std::optional<Duration> stuckAfter;
+
+    /// These answers, with `others` filling the gaps.
+    Answers over(const Answers& others) const;
+    bool operator==(const Answers&) const = default;
+};
+
+/// All that the user has said about a ledger; what a ledger file holds. The rest is discovered.
+struct Definition {
+    QString name;
+    Environment environment = Environment::Unspecified;
+    Address address;
+    TableName table; ///< May be empty, or hold "schema.table" as its name.
+    std::optional<Mapping> mapping;
+    Answers answers;
+    bool allowRepairs = true;
+    bool useIdGaps = false;
+
+    Answers given;         ///< Those of the answers that only the command line gave.
+    QString contradiction; ///< Between those and what is on record. It bars repairs.
+
+    QString file;                    ///< The ledger file that this came from, if any.
+    QHash<QString, int> columnLines; ///< Where that file first names each column.
+
+    Integrations integrations;
+
+    // For a table of state beside a ledger.
+    Holds holds = Holds::Runs;
+    QString valueColumn;    ///< Which goes by the name of its row's key.
+    QStringList exceptKeys; ///< On Redis, the patterns of ledgers.
+
+    /// Compares the given answers with those that `source` has on record.
+    void checkGivenAgainst(const Answers& recorded, const QString& source);
+    bool operator==(const Definition&) const = default;
+};
+
+} // namespace ledgerdesk

@@ -1,0 +1,115 @@
+#include "core/model/mapping.h"
+
+#include "core/base/text.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+QStringList distinctNames(QStringList columns)
+{
+    columns.removeAll(QString());
+    columns.removeDuplicates();
+    return columns;
+}
+
+} // namespace
+
+const TimeColumn* Mapping::firstSeen() const
+{
+    for (const TimeRole role :
+         {TimeRole::FirstSeen, TimeRole::Claimed, TimeRole::Updated, TimeRole::Finished, TimeRole::Heartbeat}) {
+        if (const auto found = std::ranges::find(times, role, &TimeColumn::role); found != times.end())
+            return &*found;
+    }
+    return nullptr;
+}
+
+const TimeColumn* Mapping::time(const QString& column) const
+{
+    const auto found = std::ranges::find(times, column, &TimeColumn::column);
+    return found == times.end() ? nullptr : &*found;
+}
+
+QStringList Mapping::timeColumns(TimeRole role) const
+{
+    QStringList columns;
+    for (const TimeColumn& candidate : times) {
+        if (candidate.role == role)
+            columns << candidate.column;
+    }
+    return columns;
+}
+
+bool Mapping::hasNaiveTimes() const
+{
+    return std::ranges::any_of(times, [](const TimeColumn& candidate) {
+        return candidate.format == TimeFormat::Naive && candidate.role != TimeRole::Other &&
+               candidate.role != TimeRole::LastSeen;
+    });
+}
+
+QString Mapping::wordColumn() const
+{
+    const auto found = std::ranges::find(states, Test::In, &StateRule::test);
+    return found == states.end() ? QString() : found->column;
+}
+
+QStringList Mapping::versionColumns() const
+{
+    QStringList columns = key;
+    columns << fields.value(Field::Holder) << fields.value(Field::Attempts);
+    for (const TimeColumn& candidate : times) {
+        if (candidate.role != TimeRole::LastSeen && candidate.role != TimeRole::Other)
+            columns << candidate.column;
+    }
+    for (const StateRule& rule : states)
+        columns << rule.column;
+    return distinctNames(columns);
+}
+
+QStringList Mapping::tickingColumns() const
+{
+    return distinctNames(timeColumns(TimeRole::LastSeen) << duplicates.counter);
+}
+
+QStringList Mapping::allColumns() const
+{
+    QStringList columns = versionColumns() + fields.values();
+    columns << duplicates.counter;
+    for (const TimeColumn& candidate : times)
+        columns << candidate.column;
+    for (const QList<Assignment>& assignments : rewrites) {
+        for (const Assignment& assignment : assignments)
+            columns << assignment.column;
+    }
+    return distinctNames(columns);
+}
+
+std::optional<Rewrite> rewriteFor(ReleaseBy method)
+{
+    switch (method) {
+    case ReleaseBy::Delete: return std::nullopt;
+    case ReleaseBy::Failed: return Rewrite::Failed;
+    case ReleaseBy::Queued: return Rewrite::Queued;
+    case ReleaseBy::Unlock: return Rewrite::Unlock;
+    case ReleaseBy::Expire: return Rewrite::Expire;
+    }
+    Q_UNREACHABLE();
+}
+
+QString labelOf(DuplicateSource source)
+{
+    switch (source) {
+    case DuplicateSource::None: return tr("not recorded");
+    case DuplicateSource::Counter: return tr("from a counter column");
+    case DuplicateSource::RepeatedRows: return tr("from repeated rows");
+    case DuplicateSource::DuplicateState: return tr("from rows marked duplicate");
+    case DuplicateSource::LogTable: return tr("from a log table");
+    case DuplicateSource::IdGaps: return tr("at most, from id gaps");
+    case DuplicateSource::Trigger: return tr("from the trigger's log");
+    }
+    Q_UNREACHABLE();
+}
+
+} // namespace ledgerdesk

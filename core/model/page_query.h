@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/model/filter.h"
+#include "core/model/run.h"
+#include "core/model/tally.h"
+
+#include <functional>
+
+namespace ledgerdesk {
+
+/// How much of a row is read.
+enum class Detail {
+    Brief,   ///< What lists and rules need, with no payload and only the start of an error.
+    Whole,   ///< Each value up to `longestValue`.
+    Bounded, ///< The same, with that length shared out among the rows that are read at once. See eachUncut().
+};
+
+struct PageQuery {
+    Filter filter;
+    std::optional<Position> after;
+    qint64 limit = 200;
+    Detail detail = Detail::Brief;
+    bool withDuplicates = true; ///< Also where that takes a second query.
+    /// Hints from the summary, which turn a scan into a range read. No run outside them is returned.
+    std::optional<QList<IdSpan>> within;
+    std::optional<Instant> notBefore;
+    bool afresh = false;                  ///< From nothing that a store may have kept.
+    QStringList alsoColumns;              ///< Whose starts a brief read has too.
+    std::function<void(const Run&)> take; ///< Is handed each run, in place of their being returned.
+};
+
+/// The order of a list of runs. By default, newest first.
+struct RunOrder {
+    enum class By { State, Key, Workflow, FirstSeen, Age, Holder, Duplicates, Error, Column };
+
+    By by = By::FirstSeen;
+    bool descending = true;
+    QString column; ///< Of the table itself.
+
+    bool operator==(const RunOrder&) const = default;
+};
+
+constexpr auto names(RunOrder::By)
+{
+    return std::array{"state", "key", "workflow", "first-seen", "age", "holder", "duplicates", "error", "column"};
+}
+
+} // namespace ledgerdesk

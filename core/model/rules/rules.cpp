@@ -1,0 +1,194 @@
+#include "core/model/rules/rules.h"
+
+#include "core/base/text.h"
+#include "core/model/vocabulary.h"
+
+namespace ledgerdesk {
+
+namespace {
+
+Verdict forcedOnly(Reason reason)
+{
+    return {Permission::ForcedOnly, reason};
+}
+
+Verdict refused(Reason reason)
+{
+    return {Permission::Refused, reason};
+}
+
+Reason doubtAboutHolder(const Run& run)
+{
+    if (run.signs.holder == Holder::Unclear)
+        return Reason::HolderUnclear;
+    return run.signs.holder == Holder::Unreadable ? Reason::HolderUnreadable : Reason::None;
+}
+
+/// Why a pending run's worker may still be there; None if the run is stuck.
+Reason whyLive(const Run& run, const RuleContext& context)
+{
+    const Threshold threshold = context.thresholds.of(run.workflow);
+    if (run.signs.holder == Holder::Succeeded)
+        return Reason::HolderSucceeded;
+    if (isStuck(run, threshold.value(), context.now)) {
+        if (threshold.isBelowHealthy() && !isStuck(run, threshold.automatic(), context.now))
+            return Reason::ThresholdTooLow;
+        if (run.finished > std::max(run.firstSeen, run.claimed) && run.signs.lastSign <= *run.finished + 1s)
+            return Reason::LooksFinished;
+        return doubtAboutHolder(run);
+    }
+    if (run.signs.holder == Holder::Alive)
+        return Reason::HolderAlive;
+    if (run.signs.leaseEnd && *run.signs.leaseEnd >= context.now)
+        return Reason::LeaseRunning;
+    return run.signs.unreadable || !run.signs.lastSign ? Reason::AgeUnknown : Reason::TooYoung;
+}
+
+/// Whether a failed row shows that someone has taken it up again.
+bool isBeingRetried(const Run& run, const RuleContext& context)
+{
+    const bool claimedSince = run.finished && run.claimed > run.finished &&
+                              context.now <= stuckFrom(run.signs, context.thresholds.of(run.workflow).automatic());
+    return run.signs.holder == Holder::Alive ||
+           (run.state == State::Failed && (claimedSince || run.signs.leaseEnd >= context.now));
+}
+
+Verdict judgeFailed(Action action, const Run& run, const RuleContext& context)
+{
+    if (action == Action::MarkDone)
+        return {};
+    if (action == Action::MarkFailed)
+        return refused(Reason::AlreadyFailed);
+    const bool blocksRetry = context.releaseBy == ReleaseBy::Delete || context.releaseBy == ReleaseBy::Queued;
+    if (!blocksRetry)
+        return refused(Reason::FailedIsFree);
+    const Reason doubt = isBeingRetried(run, context) ? Reason::HolderAlive : doubtAboutHolder(run);
+    return doubt == Reason::None ? Verdict() : forcedOnly(doubt);
+}
+
+Verdict judgeAlone(Action action, const Run& run, const RuleContext& context)
+{
+    switch (run.state) {
+    case State::Pending: {
+        const Reason live = whyLive(run, context);
+        // These doubts are about freeing the key, which marking it done does not.
+        const bool onlyAgainstFreeing = live == Reason::LooksFinished || live == Reason::HolderSucceeded ||
+                                        live == Reason::HolderUnclear || live == Reason::HolderUnreadable;
+        return live == Reason::None || (onlyAgainstFreeing && action == Action::MarkDone) ? Verdict()
+                                                                                          : forcedOnly(live);
+    }
+    case State::Failed: return judgeFailed(action, run, context);
+    case State::Done:
+        return action == Action::Release && !context.hasStates ? forcedOnly(Reason::NoStates)
+                                                               : refused(Reason::AlreadyDone);
+    case State::Queued: return refused(Reason::NotClaimed);
+    case State::Other:
+    case State::Duplicate: return refused(Reason::UnknownState);
+    }
+    Q_UNREACHABLE();
+}
+
+} // namespace
+
+Verdict judge(Action action, const Run& run, const Runs& siblings, const RuleContext& context)
+{
+    const Verdict alone = judgeAlone(action, run, context);
+    // Marking failed frees the key in many ledgers, so only marking done is spared this.
+    if (alone.permission == Permission::Refused || action == Action::MarkDone)
+        return alone;
+    for (const Run& sibling : siblings) {
+        if (sibling.state == State::Done && context.hasStates)
+            return refused(Reason::KeyDoneElsewhere);
+        if (isBeingRetried(sibling, context) ||
+            (sibling.state == State::Pending && whyLive(sibling, context) != Reason::None))
+            return refused(Reason::KeyLiveElsewhere);
+    }
+    return alone;
+}
+
+Result<> checkAnswers(const Ledger& ledger, Action action)
+{
+    if (!ledger.definition.allowRepairs)
+        return fail(Error::Kind::Refused, tr("This ledger's file forbids repairs (allow_repairs = false)."));
+    if (!isJudged(action))
+        return {};
+    if (!ledger.definition.contradiction.isEmpty())
+        return fail(Error::Kind::Refused, ledger.definition.contradiction);
+    const std::optional<ReleaseBy> method = ledger.definition.answers.releaseBy;
+    if (action != Action::MarkDone && !method)
+        return fail(Error::Kind::Unanswered,
+                    tr("ledgerdesk must first know what frees a key in this ledger, since the wrong "
+                       "release loses a job or repeats a charge."));
+    if (ledger.zoneIsGuessed())
+        return fail(Error::Kind::Unanswered,
+                    tr("ledgerdesk must first know in which zone this table's times are, since the "
+                       "wrong zone makes a live claim look stuck."));
+
+    return {};
+}
+
+Verdict judgeCurrent(Action action, const CurrentRun& current, const RuleContext& context)
+{
+    if (current.matches.size() != 1)
+        return {Permission::Refused, current.matches.isEmpty() ? Reason::Gone : Reason::Indistinguishable};
+    const Verdict verdict =
+        isJudged(action) ? judge(action, current.matches.first(), current.siblings, context) : Verdict();
+    return unlessLossy(verdict, current);
+}
+
+Verdict unlessLossy(const Verdict& verdict, const CurrentRun& current)
+{
+    if (verdict.permission == Permission::Refused)
+        return verdict;
+    if (current.hasDependents)
+        return {Permission::Refused, Reason::WouldCascade};
+    return current.whyNoUndo.isEmpty() ? verdict
+                                       : Verdict{Permission::Refused, Reason::CannotBeUndone, current.whyNoUndo};
+}
+
+RuleContext contextOf(const Ledger& ledger, Instant now)
+{
+    return {now, ledger.thresholds, ledger.definition.answers.releaseBy.value_or(ReleaseBy::Delete),
+            !ledger.mapping.states.isEmpty()};
+}
+
+Verdict judgeAsked(Action action, const Asked& asked, const CurrentRun& current, const RuleContext& context)
+{
+    const Run& run = current.matches.first();
+    const Filter* filter = asked.filter;
+    if (asked.isAsReleased || asked.isAmbiguous)
+        return refused(asked.isAsReleased ? Reason::AlreadyReleased : Reason::AmbiguousKey);
+    // Since it was listed, its row number may have passed to another key, or it may have left the filter.
+    if (run.keyCells != asked.listed.keyCells || (filter && !filter->admits(run.state)))
+        return refused(Reason::Moved);
+    const Verdict verdict = judgeCurrent(action, current, context);
+    const bool asksForFailed =
+        !filter || filter->states.contains(State::Failed) || !filter->keys.isEmpty() || !filter->error.isEmpty();
+    return verdict.permits(true) && action == Action::Release && run.state == State::Failed && !asksForFailed
+               ? refused(Reason::FailedNotAskedFor)
+               : verdict;
+}
+
+Verdict judgeAgain(const Ledger& ledger, const Step& step, const CurrentRun& current, const Versions& versions,
+                   const RuleContext& context)
+{
+    const bool replaced =
+        current.matches.isEmpty() && !current.siblings.isEmpty() && ledger.table.isUnique(ledger.mapping.key);
+    if (replaced || (current.matches.size() == 1 && versions.of(current.matches.first().row) != step.version))
+        return refused(Reason::Moved);
+    return judgeCurrent(step.action, current, context);
+}
+
+Verdict judgeImport(const CurrentRun& current)
+{
+    return current.matches.isEmpty() && current.siblings.isEmpty() ? Verdict() : refused(Reason::AlreadyThere);
+}
+
+Verdict judgeRemoval(const Entry& entry, const CurrentRun& current, Instant now)
+{
+    const bool isLockAmongValues = suggests(entry.key, Sense::LockKey) && !entry.hasExpired(now);
+    const Reason held = entry.expires ? Reason::LeaseRunning : Reason::AgeUnknown;
+    return unlessLossy(isLockAmongValues ? forcedOnly(held) : Verdict(), current);
+}
+
+} // namespace ledgerdesk

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/model/entry.h"
+#include "core/model/plan.h"
+
+namespace ledgerdesk {
+
+// Every rule on whether a row may be changed is here, or in undo_rules.h.
+
+/// What the rules need to know beyond the run itself.
+struct RuleContext {
+    Instant now;
+    Thresholds thresholds;
+    ReleaseBy releaseBy = ReleaseBy::Delete;
+    bool hasStates = true;
+};
+
+RuleContext contextOf(const Ledger& ledger, Instant now);
+
+/// Whether a run may be released, marked done or marked failed.
+/// `siblings` are the other rows with the same key.
+Verdict judge(Action action, const Run& run, const Runs& siblings, const RuleContext& context);
+
+/// Refuses, with what would help, unless the ledger's file and answers allow this action.
+Result<> checkAnswers(const Ledger& ledger, Action action);
+
+/// What the rules and the table say of a run as it stands.
+Verdict judgeCurrent(Action action, const CurrentRun& current, const RuleContext& context);
+
+/// The verdict, or a refusal if the change would lose something that no undo could bring back.
+Verdict unlessLossy(const Verdict& verdict, const CurrentRun& current);
+
+/// How a run came to be in a plan.
+struct Asked {
+    RunRef listed;
+    const Filter* filter = nullptr; ///< Null if it was selected.
+    bool isAmbiguous = false;       ///< By a part of its key that others share.
+    bool isAsReleased = false;      ///< The audit shows a release that left it just so.
+};
+
+/// The verdict in a preview on a run that is there.
+Verdict judgeAsked(Action action, const Asked& asked, const CurrentRun& current, const RuleContext& context);
+
+/// The verdict while its row is locked, on a run that a preview saw.
+Verdict judgeAgain(const Ledger& ledger, const Step& step, const CurrentRun& current, const Versions& versions,
+                   const RuleContext& context);
+
+Verdict judgeImport(const CurrentRun& current);
+
+Verdict judgeRemoval(const Entry& entry, const CurrentRun& current, Instant now);
+
+} // namespace ledgerdesk

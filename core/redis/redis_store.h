@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/store/store.h"
-
-namespace ledgerdesk {
-
-std::unique_ptr<Store> makeRedisStore(const Ledger& ledger);
-
-} // namespace ledgerdesk

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/model/ledger.h"
+
+namespace ledgerdesk {
+
+/// A line for a POSIX shell that lists the same runs. It never holds a password.
+QString listCommandFor(const Ledger& ledger, const Filter& filter, const Zone& zone);
+
+} // namespace ledgerdesk

@@ -1,0 +1,25 @@
+#include "core/summary/narrowing.h"
+
+#include "core/summary/summary_counter.h"
+
+namespace ledgerdesk {
+
+Result<QStringList> indexAdvice(Surveyor& store, const Summary& summary)
+{
+    constexpr qint64 large = 500'000;
+    qint64 rows = 0;
+    summary.each(summary.scope, [&](const Slice&, const Tally& tally) { rows += tally.rows; });
+    return rows < large || !store.table() ? QStringList() : store.table()->helpfulIndexes();
+}
+
+Result<Summary> summaryFor(Surveyor& store, const Summary& whole, const Filter& filter)
+{
+    if (!filter.looksAtText() && whole.widened(filter) == filter &&
+        (whole.splitsByWorkflow() || (!filter.hasTimeRange() && !filter.workflow)))
+        return whole;
+    SummaryCounter counter(filter, whole.grain);
+    TRY(counter.countWithin(store, whole.spansHolding(filter)));
+    return counter.summary();
+}
+
+} // namespace ledgerdesk
