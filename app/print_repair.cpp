@@ -65,39 +65,45 @@ void printReport(const Plan& plan, const RepairResult& report)
 
 void printRepairAsJson(const Plan& plan, const std::optional<RepairResult>& report)
 {
-    QJsonArray planned;
-    QJsonArray refused;
-    QJsonArray unknown;
-    QJsonArray remarks;
+    const auto outcomeOf = [&](qsizetype index) {
+        const Verdict& verdict = plan.steps[index].verdict;
+        return report ? report->outcomes[index] : Outcome{Outcome::Kind::Refused, verdict.reason, verdict.detail};
+    };
+    const auto keyOf = [&](qsizetype index) { return plan.steps[index].key(); };
+    const auto withWhy = [&](qsizetype index) {
+        return QJsonObject{{"key", keyOf(index)}, {"why", outcomeOf(index).why()}};
+    };
+    QList<qsizetype> planned;
+    QList<qsizetype> refused;
+    QList<qsizetype> unknown;
+    QList<qsizetype> remarks;
     QJsonObject evidence;
     for (const auto& [index, step] : std::views::enumerate(plan.steps)) {
-        const Outcome outcome = report ? report->outcomes[index]
-                                       : Outcome{Outcome::Kind::Refused, step.verdict.reason, step.verdict.detail};
-        const QJsonObject item{{"key", step.key()}, {"why", outcome.why()}};
+        const Outcome outcome = outcomeOf(index);
         if (!step.evidence.isEmpty())
             evidence[step.key()] = QJsonArray::fromStringList(
                 textsOf(step.evidence, [](const Evidence& piece) { return describe(piece); }));
         if (plan.changes(step))
-            planned << step.key();
+            planned << index;
         if (outcome.kind == Outcome::Kind::Unknown)
-            unknown << item;
+            unknown << index;
         else if (outcome.kind == Outcome::Kind::Changed && !outcome.detail.isEmpty())
-            remarks << item;
+            remarks << index;
         else if (report ? outcome.kind != Outcome::Kind::Changed : !plan.changes(step))
-            refused << item;
+            refused << index;
     }
     const qint64 changed = report ? report->count(Outcome::Kind::Changed) : 0;
     printJson({{"repair", changed > 0 || !unknown.isEmpty() ? report->repair : QJsonValue()},
                {"applied", report.has_value()},
                {"changed", changed},
-               {"planned", planned},
-               {"refused", refused},
-               {"unknown", unknown},
-               {"remarks", remarks},
                {"evidence", evidence},
                {"forced", plan.forced},
                {"notes", QJsonArray::fromStringList(plan.notes)},
-               {"sql", maskSecrets(plan.statement)}});
+               {"sql", maskSecrets(plan.statement)}},
+              {{"planned", planned, keyOf},
+               {"refused", refused, withWhy},
+               {"unknown", unknown, withWhy},
+               {"remarks", remarks, withWhy}});
 }
 
 void printUnplanned(const QString& error)

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
 #include <QRegularExpression>
@@ -41,6 +42,16 @@ QString safeLines(const QString& text)
 QString jsonText(const QJsonObject& object)
 {
     return printable(QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact)));
+}
+
+/// Indented as a member's are.
+void printItems(const LongArray& array)
+{
+    for (const auto& [place, item] : std::views::enumerate(array.items)) {
+        const QString json = QString::fromUtf8(QJsonDocument(QJsonArray{array.jsonOf(item)}).toJson());
+        const QString inner = json.section('\n', 1, -3).replace("\n", "\n    ");
+        print("    " + inner + (place + 1 < array.items.size() ? "," : ""));
+    }
 }
 
 } // namespace
@@ -94,12 +105,18 @@ void TextTable::print(QList<QStringList> rows)
     }
 }
 
-void printJson(const QJsonObject& object)
+void printJson(QJsonObject object, const QList<LongArray>& arrays)
 {
-    // A line at a time: that of a large repair is too long to copy over and over.
+    for (const LongArray& array : arrays)
+        object[array.name] = QJsonArray();
     QTextStream json(QJsonDocument(object).toJson());
-    for (QString line; json.readLineInto(&line);)
+    for (QString line; json.readLineInto(&line);) {
         print(line);
+        for (const LongArray& array : arrays) {
+            if (line == QString("    \"%1\": [").arg(array.name))
+                printItems(array);
+        }
+    }
 }
 
 void JsonList::add(const QJsonObject& item)

@@ -2,9 +2,11 @@
 
 #include "core/base/result.h"
 
+#include <QJsonObject>
 #include <QJsonValue>
 #include <QStringList>
 
+#include <functional>
 #include <stop_token>
 #include <thread>
 
@@ -31,7 +33,14 @@ private:
     QList<qsizetype> m_widths;
 };
 
-void printJson(const QJsonObject& object);
+/// A member that may be too long to hold as JSON all at once.
+struct LongArray {
+    QString name;
+    QList<qsizetype> items;
+    std::function<QJsonValue(qsizetype)> jsonOf;
+};
+
+void printJson(QJsonObject object, const QList<LongArray>& arrays = {});
 
 /// Prints an array an item at a time. Unless it is finished it stays unclosed, so that a broken read cannot pass for a
 /// whole one.

@@ -1,5 +1,6 @@
 #include "core/base/whole_file.h"
 
+#include <QFile>
 #include <QResource>
 
 #include <cerrno>

@@ -152,7 +152,7 @@ QList<Listed> readLines(QStringView text)
 Result<QString> keyOf(const Listed& item, const QSet<QString>& known)
 {
     const auto exact = std::ranges::find_if(item.spellings, [&](const QString& key) { return known.contains(key); });
-    const QString key = exact == item.spellings.end() ? item.spellings.last() : *exact;
+    QString key = exact == item.spellings.end() ? item.spellings.last() : *exact;
     if (isEscapedFormula(key) && known.contains(key.sliced(1)))
         return misuse(tr("Line %1 of the list could mean %2 or %3, since exports put an apostrophe before a formula. "
                          "Name the key by itself.")

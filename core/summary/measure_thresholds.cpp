@@ -24,8 +24,11 @@ Result<QList<IdSpan>> wideningSpans(Surveyor& store)
         return QList{IdSpan()};
     QList<IdSpan> spans{{*layout->tailStart + 1, IdSpan().high}};
     const auto top = static_cast<long double>(layout->all.high);
-    for (long double width = (top - *layout->tailStart) * 10; top - width > layout->all.low; width *= 10)
+    long double width = (top - *layout->tailStart) * 10;
+    while (top - width > layout->all.low) {
         spans << IdSpan{static_cast<qint64>(top - width), spans.last().low - 1};
+        width *= 10;
+    }
     return spans << IdSpan{IdSpan().low, spans.last().low - 1};
 }
 

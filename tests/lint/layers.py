@@ -36,12 +36,13 @@ def include_problems() -> list[str]:
 
 
 def visible_layers(entry: dict[str, str]) -> list[str]:
-    """Asks the compiler, with the options that the build gives it for that source."""
-    words = shlex.split(entry["command"])
+    """Asks the compiler, with the include paths that the build gives it for that source."""
+    compiler, *options = shlex.split(entry["command"])
+    paths = [option for option in options if option.startswith("-I")]
     probe = "".join(
         f'#if __has_include("{min((ROOT / "core" / layer).glob("*.h")).relative_to(ROOT)}")\n{layer}\n#endif\n'
         for layer in LAYERS)
-    return subprocess.run([*words[:words.index("-o")], "-w", "-E", "-P", "-x", "c++", "-"], input=probe, text=True,
+    return subprocess.run([compiler, *paths, "-E", "-P", "-x", "c++", "-"], input=probe, text=True,
                           cwd=entry["directory"], stdout=subprocess.PIPE, check=True).stdout.split()
 
 

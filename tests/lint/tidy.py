@@ -4,6 +4,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -11,6 +12,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "ledgerdesk-lint"
+# Without it, the headers that went into the precompiled one count as inputs.
+PRECOMPILED = re.compile(r"-Xclang -include-pch -Xclang \S+")
 
 
 @functools.cache
@@ -26,13 +29,18 @@ def inputs_by_source(database: Path) -> dict[str, list[str]]:
     return {command["input-file"]: command["file-deps"] for unit in units for command in unit["commands"]}
 
 
+def precompile(entry: dict[str, str]) -> None:
+    if entry["file"].endswith("cmake_pch.hxx.cxx"):
+        subprocess.run(entry["command"], shell=True, cwd=entry["directory"], check=True)
+
+
 def main() -> int:
     build = Path(sys.argv[1])
-    entries = [entry for entry in json.loads((build / "compile_commands.json").read_text())
-               if not Path(entry["file"]).is_relative_to(build)]
+    everything = json.loads((build / "compile_commands.json").read_text())
+    entries = [entry for entry in everything if not Path(entry["file"]).is_relative_to(build)]
     own = build / "own" / "compile_commands.json"
     own.parent.mkdir(exist_ok=True)
-    own.write_text(json.dumps(entries))
+    own.write_text(PRECOMPILED.sub("", json.dumps(entries)))
     inputs = inputs_by_source(own)
     settings = subprocess.check_output(["clang-tidy-22", "--version"]) + digest(str(ROOT / ".clang-tidy"))
     PASSED.mkdir(parents=True, exist_ok=True)
@@ -44,7 +52,7 @@ def main() -> int:
         stamp = PASSED / key.hexdigest()
         if stamp.exists():
             return True
-        run = subprocess.run(["clang-tidy-22", "--quiet", "-p", own.parent, entry["file"]],
+        run = subprocess.run(["clang-tidy-22", "--quiet", "-p", build, entry["file"]],
                              text=True, capture_output=True)
         if run.returncode == 0:
             stamp.touch()
@@ -53,6 +61,7 @@ def main() -> int:
         return run.returncode == 0
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
+        list(pool.map(precompile, everything))
         failures = list(pool.map(check, entries)).count(False)
     print(f"clang-tidy: {len(entries)} sources, {failures} with findings")
     return 1 if failures or not entries else 0

@@ -8,6 +8,7 @@
 
 #include <QDeadlineTimer>
 #include <QJsonArray>
+#include <QJsonObject>
 #include <QJsonValue>
 #include <QNetworkAccessManager>
 #include <QNetworkProxy>

@@ -50,7 +50,7 @@ void StatusLine::showStatus()
     if (!m_countsRuns || !view || live.summary().slices.isEmpty())
         return m_text->setText(live.counting() ? tr("Counting…") : QString());
 
-    const QString runs = countedRuns((view->filter.looksAtText() ? view->all : view->matching).total.rows());
+    QString runs = countedRuns((view->filter.looksAtText() ? view->all : view->matching).total.rows());
     const auto count = [&]() -> QString {
         if (!view->complete)
             return tr("%1 counted so far").arg(runs);

@@ -97,7 +97,8 @@ Result<QList<QByteArrayList>> partsOf(RedisClient& client, const QByteArrayList&
     qint64 bytes = charactersAtOnce;
     for (const auto& [key, length] : std::views::zip(keys, lengths)) {
         const qint64 own = length.kind == Reply::Kind::Integer ? length.integer + 1 : charactersAtOnce;
-        if ((bytes += own) > charactersAtOnce) {
+        bytes += own;
+        if (bytes > charactersAtOnce) {
             parts << QByteArrayList();
             bytes = own;
         }

@@ -181,7 +181,8 @@ Result<QList<Reply>> RedisClient::exchange(const QList<RedisCommand>& commands, 
         if (redisReaderGetReply(m_reader.get(), &raw) != REDIS_OK)
             return fail(lost(tr("what answers there is not Redis")));
         if (!raw) {
-            if ((mostBytes -= TRY(awaitBytes())) >= 0)
+            mostBytes -= TRY(awaitBytes());
+            if (mostBytes >= 0)
                 continue;
             close();
             return fail(Kind::TooLong, tr("The answer of %1 is too long to read.").arg(place()));

@@ -56,7 +56,8 @@ public:
                    query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
         const bool total = m_sql.orderIsTotal();
         // Live claims are the newest, and are passed over on the way to the stuck ones.
-        const qint64 batch = query.limit + (query.filter.judgesClaims() ? 500 : 0);
+        const qint64 wanted = query.limit + (query.filter.judgesClaims() ? 500 : 0);
+        const qint64 batch = std::min<qint64>(wanted, 50'000); // The client library holds a whole result.
         Runs runs;
         qint64 taken = 0;
         std::optional<Position> after = query.after;

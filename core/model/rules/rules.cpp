@@ -92,7 +92,7 @@ Verdict judgeAlone(Action action, const Run& run, const RuleContext& context)
 
 Verdict judge(Action action, const Run& run, const Runs& siblings, const RuleContext& context)
 {
-    const Verdict alone = judgeAlone(action, run, context);
+    Verdict alone = judgeAlone(action, run, context);
     // Marking failed frees the key in many ledgers, so only marking done is spared this.
     if (alone.permission == Permission::Refused || action == Action::MarkDone)
         return alone;

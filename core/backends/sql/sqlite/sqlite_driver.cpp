@@ -10,6 +10,7 @@
 #include <QSqlError>
 #include <QUrl>
 
+#include <mutex>
 #include <sqlite3.h>
 #include <thread>
 
