@@ -36,6 +36,8 @@ void printKeys(const Plan& plan, const QList<qsizetype>& steps)
 void printPlan(const Ledger& ledger, const Plan& plan)
 {
     print(printable(plan.headline(ledger)));
+    if (plan.steps.isEmpty())
+        print('\n' + tr("Nothing matches."));
     for (const StepGroup& group : plan.groups()) {
         const QString runs = plan.counted(group.steps.size());
         print('\n' + (group.reason == Reason::None ? tr("Will change, %1:").arg(plan.counted(group.steps))

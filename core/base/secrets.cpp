@@ -74,9 +74,13 @@ void findPairs(const QString& text, Replacements& secrets)
     static const QRegularExpression valueFirst(
         R"re(value\\*+(["'])\s*+:\s*+\\*+\1([^"']*?)\\*+\1\s*+,\s*+\\*+\1\w{0,20}(?:name|key)\\*+\1\s*+:\s*+\\*+\1([^"'\\]{1,100}+))re",
         anyCase);
-    for (const QRegularExpressionMatch& match : nameFirst.globalMatch(text)) {
-        if (namesSecret(match.capturedView(2)))
-            secrets.add(match.capturedEnd(), endOfQuoted(text, match.capturedEnd(), match.capturedView(3)));
+    static const QRegularExpression field(
+        R"re(\bname=\\*+(["'])([^"'\\]{1,100}+)\\*+\1[^<>]{0,200}?\bvalue=(\\*+\1))re", anyCase);
+    for (const QRegularExpression* pattern : {&nameFirst, &field}) {
+        for (const QRegularExpressionMatch& match : pattern->globalMatch(text)) {
+            if (namesSecret(match.capturedView(2)))
+                secrets.add(match.capturedEnd(), endOfQuoted(text, match.capturedEnd(), match.capturedView(3)));
+        }
     }
     for (const QRegularExpressionMatch& match : valueFirst.globalMatch(text)) {
         if (namesSecret(match.capturedView(3)))
@@ -114,15 +118,18 @@ qsizetype lengthOfValue(const QString& text, qsizetype start, const QRegularExpr
 QString maskNamed(QString text)
 {
     static const QRegularExpression urlPassword(R"((://[^\s:/@]{0,200}+:)[^\s/]{1,500}(?=@))");
+    static const QRegularExpression login(R"(((?<!\S)(?:-u|--user)[ =]["']?[^\s:]{1,100}+:)[^\s"']++)");
+    static const QRegularExpression signedUrl(R"(([?&](?:[\w-]{0,20}[-_])?sig(?:nature)?=)[^\s&"'\\]++)",
+                                              QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression scheme(
         R"((\bbearer\s+|authorization\W{1,6}(?:basic|digest|token)\s+)[\w.~+/=-]{4,})",
         QRegularExpression::CaseInsensitiveOption);
     // The word before it, and the name: as in a header, a form or an assignment; an XML element; an option.
     static const QRegularExpression name(
-        R"((?|(?:(?<![\w-])|(?<=%5B))(?:([A-Za-z]\w{0,30}+)(?:[ .\[]|\]\[|%5B))?([A-Za-z][\w-]{1,60}+)(?:\]|%5D)?\\*+["']?\s?(?:=>|[=:])\s*+|)"
+        R"((?|(?:(?<![\w-])|(?<=%5B))(?:([A-Za-z]\w{0,30}+)(?:[ .\[]|\]\[|%5B))?([A-Za-z][\w-]{1,60}+)(?:[\])]|%5D| provided| given| supplied)?\\*+["']?\s?(?:=>|=\(|[=:])\s*+|)"
         R"(<()(?:\w+:)?([A-Za-z][\w-]{1,60}+)(?:\s+\w+:?\w*="[^"<>]*")?>|(?<!\S)--()([A-Za-z][\w-]{1,60}+)[ =](?!-)))");
-    text.replace(urlPassword, "\\1" + secretMask());
-    text.replace(scheme, "\\1" + secretMask());
+    for (const QRegularExpression* before : {&urlPassword, &login, &signedUrl, &scheme})
+        text.replace(*before, "\\1" + secretMask());
     Replacements secrets;
     if (text.contains(u"value", Qt::CaseInsensitive))
         findPairs(text, secrets);
@@ -158,7 +165,7 @@ public:
             end = jsonTokenEnd(m_json, start);
             const QStringView token = m_json.sliced(start, end - start);
             const QChar first = token.front();
-            if (first == '\'' || first == '\\' || first == '<' ||
+            if (first == '\'' || first == '\\' || first == '<' || first == '=' ||
                 (first.isLetter() && !isLiteral(token, end == m_json.size())))
                 return std::nullopt;
             if (first == '"' && m_json.sliced(skipJsonSpace(m_json, end)).startsWith(':'))
@@ -178,6 +185,9 @@ private:
         QStringView member;            ///< The latest. In an array, the array's.
         NameKind memberKind = NameKind::Plain;
         bool pairIsSecret = false;
+        bool isArray = false;
+        bool mayAlternate = false; ///< An array in which names and values may take turns, as headers do.
+        qsizetype item = 0;
         std::pair<qsizetype, qsizetype> pairValue; ///< Where it lies, if it came before its name.
     };
 
@@ -205,6 +215,10 @@ private:
     void readValue(QStringView token, qsizetype start)
     {
         Level& level = m_levels.last();
+        if (level.mayAlternate && level.item % 2 == 0)
+            level.pairIsSecret = !token.contains(' ') && namesSecret(token);
+        else if (level.mayAlternate && level.pairIsSecret)
+            return m_secrets.add(start, start + token.size(), quotedJson(secretMask()));
         if (level.memberKind == NameKind::PairName && namesSecret(token)) {
             level.pairIsSecret = true;
             if (const auto [from, to] = level.pairValue; to > from)
@@ -225,10 +239,14 @@ private:
         Level& level = m_levels.last();
         if (mark == ',' && level.memberKind == NameKind::PairValue && level.pairValue.first > 0)
             level.pairValue.second = at;
+        level.item += mark == ',' ? 1 : 0;
         if (mark == '{')
             m_levels << Level{.of = level.memberKind};
         else if (mark == '[')
-            m_levels << Level{.member = level.member, .memberKind = level.memberKind};
+            m_levels << Level{.member = level.member,
+                              .memberKind = level.memberKind,
+                              .isArray = true,
+                              .mayAlternate = level.isArray || level.member.contains(u"header", Qt::CaseInsensitive)};
         else if ((mark == '}' || mark == ']') && m_levels.size() > 1)
             m_levels.removeLast();
     }
@@ -240,16 +258,33 @@ private:
     Replacements m_secrets;
 };
 
+/// An error often quotes an object, in which a name can depend on the one around it.
+QString maskQuotedObjects(const QString& text, int depth)
+{
+    static const QRegularExpression opening(R"(\{\s*+")");
+    Replacements objects;
+    qsizetype end = 0;
+    for (const QRegularExpressionMatch& match : opening.globalMatch(text)) {
+        if (match.capturedStart() < end)
+            continue;
+        end = jsonValueEnd(text, match.capturedStart());
+        const QString object = text.sliced(match.capturedStart(), end - match.capturedStart());
+        objects.add(match.capturedStart(), end, JsonMasker(object, depth).masked().value_or(object));
+    }
+    return objects.applyTo(text);
+}
+
 QString maskAtDepth(const QString& text, QStringView name, int depth)
 {
     constexpr int deepest = 8;
-    if (looksLikeJson(text) || text.startsWith('"')) {
-        if (depth > deepest)
-            return secretMask();
+    const bool mayBeJson = looksLikeJson(text) || text.startsWith('"');
+    if (depth > deepest && (mayBeJson || text.contains('{')))
+        return secretMask();
+    if (mayBeJson) {
         if (std::optional<QString> masked = JsonMasker(text, depth).masked())
             return *std::move(masked);
     }
-    return maskShapes(mayHoldName(text) ? maskNamed(text) : text, name);
+    return maskShapes(mayHoldName(text) ? maskNamed(maskQuotedObjects(text, depth)) : text, name);
 }
 
 } // namespace

@@ -67,13 +67,15 @@ bool isAsSeen(const Entry& entry, const QString& seen)
 Result<> checkUnambiguous(const Entries& entries, const QStringList& keys)
 {
     NamedKeys named(keys);
-    for (const Entry& entry : entries)
-        named.meet(joinKey(entry.row.keyCells), entry.key);
+    for (const Entry& entry : entries) {
+        if (entry.table)
+            named.meet(entry.row.keyCells);
+    }
     QStringList shared;
     for (const Entry& entry : entries) {
         const QString key = joinKey(entry.row.keyCells);
         if (entry.table && entry.kind != EntryKind::IdMapping && named.mayName(key, entry.key) &&
-            !named.namesAlone(key, entry.key))
+            !named.namesAlone(entry.row.keyCells))
             shared << key;
     }
     if (!shared.isEmpty())

@@ -79,12 +79,16 @@ QStringView takeLine(QStringView& text)
     return line;
 }
 
+bool isOwnExport(const QStringList& headings)
+{
+    return headings.contains("stuck") || headings.contains("release_by");
+}
+
 /// Where the key is among these headings: the ledger's own columns if they are all there, or else "key".
 QList<qsizetype> keyPlacesIn(const QStringList& headings, const QStringList& columns)
 {
-    const bool isOwnExport = headings.contains("stuck") || headings.contains("release_by");
     for (const QStringList& wanted :
-         {isOwnExport ? QStringList() : columns, QStringList("key"), columns.mid(columns.size() - 1)}) {
+         {isOwnExport(headings) ? QStringList() : columns, QStringList("key"), columns.mid(columns.size() - 1)}) {
         QList<qsizetype> places;
         for (const QString& name : wanted) {
             const auto found = std::ranges::find(headings, wordsOf(name), [](const QString& heading) {
@@ -99,7 +103,9 @@ QList<qsizetype> keyPlacesIn(const QStringList& headings, const QStringList& col
     return {};
 }
 
-QList<Listed> readRecords(QStringView text, QChar separator, const QList<qsizetype>& places, qsizetype line)
+/// Padding in an export is part of the key, even of one that has gone since.
+QList<Listed> readRecords(QStringView text, QChar separator, const QList<qsizetype>& places, qsizetype line,
+                          bool isExport)
 {
     QList<Listed> items;
     while (!text.isEmpty() && items.size() <= mostKeys) {
@@ -108,8 +114,9 @@ QList<Listed> readRecords(QStringView text, QChar separator, const QList<qsizety
             return textsOf(places, [&](qsizetype place) { return spell(record.value(place)); }).join(keySeparator);
         };
         const auto unescaped = [](const QString& cell) { return isEscapedFormula(cell) ? cell.sliced(1) : cell; };
-        QStringList spellings{key(std::identity()), key(unescaped),
-                              key([&](const QString& cell) { return unescaped(cell).trimmed(); })};
+        QStringList spellings{key(std::identity()), key(unescaped)};
+        if (!isExport)
+            spellings << key([&](const QString& cell) { return unescaped(cell).trimmed(); });
         spellings.removeDuplicates();
         ++line;
         if (!record.value(places.last()).trimmed().isEmpty())
@@ -128,11 +135,25 @@ std::optional<QList<Listed>> readTable(QStringView text, const QStringList& colu
             const QStringList headings = takeRecord(rest, separator);
             if (const QList<qsizetype> places = keyPlacesIn(headings, columns);
                 headings.size() > 1 && !places.isEmpty())
-                return readRecords(rest, separator, places, line);
+                return readRecords(rest, separator, places, line, isOwnExport(headings));
         }
         takeLine(text);
     }
     return std::nullopt;
+}
+
+/// The keys of a JSON array of keys or of runs, or nothing if it is not one.
+std::optional<QList<Listed>> readArray(const QString& text)
+{
+    if (!QStringView(text).trimmed().startsWith('[') || !isJson(text))
+        return std::nullopt;
+    QList<Listed> items;
+    for (const JsonPart& part : jsonParts(text)) {
+        const QString item = part.in(text);
+        const QString key = item.startsWith('{') ? jsonMember(item, "key") : item;
+        items << Listed{{plainJson(key.isEmpty() ? item : key)}, items.size() + 1};
+    }
+    return items;
 }
 
 QList<Listed> readLines(QStringView text)
@@ -176,7 +197,7 @@ Result<QStringList> parseKeyList(const QString& text, const KeySource& source)
         return tooLong();
     if (text.startsWith(u"PK\x03\x04"))
         return misuse(tr("The list is a workbook or an archive. Save it as CSV, or copy its column of keys."));
-    const std::optional<QList<Listed>> table = readTable(text, source.columns);
+    const std::optional<QList<Listed>> table = readArray(text).or_else([&] { return readTable(text, source.columns); });
     const QList<Listed> items = table ? *table : readLines(text);
     if (items.size() > mostKeys)
         return tooLong();

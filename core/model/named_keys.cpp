@@ -1,28 +1,25 @@
 #include "core/model/named_keys.h"
 
-#include "core/base/lists.h"
+#include "core/model/run.h"
 
 namespace ledgerdesk {
 
-NamedKeys::NamedKeys(const QStringList& texts) : m_texts(setOf(texts)) {}
-
-void NamedKeys::meet(const QString& key, const QString& bareKey)
+void NamedKeys::meet(const Row& key)
 {
-    if (key == bareKey)
+    if (key.size() == 1)
         return;
-    if (m_texts.contains(key))
-        m_wholeKeys << key;
-    if (!m_texts.contains(bareKey))
-        return;
-    if (m_firstOwner.value(bareKey, key) != key)
-        m_shared << bareKey;
-    m_firstOwner.insert(bareKey, key);
+    if (const QString whole = joinKey(key); m_texts.contains(whole))
+        m_byWhole[whole] << key;
+    if (m_texts.contains(key.last().text))
+        m_byLastPart[key.last().text] << key;
 }
 
-bool NamedKeys::namesAlone(const QString& key, const QString& bareKey) const
+bool NamedKeys::namesAlone(const Row& key) const
 {
-    return m_texts.contains(key) ||
-           (m_texts.contains(bareKey) && !m_shared.contains(bareKey) && !m_wholeKeys.contains(bareKey));
+    const QString whole = joinKey(key);
+    const QString& last = key.last().text;
+    return (m_texts.contains(whole) && m_byWhole.value(whole).size() <= 1) ||
+           (m_texts.contains(last) && m_byLastPart.value(last).size() <= 1 && !m_byWhole.contains(last));
 }
 
 } // namespace ledgerdesk

@@ -74,9 +74,8 @@ void Thresholds::cover(const DurationsByWorkflow& took, qint64 outliers)
         for (const auto& [duration, runs] : durations.asKeyValueRange())
             ofSmallWorkflows[duration] += runs;
         // A few runs cannot show that a workflow is quick, but they can show that it is slow.
-        constexpr qint64 fewestToBelieve = 3;
         const Duration median = durationAt(durations, (runsIn(durations) + 1) / 2);
-        if (runsIn(durations) >= fewestToBelieve && Threshold{{}, median}.value() > Threshold().value())
+        if (runsIn(durations) > outliers && Threshold{{}, median}.value() > Threshold().value())
             slowest = std::max(slowest, std::optional(median));
     }
     slowest = std::max(slowest, healthyDuration(ofSmallWorkflows, outliers));

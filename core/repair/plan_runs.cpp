@@ -111,7 +111,7 @@ private:
                                  .afresh = true,
                                  .take = [&](const Run& run) {
                                      refs << refOf(run);
-                                     m_named.meet(run.key(), run.bareKey());
+                                     m_named.meet(run.keyCells);
                                  }});
         };
         if (mayBeShared && byKeys != *m_filter)
@@ -128,8 +128,7 @@ private:
 
     bool isAmbiguous(const RunRef& run) const
     {
-        return m_filter && !m_filter->keys.isEmpty() && run.keyCells.size() > 1 &&
-               !m_named.namesAlone(joinKey(run.keyCells), run.keyCells.last().text);
+        return m_filter && !m_filter->keys.isEmpty() && run.keyCells.size() > 1 && !m_named.namesAlone(run.keyCells);
     }
 
     /// Those of the workflows that these runs belong to, unless that has been done for this plan.

@@ -154,7 +154,7 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
         entries.removeIf(
             [&](const AuditEntry& entry) { return !keys.isEmpty() && !named.mayName(entry.key, entry.bareKey); });
         for (const AuditEntry& entry : std::as_const(entries)) {
-            named.meet(entry.key, entry.bareKey);
+            named.meet(refOf(ledger, entry.subject()).keyCells);
             missing.remove(entry.key);
             missing.remove(entry.bareKey);
             if (const QString effect = effectOfUndoing(entry.repair); !plan.notes.contains(effect))
@@ -170,7 +170,7 @@ Result<Plan> planUndo(Store& store, const QString& repair, const QStringList& ke
     // New ids come last, so that none takes the id of a row that is still to come back.
     std::ranges::stable_partition(plan.steps, [](const Step& step) { return step.remark.isEmpty(); });
     for (Step& step : plan.steps) {
-        if (!keys.isEmpty() && !named.namesAlone(step.key(), step.run.keyCells.last().text))
+        if (!keys.isEmpty() && !named.namesAlone(step.run.keyCells))
             step.verdict = {Permission::Refused, Reason::AmbiguousKey};
     }
     for (const QString& key : std::as_const(missing))

@@ -39,9 +39,12 @@ TEST_P(MysqlLosses, NoDeleteIsMadeWhileACascadeCouldBeHidden)
     EXPECT_THAT(asRole("delete").err, Mentions("GRANT REFERENCES"));
 
     db.run(refused.err.trimmed().section('\n', -1));
-    EXPECT_THAT(asRole("delete").out, Mentions("another table"));
+    EXPECT_THAT(asRole("delete").out, testing::AllOf(Mentions("SELECT on every row of"), Mentions("charges")));
+    db.run("GRANT SELECT ON charges TO " + role.user);
+    EXPECT_THAT(asRole("delete").out, Mentions("rows of another table"));
     EXPECT_EQ(db.count("charges"), 1);
 
+    db.add({{"k3"}});
     db.run("DROP TABLE charges;\nREVOKE REFERENCES ON *.* FROM " + role.user);
     EXPECT_EQ(asRole("delete").status, 0);
 }

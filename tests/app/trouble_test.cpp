@@ -59,6 +59,12 @@ TEST_P(Trouble, ASearchOfTheAuditThatFindsNothingSaysJustThat)
     EXPECT_THAT(runProgram({"audit", db.address.text(), "--search", "zzz"}).err, Mentions("No repair matches"));
 }
 
+TEST_P(Trouble, APreviewOfNothingSaysSo)
+{
+    EXPECT_THAT(runProgram({"mark-done", db.address.text(), "--workflow", "typo", "--reason", "why"}).out,
+                Mentions("Nothing matches"));
+}
+
 TEST_P(Trouble, AValueTooLongForSqliteToLoadIsNamed)
 {
     outputOf("sqlite3",

@@ -54,6 +54,28 @@ TEST_P(WrongKey, EachWorkflowIsMeasuredOnItsOwnDoneRunsWhereverTheyLie)
     EXPECT_EQ(run("audit", {"--key", "quick dead"}).json()[0]["stuck_after_seconds"].toInt(), 900);
 }
 
+TEST_P(WrongKey, OneSlowRunShowsThatItsWorkflowIsSlow)
+{
+    db.createLedger();
+    addDone("slow", 1, 1h);
+    addDone("quick", 1200, 1s);
+    db.add({{"slow live", "pending", 30min, "slow"}, {"quick dead", "pending", 30min, "quick"}});
+    EXPECT_EQ(release({"--stuck"}).json()["changed"].toInt(), 1);
+    EXPECT_EQ(db.status("slow live"), "pending");
+}
+
+TEST_P(WrongKey, KeysThatAreShownAlikeAreAmbiguous)
+{
+    db.run(
+        "CREATE TABLE ledger (id {id}, tenant_id {key}, event_id {key} NOT NULL, status {key}, created_at {time}, "
+        "UNIQUE (tenant_id, event_id));\n"
+        "INSERT INTO ledger (tenant_id, event_id, status, created_at) VALUES ('a / b', 'c', 'pending', {ago:3h}), "
+        "('a', 'b / c', 'pending', {ago:3h}), ('x / y', 'z', 'pending', {ago:3h}), (NULL, 'e', 'pending', {ago:3h})");
+    EXPECT_EQ(release({"--key", "a / b / c"}).json()["refused"].toArray().size(), 2);
+    EXPECT_EQ(release({"--key", "x / y / z", "--key", " / e"}).json()["changed"].toInt(), 2);
+    EXPECT_EQ(db.count("ledger"), 2);
+}
+
 TEST_P(WrongKey, NewerClaimsAndRepairedRunsDoNotMoveAThreshold)
 {
     db.createLedger();

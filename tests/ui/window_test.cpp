@@ -189,6 +189,20 @@ TEST_F(Window, RepairsAPastedListAndForcesOneRun)
     EXPECT_THAT(readFile(scratchPath("left.csv")), Mentions("\r\nc,pending,true,"));
 }
 
+TEST_F(Window, TheMappingsPreviewJudgesAClaimByItsOwnWorkflow)
+{
+    const Database db(Engine::Sqlite);
+    db.createLedger();
+    db.addStuck(1200);
+    db.run("UPDATE ledger SET status = 'done', updated_at = created_at;\n"
+           "UPDATE ledger SET workflow_name = 'slow', created_at = {ago:4h} WHERE id <= 50");
+    db.add({{"live", "pending", 30min, "slow"}});
+    open(db);
+    click("mapping");
+    untilText("counts", "Stuck 0");
+    EXPECT_EQ(cells("preview", RunModel::StateSection).first(), "Pending");
+}
+
 TEST_F(Window, UnlockingIsPerLedgerAndLapses)
 {
     const Database db(Engine::Sqlite);

@@ -138,6 +138,7 @@ void MappingDialog::count(const Ledger& ledger)
                 return m_error->say(Banner::Tone::Error, counted.error().message);
             }
             m_counts->setText(countsText(*counted));
+            m_model->setContext(counted->ledger, m_zone); // Only now are all the thresholds known.
             const QStringList words = counted->summary.stateWords();
             if (std::exchange(m_draft.words, words) != words &&
                 static_cast<Page>(m_tabs->currentIndex()) == Page::States)

@@ -24,6 +24,21 @@ qint64 unitsPerSecond(const TimeColumn& time)
     return time.format == TimeFormat::EpochSeconds ? 1 : 1000;
 }
 
+/// Each way to read the text as that many parts, any of which may hold the separator itself.
+QList<QStringList> splitsOf(const QString& key, int parts)
+{
+    constexpr qsizetype mostSplits = 200;
+    if (parts == 1)
+        return {QStringList(key)};
+    QList<QStringList> splits;
+    for (qsizetype at = key.indexOf(keySeparator); at >= 0 && splits.size() < mostSplits;
+         at = key.indexOf(keySeparator, at + 1)) {
+        for (const QStringList& rest : splitsOf(key.sliced(at + keySeparator.size()), parts - 1))
+            splits << QStringList(key.first(at)) + rest;
+    }
+    return splits;
+}
+
 } // namespace
 
 QString selectList(const QStringList& expressions)
@@ -234,14 +249,13 @@ QString LedgerSql::hasKey(const QStringList& keys) const
     QMap<QStringList, QStringList> byOwner;
     const auto owners = static_cast<int>(parts.size()) - 1;
     for (const QString& key : keys) {
-        const QStringList pieces = key.split(keySeparator.toString());
-        if (pieces.size() > owners)
-            byOwner[pieces.first(owners)] << pieces.sliced(owners).join(keySeparator);
+        for (const QStringList& split : splitsOf(key, owners + 1))
+            byOwner[split.first(owners)] << split.last();
     }
     for (auto group = byOwner.cbegin(); group != byOwner.cend(); ++group) {
         QStringList conditions(m_sql.isOneOf(parts.last(), group.value()));
-        for (int i = 0; i < owners; ++i)
-            conditions << m_sql.isOneOf(parts[i], {group.key()[i]});
+        for (const auto& [part, owner] : std::views::zip(parts, group.key()))
+            conditions << anyOf({m_sql.isOneOf(part, {owner}), owner.isEmpty() ? part.sql + " IS NULL" : QString()});
         alternatives << allOf(conditions);
     }
     return anyOf(alternatives);

@@ -119,10 +119,9 @@ Result<> UndoChecks::findDependents(const QList<RunRef>& runs, QList<CurrentRun>
     if (m_purpose != Purpose::Delete && m_purpose != Purpose::Restore)
         return {};
     QStringList reaches(m_rights.grantToSeeDependents.isEmpty() ? QString() : allOf({}));
-    for (const ForeignKey& key : m_rights.dependents) {
-        if (key.cascades || m_purpose == Purpose::Restore)
-            reaches << (key.hidesRows ? allOf({}) : hasRowIn(key));
-    }
+    QList<ForeignKey> keys = m_rights.dependents;
+    keys.removeIf([this](const ForeignKey& key) { return !key.cascades && m_purpose == Purpose::Delete; });
+    reaches << textsOf(keys, [this](const ForeignKey& key) { return hasRowIn(key); });
     reaches.removeAll(QString());
     QList<Row> identities;
     for (const auto& [run, current] : std::views::zip(runs, currentRuns)) {
@@ -132,12 +131,20 @@ Result<> UndoChecks::findDependents(const QList<RunRef>& runs, QList<CurrentRun>
     }
     if (reaches.isEmpty() || identities.isEmpty())
         return {};
-    Result<QSet<Row>> found = thoseWhere(identities, anyOf(reaches));
-    if (!found && found.error().kind == Error::Kind::Denied) // Where we may not look, there may be rows.
-        found = setOf(identities);
-    const QSet<Row> parents = TRY(found);
-    for (const auto& [run, current] : std::views::zip(runs, currentRuns))
-        current.hasDependents = parents.contains(run.identity);
+    // Where we may not look, there may be rows.
+    const bool hidesRows = std::ranges::any_of(keys, &ForeignKey::hidesRows);
+    const Result<QSet<Row>> found = hidesRows ? QSet<Row>() : thoseWhere(identities, anyOf(reaches));
+    const bool isHidden = hidesRows || (!found && found.error().kind == Error::Kind::Denied);
+    const QSet<Row> parents = isHidden ? setOf(identities) : TRY(found);
+    const QString tables = listed(textsOf(keys, [](const ForeignKey& key) { return key.table.text(); }));
+    for (const auto& [run, current] : std::views::zip(runs, currentRuns)) {
+        if (isHidden && m_purpose == Purpose::Delete)
+            current.whyNoUndo = tr("A delete may cascade into another table, and this role cannot see that it does "
+                                   "not. It needs SELECT on every row of %1.")
+                                    .arg(tables);
+        else
+            current.hasDependents = parents.contains(run.identity);
+    }
     return {};
 }
 

@@ -56,19 +56,38 @@ TEST(Secrets, AreMaskedWhereverTheyHide)
 
 TEST(Secrets, AreKnownByAnyWayOfNamingThem)
 {
-    for (const QString text :
-         {"API key: hunter22 was refused", "user[password]=hunter22&a=1", "u%5Bx%5D%5Bpassword%5D=hunter22",
-          "Cookie: a=b; sid=hunter22", "Set-Cookie: sid=hunter22; Path=/", R"({"card": {"number": "hunter22"}})",
-          R"({"cards":[{"no":"hunter22"}]})", R"({"Name": "password", "Value": "hunter22"})",
-          R"([{"ParameterValue":{"a":"hunter22"},"ParameterKey":"DbPassword"}])",
-          R"(got {'Value': 'hunter22', 'Name': 'token'})", "<a><ns:Password>hunter22</ns:Password></a>",
-          "'secret' => 'hunter22'", "run --api-key hunter22 -v", "card.number=hunter22"}) {
+    for (const QString text : {"API key: hunter22 was refused",
+                               "user[password]=hunter22&a=1",
+                               "u%5Bx%5D%5Bpassword%5D=hunter22",
+                               "Cookie: a=b; sid=hunter22",
+                               "Set-Cookie: sid=hunter22; Path=/",
+                               R"({"card": {"number": "hunter22"}})",
+                               R"({"cards":[{"no":"hunter22"}]})",
+                               R"({"Name": "password", "Value": "hunter22"})",
+                               R"([{"ParameterValue":{"a":"hunter22"},"ParameterKey":"DbPassword"}])",
+                               R"(got {'Value': 'hunter22', 'Name': 'token'})",
+                               "<a><ns:Password>hunter22</ns:Password></a>",
+                               "'secret' => 'hunter22'",
+                               "run --api-key hunter22 -v",
+                               "card.number=hunter22",
+                               R"(failed {"card": {"number": "hunter22"}} twice)",
+                               R"({"h":[["Authorization","hunter22"]]})",
+                               R"({"rawHeaders":["Host","x","Cookie","hunter22"]})",
+                               R"("password"=>"hunter22")",
+                               "Key (api_key)=(hunter22) already exists",
+                               "Incorrect API key provided: hunter22",
+                               R"(<input name="password" type="x" value="hunter22">)",
+                               "curl -u admin:hunter22 -v",
+                               "https://example.com/a?sv=1&sig=hunter22"}) {
         const QString masked = maskSecrets(text);
         EXPECT_THAT(masked, testing::Not(Mentions("hunter22")));
         EXPECT_EQ(maskSecrets(masked), masked);
         EXPECT_THAT(maskSecrets("{\"error\":" + quotedJson(text) + '}'), testing::Not(Mentions("hunter22")));
     }
     EXPECT_EQ(maskSecrets("Cookie: a=b; c=d for ORD-1"), "Cookie: [masked] for ORD-1");
+    for (const QString plain : {R"({"required":["password","email"]})", R"(no {"order": {"number": "A-1"}} here)",
+                                "Key (order_id)=(A-1) already exists"})
+        EXPECT_EQ(maskSecrets(plain), plain);
 }
 
 TEST(Secrets, AreKnownByTheirShapeUnderAnyName)

@@ -51,5 +51,15 @@ TEST(KeyLists, NeverNameAnotherKeyThanTheOneThatIsThereAsWritten)
     });
 }
 
+TEST(KeyLists, OfAnExportOrInJsonAreNeverTidied)
+{
+    for (const char* list :
+         {"key,state,stuck\r\nk1 ,pending,true\r\n", "[\n{\"key\":\"k1 \",\"n\":1}\n]\n", R"(["k1 "])"}) {
+        const auto known = [](const QStringList&) { return QSet<QString>{"k1"}; };
+        EXPECT_EQ(must(parseKeyList(list, {{"id"}, known})), QStringList("k1 "));
+    }
+    EXPECT_THAT(errorOf(parseKeyList("[]\n")), Mentions("no keys"));
+}
+
 } // namespace
 } // namespace ledgerdesk

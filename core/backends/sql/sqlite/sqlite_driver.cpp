@@ -93,7 +93,10 @@ public:
         case SQLITE_READONLY: return {Kind::Denied, tr("%1 or its folder is read-only for this user.").arg(path)};
         case SQLITE_CORRUPT: return {Kind::Failed, tr("%1 is damaged: %2.").arg(path, said)};
         case SQLITE_FULL: return {Kind::Failed, tr("The disk that holds %1 is full.").arg(path)};
-        case SQLITE_IOERR: return {Kind::Failed, tr("%1 cannot be read or written. Its disk may be full.").arg(path)};
+        case SQLITE_IOERR:
+            return {
+                Kind::Failed,
+                tr("%1 cannot be read or written. Its disk, or the one for temporary files, may be full.").arg(path)};
         case SQLITE_CANTOPEN:
             return {Kind::Denied,
                     tr("Cannot open %1. Check its permissions and its folder's, or run ledgerdesk as its owner.")
