@@ -40,9 +40,10 @@ target_compile_options(ledgerdesk_options INTERFACE
     -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wnon-virtual-dtor
     -Wno-missing-field-initializers)
 # Debian's own C++ library is older than this compiler's, so the program carries a copy. Qt still loads Debian's, which
-# crashes as it starts if it can see the copy's symbols.
-target_link_options(ledgerdesk_options INTERFACE
-    "$<$<CXX_COMPILER_ID:GNU>:-static-libstdc++;LINKER:--exclude-libs=libstdc++.a>")
+# crashes as it starts if it can see the copy's symbols. A copy would also hide operator delete from a sanitizer.
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND NOT CMAKE_CXX_FLAGS_RELEASE MATCHES "-fsanitize")
+    target_link_options(ledgerdesk_options INTERFACE -static-libstdc++ LINKER:--exclude-libs=libstdc++.a)
+endif()
 
 # Every source under the current folder belongs to its target.
 function(ledgerdesk_sources variable)
