@@ -1,9 +1,12 @@
 #pragma once
 
 // toml++ 3.3 takes it for unreachable that a letter such as "é" stands where a space could, which is undefined
-// behaviour on a mistyped file. In its tables of characters, the answer there is "no".
+// behaviour on a mistyped file. In its tables of characters, the answer there is "no". It also asserts that a heading
+// begins with a name, just before the code that would report that it does not.
 // clang-format off
 #include <toml++/impl/preprocessor.h>
+#undef TOML_ASSERT_ASSUME
+#define TOML_ASSERT_ASSUME(condition) static_assert(true)
 #pragma push_macro("TOML_UNREACHABLE")
 #undef TOML_UNREACHABLE
 #define TOML_UNREACHABLE return false

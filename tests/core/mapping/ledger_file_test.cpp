@@ -94,6 +94,8 @@ TEST(LedgerFiles, AMistakeIsNamedWithItsLine)
     EXPECT_THAT(complaint("\"kind\"", "kind"), Mentions("line 14"));
     for (const char* unquoted : {"Ъ", "é", "\"kind\" é"})
         EXPECT_THAT(complaint("\"kind\"", unquoted), Mentions("line 14"));
+    for (const char* heading : {"[.columns]", "[[#columns]]", "[écolumns]"})
+        EXPECT_THAT(complaint("[columns]", heading), Mentions("line 12"));
 }
 
 TEST(LedgerFiles, AMappedColumnThatHasGoneIsNamedWithItsLine)

@@ -98,7 +98,8 @@ TEST(Rules, TheThresholdIsAQuarterHourOrTwiceTheSlowRuns)
     };
     EXPECT_EQ(thresholdsOf({{"w", {{2s, 198}, {9h, 2}}}}).of("w").value(), 15min);
     EXPECT_EQ(thresholdsOf({{"w", {{2s, 198}, {9h, 2}, {40min, 1}}}}).of("w").value(), 80min);
-    EXPECT_EQ(thresholdsOf({{"w", {{9h, 2}}}}).of("w").healthy, std::nullopt);
+    EXPECT_EQ(thresholdsOf({{"w", {{9h, 2}}}}).of("w").value(), 18h);
+    EXPECT_EQ(thresholdsOf({{"w", {{1s, 1}, {9h, 1}}}}).of("w").healthy, std::nullopt);
 
     const Thresholds mixed = thresholdsOf({{"quick", {{1s, 1000}}}, {"slow", {{1h, 10}}}, {"rare", {{1s, 9}}}});
     EXPECT_EQ(mixed.of("quick").value(), 15min);
