@@ -11,24 +11,43 @@ namespace ledgerdesk {
 
 namespace {
 
-void addLedgerOptions(CLI::App& app, Arguments& arguments, bool required = true)
+constexpr const char* ledgerHelp =
+    "A SQLite or CSV file, a postgresql://, mysql:// or redis:// URL, a .toml ledger file, or a saved ledger's name";
+
+void addSsh(CLI::App& app, Arguments& arguments)
 {
-    addText(app, "LEDGER", arguments.ledger, "",
-            "A SQLite file, a postgresql://, mysql:// or redis:// URL, a .toml ledger file, or a saved ledger's name")
-        ->required(required);
+    addText(app, "--ssh", arguments.ssh, "[USER@]HOST", "Through that host, as ssh would reach it");
+}
+
+void addLedgerOptions(CLI::App& app, Arguments& arguments, Command command)
+{
+    const bool takesSeveral = command == Command::Watch || command == Command::Metrics;
+    if (takesSeveral)
+        app.add_option("LEDGER")
+            ->description(std::string(ledgerHelp) + "; by default, all that are saved")
+            ->type_name("")
+            ->expected(1, -1)
+            ->allow_extra_args()
+            ->each([&](const std::string& ledger) { arguments.ledgers << QString::fromStdString(ledger); });
+    else
+        addText(app, "LEDGER", arguments.ledger, "", ledgerHelp)->required(command != Command::Window);
     app.option_defaults()->group("The ledger");
+    addSsh(app, arguments);
     addText(app, "--table", arguments.table, "[SCHEMA.]NAME",
             "Needed when several look like ledgers; on Redis, a key pattern");
-    addText(app, "--n8n", arguments.n8n.database, "DATABASE",
-            "n8n's own SQLite file or PostgreSQL URL, to see whether holders are alive");
+    addText(app, "--n8n", arguments.n8n.database, "URL|FILE",
+            "n8n's https:// URL, with a key in N8N_API_KEY, or its database: to see whether holders are alive");
     addText(app, "--n8n-table", arguments.n8n.table, "[SCHEMA.]NAME", "Its table of executions, if there are several");
     addText(app, "--n8n-editor", arguments.n8n.editor, "URL", "For links to executions");
     addText(app, "--stuck-after", arguments.stuckAfter, "SPAN", "How long a claim may be silent, such as 15m");
     addText(app, "--stored-zone", arguments.storedZone, "ZONE", "The zone of times that are stored without one");
     addChoice<ReleaseBy>(app, "--release-by", "What frees a key",
                          [&](ReleaseBy method) { arguments.releaseBy = method; });
-    addText(app, "--worker", arguments.worker, "FILE",
-            "Learns the table from its worker's SQL or n8n workflow; \"n8n\" for the linked one's");
+    addChoice<DateOrder>(app, "--date-order", "For a CSV file whose dates do not show it",
+                         [&](DateOrder order) { arguments.dateOrder = order; });
+    if (!takesSeveral)
+        addText(app, "--worker", arguments.worker, "FILE",
+                "Learns the table from its worker's SQL or n8n workflow; \"n8n\" for the linked one's");
     app.add_option("--answer", "Answers a question about the table; may be repeated")
         ->type_name("ID=CHOICE")
         ->expected(1)
@@ -44,7 +63,7 @@ void addLedgerOptions(CLI::App& app, Arguments& arguments, bool required = true)
     app.add_flag("--minor-units", arguments.amount.inMinorUnits, "The amount is in cents or the like")->needs(amount);
     app.option_defaults()->group("Output");
     addText(app, "--zone", arguments.zone, "ZONE", "For times that are shown or typed; this computer's by default");
-    if (required)
+    if (command != Command::Window && command != Command::Metrics)
         app.add_flag("--json", arguments.json, "Print JSON");
     app.option_defaults()->group("Options");
 }
@@ -176,6 +195,7 @@ void addInitOptions(CLI::App& app, Arguments& arguments)
             "A postgresql:// or mysql:// URL, or a SQLite file, which may be new")
         ->required();
     addText(app, "--table", arguments.table, "[SCHEMA.]NAME", "run_ledger by default");
+    addSsh(app, arguments);
     addChoice<Recommended>(app, "--with", "More tables, with commas between",
                            [&](Recommended table) { arguments.with << table; },
                            {Recommended::State, Recommended::Locks, Recommended::Mappings})
@@ -193,7 +213,7 @@ void addCommands(CLI::App& app, Arguments& arguments)
             arguments.command = command;
         });
         if (command != Command::Demo && command != Command::Init)
-            addLedgerOptions(sub, arguments);
+            addLedgerOptions(sub, arguments, command);
         return sub;
     };
     addText(add(Command::Demo, "demo", "Write a demo ledger to a new SQLite file"), "FILE", arguments.output, "",
@@ -207,6 +227,8 @@ void addCommands(CLI::App& app, Arguments& arguments)
     addFilterOptions(summary, arguments);
     addChoice<BucketUnit>(summary, "--bucket", "A day by default", [&](BucketUnit unit) { arguments.bucket = unit; });
 
+    summary.add_flag("--durations", arguments.withRunTimes,
+                     "Also how long runs take: median, 95th and 99th percentile");
     CLI::App& list = add(Command::List, "list", "List runs, newest first");
     addFilterOptions(list, arguments);
     addLimit(list, arguments);
@@ -271,6 +293,12 @@ void addCommands(CLI::App& app, Arguments& arguments)
 
     add(Command::Check, "check", "Look for what makes work run twice, or never; exits 3 if something needs attention");
 
+    CLI::App& watch =
+        add(Command::Watch, "watch", "Check until stopped, and say when a finding appears, grows or clears");
+    addText(watch, "--every", arguments.every, "SPAN", "60s by default");
+    addText(watch, "--notify", arguments.notify, "URL", "Post each change there, as Slack takes it")
+        ->envname("LEDGERDESK_NOTIFY_URL");
+    add(Command::Metrics, "metrics", "Print stuck claims and more, in Prometheus's text format");
     addStateOptions(
         add(Command::State, "state", "List and repair cursors, caches, locks, mappings and n8n's own memory"),
         arguments);
@@ -300,7 +328,7 @@ std::variant<Arguments, Exit> parseArguments(int argc, char** argv)
     app.set_version_flag("--version", "ledgerdesk " LEDGERDESK_VERSION);
     app.require_subcommand(0, 1);
     app.get_formatter()->column_width(34);
-    addLedgerOptions(app, arguments, false);
+    addLedgerOptions(app, arguments, Command::Window);
     addCommands(app, arguments);
     try {
         app.parse(argc, argv);

@@ -27,6 +27,8 @@ enum class Command {
     Export,
     Report,
     Check,
+    Watch,
+    Metrics,
     Trigger,
     State,
     Init
@@ -63,6 +65,9 @@ struct Arguments {
     Command command = Command::Window;
     QString ledger;
 
+    QStringList ledgers; ///< For the commands that take several.
+    QString ssh;
+    std::optional<DateOrder> dateOrder;
     QString table;
     QString storedZone;
     QString stuckAfter;
@@ -83,6 +88,7 @@ struct Arguments {
     bool json = false;
     QString zone = "local";
     BucketUnit bucket = BucketUnit::Day;
+    bool withRunTimes = false;
     Secrets secrets = Secrets::Masked;
     qint64 limit = std::numeric_limits<qint64>::max();
     QString output;
@@ -101,6 +107,9 @@ struct Arguments {
     Destination destination;
     QString patience;
     bool again = false;
+
+    QString every = "60s";
+    QString notify;
 
     StateArguments state;
     QList<Recommended> with;

@@ -7,6 +7,7 @@
 #include "core/service/opening.h"
 #include "core/service/passwords.h"
 #include "core/service/saved_ledgers.h"
+#include "core/service/tunnels.h"
 #include "core/service/workers.h"
 
 #include <QFileInfo>
@@ -20,8 +21,10 @@ using Kind = Error::Kind;
 template <class Attempt>
 auto askingForPassword(Address& address, Attempt attempt)
 {
-    return withPassword(address, attempt, {},
-                        [](const Address& server) { return askPassword(tr("Password for %1: ").arg(server.text())); });
+    return withPassword(address, attempt, {}, [](const Address& server) {
+        return askPassword(
+            (server.engine == Engine::N8nApi ? tr("API key for %1: ") : tr("Password for %1: ")).arg(server.text()));
+    });
 }
 
 /// A linked n8n that cannot be read stops no command: the rules take account of it.
@@ -160,6 +163,10 @@ Result<Exit> run(const Arguments& arguments)
         return Exit::Done;
     }
     TRY(checkUsage(arguments));
+    if (arguments.command == Command::Watch)
+        return runWatch(arguments);
+    if (arguments.command == Command::Metrics)
+        return printMetrics(arguments);
     if (arguments.command == Command::Check && arguments.ledger.endsWith(".json", Qt::CaseInsensitive) &&
         !arguments.ledger.contains("://"))
         return printFindings(arguments, TRY(checkWorkflowFile(arguments.ledger)));
@@ -167,6 +174,8 @@ Result<Exit> run(const Arguments& arguments)
     Filter filter = arguments.filter;
     const QString list = arguments.keysFrom ? TRY(readKeyList(*arguments.keysFrom)) : QString();
     Definition definition = TRY(definitionFrom(arguments));
+    if (!arguments.printOnly)
+        TRY(openTunnels(definition, askForSsh));
     if (arguments.command == Command::Tables)
         return printTables(arguments, definition.address);
 
@@ -202,6 +211,9 @@ Exit complain(const Error& error)
     case Kind::ChooseTable:
         tell(tr("Name the table with --table; \"ledgerdesk tables LEDGER\" lists the likely ones."));
         return Exit::Error;
+    case Kind::ChooseDateOrder:
+        tell(tr("Say which, with --date-order day-first or --date-order month-first."));
+        return Exit::Refused;
     case Kind::Usage: return Exit::Usage;
     case Kind::Refused:
     case Kind::Unanswered: return Exit::Refused;

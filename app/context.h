@@ -39,6 +39,10 @@ Result<Exit> runState(const Arguments& arguments, const DatabaseService& databas
 Result<Exit> runApply(Arguments arguments, const DatabaseService& database);
 Result<Exit> runInit(const Arguments& arguments, const Address& address);
 
+// These take several.
+Result<Exit> runWatch(const Arguments& arguments);
+Result<Exit> printMetrics(const Arguments& arguments);
+
 /// Prints a plan, and with --yes applies it. Every repair ends here.
 Result<Exit> carryOut(const Arguments& arguments, LedgerService& service, const RepairRequest& request);
 

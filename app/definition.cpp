@@ -13,6 +13,10 @@ Result<Definition> definitionFrom(const Arguments& arguments)
     if (!arguments.storedZone.isEmpty())
         given.storedZone = TRY(Zone::named(arguments.storedZone));
     Definition definition = TRY(resolveLedger(arguments.ledger));
+    if (!arguments.ssh.isEmpty())
+        definition = TRY(withSsh(definition, arguments.ssh));
+    if (arguments.dateOrder)
+        definition.address.dateOrder = arguments.dateOrder;
     if (!arguments.table.isEmpty()) {
         const TableName& own = definition.table;
         // A file's mapping and answers are about its own table.

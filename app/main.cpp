@@ -1,6 +1,7 @@
 #include "app/context.h"
 #include "core/base/text.h"
 #include "core/service/demo.h"
+#include "core/service/tunnels.h"
 #include "ui/main_window.h"
 
 #include <QApplication>
@@ -64,7 +65,7 @@ Exit openWindow(const Arguments& arguments, char** argv)
     if (arguments.zone != Arguments().zone)
         window.setZone(*zone);
     if (arguments.ledger.isEmpty())
-        window.openLast();
+        window.start();
     else
         window.open(definition);
     window.show();
@@ -75,6 +76,8 @@ Exit openWindow(const Arguments& arguments, char** argv)
 
 int main(int argc, char** argv) // NOLINT(bugprone-exception-escape): only running out of memory throws
 {
+    if (const std::optional<int> status = runForSsh(argc, argv))
+        return *status;
     QCoreApplication::setApplicationName("ledgerdesk");
     QCoreApplication::setApplicationVersion(LEDGERDESK_VERSION);
     const std::variant<Arguments, Exit> parsed = parseArguments(argc, argv);

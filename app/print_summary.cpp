@@ -24,21 +24,43 @@ QJsonObject jsonOf(const Counts& counts)
     return object;
 }
 
-void printAsJson(const Context& context, const Counted& counted, const Figures& figures,
-                 const QList<WorkflowCounts>& workflows, const Totals& stuckMoney)
+/// What a summary says, beyond its ledger.
+struct Contents {
+    Figures figures;
+    QList<WorkflowCounts> workflows;
+    Totals stuckMoney;
+    std::optional<RunTimeFigures> runTimes;
+};
+
+QJsonValue jsonOf(const std::optional<RunTimes>& times)
 {
+    if (!times)
+        return {};
+    return QJsonObject{
+        {"p50", inSeconds(times->median)}, {"p95", inSeconds(times->p95)}, {"p99", inSeconds(times->p99)}};
+}
+
+void printAsJson(const Context& context, const Counted& counted, const Contents& contents)
+{
+    const auto& [figures, workflows, stuckMoney, runTimes] = contents;
     const Ledger& ledger = counted.ledger;
     const DuplicateSource source = ledger.mapping.duplicates.source;
     const std::optional<double> rate = figures.total.duplicateRate();
     QJsonObject object = jsonOf(figures.total);
-    object["duplicates"] = QJsonObject{{"source", source == DuplicateSource::None ? QJsonValue() : nameOf(source)},
-                                       {"count", object.value("duplicates")},
-                                       {"rate", rate ? QJsonValue(*rate) : QJsonValue()},
-                                       {"at_most", source == DuplicateSource::IdGaps}};
+    object["duplicates"] =
+        QJsonObject{{"source", source == DuplicateSource::None ? QJsonValue() : nameOf(source)},
+                    {"count", object.value("duplicates")},
+                    {"rate", rate ? QJsonValue(*rate) : QJsonValue()},
+                    {"at_most", source == DuplicateSource::IdGaps},
+                    {"timed_by", source == DuplicateSource::None ? QJsonValue() : nameOf(ledger.duplicateTiming())}};
+    if (runTimes)
+        object["seconds"] = jsonOf(runTimes->total);
     QJsonArray buckets;
     for (const Bucket& bucket : figures.buckets) {
         QJsonObject item = jsonOf(bucket.counts);
         item["start"] = context.zone.iso(bucket.start);
+        if (runTimes)
+            item["seconds"] = jsonOf(runTimes->at(bucket.start));
         buckets << item;
     }
     QJsonArray named;
@@ -46,6 +68,8 @@ void printAsJson(const Context& context, const Counted& counted, const Figures& 
         QJsonObject item = jsonOf(workflow.counts);
         item["name"] = workflow.name;
         item["stuck_after_seconds"] = static_cast<qint64>(ledger.thresholds.of(workflow.name).value() / 1s);
+        if (runTimes)
+            item["seconds"] = jsonOf(runTimes->of(workflow.name));
         named << item;
     }
     QJsonArray amounts;
@@ -79,9 +103,9 @@ QStringList rowOf(const QString& name, const Counts& counts)
             rate ? formatPercent(*rate) : tr("not recorded")};
 }
 
-void printAsText(const Context& context, const Counted& counted, const Figures& figures,
-                 const QList<WorkflowCounts>& workflows, const Totals& stuckMoney)
+void printAsText(const Context& context, const Counted& counted, const Contents& contents)
 {
+    const auto& [figures, workflows, stuckMoney, runTimes] = contents;
     const Ledger& ledger = counted.ledger;
     const Counts& total = figures.total;
     const auto line = [](const QString& label, const QString& value, const QString& remark = {}) {
@@ -107,23 +131,36 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
     }
     if (const std::optional<double> rate = total.duplicateRate())
         line(tr("Duplicate rate"), formatPercent(*rate),
-             tr("%1 duplicates, %2").arg(formatCount(*total.duplicates), labelOf(counted.summary.source)));
+             tr("%1 duplicates, %2, timed %3")
+                 .arg(formatCount(*total.duplicates), labelOf(counted.summary.source),
+                      labelOf(ledger.duplicateTiming())));
     else
         line(tr("Duplicate rate"), tr("not recorded"));
 
+    if (const std::optional<RunTimes> took = runTimes ? runTimes->total : std::nullopt)
+        line(tr("Run time"), formatRunTime(took->median),
+             tr("at the median; 95th percentile %1, 99th %2").arg(formatRunTime(took->p95), formatRunTime(took->p99)));
+    else if (runTimes)
+        line(tr("Run time"), tr("not recorded"));
+
+    const RunTimeFigures times = runTimes.value_or(RunTimeFigures());
+    const QStringList percentiles = times.total ? QStringList{tr(">MEDIAN"), tr(">95TH"), tr(">99TH")} : QStringList();
     QList<QStringList> rows;
     for (const WorkflowCounts& workflow : workflows)
-        rows << (rowOf(workflow.label(), workflow.counts) << formatAge(ledger.thresholds.of(workflow.name).value()));
+        rows << (rowOf(workflow.label(), workflow.counts)
+                 << textsOfRunTimes(times.of(workflow.name)).first(percentiles.size())
+                 << formatAge(ledger.thresholds.of(workflow.name).value()));
     if (!rows.isEmpty())
         print({});
-    TextTable(headingsBy(tr("WORKFLOW")) << tr(">STUCK AFTER")).print(std::exchange(rows, {}));
+    TextTable(headingsBy(tr("WORKFLOW")) << percentiles << tr(">STUCK AFTER")).print(std::exchange(rows, {}));
+
+    const ClockStyle clock = figures.unit == BucketUnit::Hour ? ClockStyle::Minutes : ClockStyle::None;
     for (const Bucket& bucket : figures.buckets)
-        rows << rowOf(
-            context.zone.stamp(bucket.start, figures.unit == BucketUnit::Hour ? ClockStyle::Minutes : ClockStyle::None),
-            bucket.counts);
+        rows << (rowOf(context.zone.stamp(bucket.start, clock), bucket.counts)
+                 << textsOfRunTimes(times.at(bucket.start)).first(percentiles.size()));
     if (!rows.isEmpty())
         print({});
-    TextTable(headingsBy(nameOf(figures.unit).toUpper())).print(rows);
+    TextTable(headingsBy(nameOf(figures.unit).toUpper()) << percentiles).print(rows);
 }
 
 } // namespace
@@ -131,15 +168,15 @@ void printAsText(const Context& context, const Counted& counted, const Figures& 
 Result<Exit> printSummary(const Context& context)
 {
     const Counted counted = TRY(countLedger(context.ledger(), context.filter, context.zone, context.stop));
-    const Figures figures = figuresOf(counted.summary, context.filter, context.zone, context.arguments.bucket);
-    const bool hasWorkflows = counted.ledger.mapping.fields.contains(Field::Workflow);
-    const QList<WorkflowCounts> workflows =
-        hasWorkflows ? workflowsOf(counted.summary, context.filter) : QList<WorkflowCounts>();
-    const Totals stuckMoney =
-        counted.ledger.definition.integrations.amount
-            ? TRY(LedgerService(counted.ledger, context.stop).stuckMoney(counted.summary, context.filter))
-            : Totals();
-    (context.arguments.json ? printAsJson : printAsText)(context, counted, figures, workflows, stuckMoney);
+    Contents contents{figuresOf(counted.summary, context.filter, context.zone, context.arguments.bucket)};
+    if (counted.ledger.mapping.fields.contains(Field::Workflow))
+        contents.workflows = workflowsOf(counted.summary, context.filter);
+    LedgerService service(counted.ledger, context.stop);
+    if (counted.ledger.definition.integrations.amount)
+        contents.stuckMoney = TRY(service.stuckMoney(counted.summary, context.filter));
+    if (context.arguments.withRunTimes)
+        contents.runTimes = TRY(service.runTimes(counted.summary, context.filter, contents.figures.buckets));
+    (context.arguments.json ? printAsJson : printAsText)(context, counted, contents);
     tellDoubts(counted.ledger.doubts);
     if (const QStringList indexes = context.service.helpfulIndexes(counted.summary).value_or(QStringList());
         !indexes.isEmpty())

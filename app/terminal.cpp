@@ -89,7 +89,7 @@ void TextTable::print(QList<QStringList> rows)
         rows.prepend(
             textsOf(m_headings, [](const QString& heading) { return heading.mid(heading.startsWith('>') ? 1 : 0); }));
     }
-    constexpr qsizetype widest = 60;
+    constexpr qsizetype widest = 80;
     for (QStringList& row : rows) {
         row = textsOf(row, printable);
         for (const auto& [width, text] : std::views::zip(m_widths, row))
@@ -119,6 +119,11 @@ void printJson(QJsonObject object, const QList<LongArray>& arrays)
     }
 }
 
+void printJsonLine(const QJsonObject& object)
+{
+    write(stdout, jsonText(object) + '\n');
+}
+
 void JsonList::add(const QJsonObject& item)
 {
     write(stdout, (std::exchange(m_begun, true) ? ",\n" : "[\n") + jsonText(item));
@@ -142,6 +147,15 @@ std::optional<QString> askPassword(const QString& prompt)
     tcsetattr(STDIN_FILENO, TCSAFLUSH, &usual);
     write(stderr, "\n");
     return password;
+}
+
+std::optional<QString> askForSsh(const SshQuestion& question)
+{
+    if (!question.isYesOrNo() || isatty(STDIN_FILENO) == 0)
+        return askPassword(question.text + ' ');
+    write(stderr, safeLines(question.text).chopped(1) + ' ');
+    const QString answer = QTextStream(stdin).readLine();
+    return answer.isNull() ? std::nullopt : std::optional(answer);
 }
 
 Interruption::Interruption()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/result.h"
+#include "core/model/ssh_question.h"
 
 #include <QJsonObject>
 #include <QJsonValue>
@@ -40,6 +41,8 @@ struct LongArray {
     std::function<QJsonValue(qsizetype)> jsonOf;
 };
 
+/// On one line.
+void printJsonLine(const QJsonObject& object);
 void printJson(QJsonObject object, const QList<LongArray>& arrays = {});
 
 /// Prints an array an item at a time. Unless it is finished it stays unclosed, so that a broken read cannot pass for a
@@ -55,6 +58,9 @@ private:
 
 /// Asks without echo. Nothing if standard input is not a terminal.
 std::optional<QString> askPassword(const QString& prompt);
+
+/// The same, with an echo where the answer is no secret.
+std::optional<QString> askForSsh(const SshQuestion& question);
 
 /// While it lives, Ctrl+C and SIGTERM request a stop instead of ending the program. Make it before any other thread.
 class Interruption {

@@ -1,6 +1,7 @@
 include(GNUInstallDirs)
 install(FILES ledgerdesk.desktop DESTINATION ${CMAKE_INSTALL_DATADIR}/applications)
 install(FILES io.ledgerdesk.ledgerdesk.metainfo.xml DESTINATION ${CMAKE_INSTALL_DATADIR}/metainfo)
+install(FILES ledgerdesk-watch.service DESTINATION lib/systemd/system)
 install(FILES ledgerdesk.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 install(FILES ${PROJECT_SOURCE_DIR}/resources/icons/ledgerdesk.png
     DESTINATION ${CMAKE_INSTALL_DATADIR}/icons/hicolor/256x256/apps)
@@ -19,6 +20,6 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Qt loads these at run time, so no linker knows of them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "libqt6sql6-sqlite, libqt6sql6-psql, libqt6sql6-mysql, qt6-qpa-plugins, libssl3, fonts-dejavu-core, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, libsecret-1-0, ca-certificates")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "fonts-inter, libsecret-1-0, ca-certificates, openssh-client")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "fonts-noto-core, fonts-noto-cjk")
 include(CPack)

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/service/demo.h"
 #include "core/service/plan_files.h"
+#include "ui/all_ledgers_page.h"
 #include "ui/connect/connect_dialog.h"
 #include "ui/connect/new_ledger_dialog.h"
 #include "ui/connect/opening_page.h"
@@ -53,7 +54,7 @@ MainWindow::MainWindow()
 {
     restyle();
     connect(&m_desktop, &DesktopColours::changed, this, &MainWindow::restyle);
-    m_sidebar = new Sidebar;
+    m_sidebar = new Sidebar(m_monitor);
     m_notice = new Banner("notice");
     m_pages = new QStackedWidget;
     m_opening = new OpeningPage;
@@ -66,6 +67,11 @@ MainWindow::MainWindow()
         takeFirstSize();
 
     connect(m_sidebar, &Sidebar::picked, this, &MainWindow::open);
+    connect(m_sidebar, &Sidebar::allPicked, this, &MainWindow::showAllLedgers);
+    connect(&m_monitor, &LedgerMonitor::newlyStuck, this, &MainWindow::announceStuck);
+    connect(&m_monitor, &LedgerMonitor::lost, this, [this](const QString& ledger, const QString& why) {
+        notifyDesktop(this, tr("%1 cannot be read").arg(printable(ledger)), why);
+    });
     connect(m_sidebar, &Sidebar::otherRequested, this, &MainWindow::askForLedger);
     connect(m_opening, &OpeningPage::otherRequested, this, &MainWindow::askForLedger);
     connect(m_opening, &OpeningPage::opened, this, &MainWindow::showLedger);
@@ -114,6 +120,7 @@ void MainWindow::addMenus()
     ledger->addAction(tr("&Quit"), tr("Ctrl+Q"), this, &QWidget::close);
 
     QMenu* view = menuBar()->addMenu(tr("&View"));
+    view->addAction(tr("&All ledgers"), tr("Ctrl+Shift+A"), this, &MainWindow::showAllLedgers);
     addForLedger(view, tr("&Search"), QKeySequence::Find, [this] { m_view->focusSearch(); });
     addForLedger(view, tr("Show what is s&tuck"), tr("Ctrl+Shift+T"), [this] { m_view->showRuns({.stuck = true}); });
     addForLedger(view, tr("&Clear the filters"), tr("Ctrl+0"), [this] { m_view->showRuns({}); });
@@ -153,9 +160,33 @@ void MainWindow::restyle()
     applyTheme(appearanceIn(m_preferences), m_desktop.areDark());
 }
 
-void MainWindow::openLast()
+void MainWindow::start()
 {
+    if (savedLedgers().size() > 1)
+        return showAllLedgers();
     open(QFileInfo::exists(m_preferences.lastLedger) ? resolveLedger(m_preferences.lastLedger) : builtInDemo());
+}
+
+void MainWindow::showAllLedgers()
+{
+    closeLedger();
+    m_opening->stop();
+    if (!m_all) {
+        m_all = new AllLedgersPage(m_monitor, m_pages);
+        m_pages->addWidget(m_all);
+        connect(
+            m_all, &AllLedgersPage::picked, this, [this](const QString& file) { open(resolveLedger(file)); },
+            Qt::QueuedConnection);
+    }
+    m_pages->setCurrentWidget(m_all);
+    m_all->setFocus();
+    m_sidebar->showAll();
+}
+
+void MainWindow::announceStuck(const QString& ledger, qint64 claims, qint64 inAll)
+{
+    notifyDesktop(this, counted(claims, tr("%1 claim has become stuck"), tr("%1 claims have become stuck")),
+                  tr("%1 now has %2 stuck.").arg(printable(ledger), formatCount(inAll)));
 }
 
 void MainWindow::askForLedger()
@@ -178,19 +209,30 @@ void MainWindow::openAndSave(const Definition& definition)
     m_saveOnOpening = definition.file.isEmpty();
 }
 
-void MainWindow::open(const Result<Definition>& definition)
+void MainWindow::closeLedger()
 {
     delete std::exchange(m_view, nullptr);
     m_notice->clear();
     setWindowTitle("ledgerdesk");
+    enableLedgerActions(false);
+}
+
+void MainWindow::enableLedgerActions(bool enabled)
+{
+    for (QAction* action : std::as_const(m_ledgerActions))
+        action->setEnabled(enabled);
+}
+
+void MainWindow::open(const Result<Definition>& definition)
+{
+    closeLedger();
     reopen(definition);
 }
 
 void MainWindow::reopen(const Result<Definition>& definition)
 {
     m_saveOnOpening = false;
-    for (QAction* action : std::as_const(m_ledgerActions))
-        action->setEnabled(false);
+    enableLedgerActions(false);
     m_pages->setCurrentWidget(m_opening);
     m_sidebar->showOpen(definition.value_or(Definition()));
     m_opening->open(definition);
@@ -231,9 +273,7 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
             m_sidebar->setStuck(open.definition, session->view()->stuckInLedger);
     });
     connect(session, &Session::newlyStuck, this, [this, session](qint64 claims) {
-        notifyDesktop(this, counted(claims, tr("%1 claim has become stuck"), tr("%1 claims have become stuck")),
-                      tr("%1 now has %2 stuck.")
-                          .arg(printable(session->ledger().title()), formatCount(session->view()->stuckInLedger)));
+        announceStuck(session->ledger().title(), claims, session->view()->stuckInLedger);
     });
     connect(m_view, &LedgerView::definitionChanged, this, &MainWindow::reopen);
     connect(m_view, &LedgerView::ledgerRequested, this, &MainWindow::openAndSave,
@@ -250,8 +290,7 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
         !ledger.definition.file.isEmpty() || ledger.definition.address == builtInDemo().address;
     if (canBeFoundAgain && std::exchange(m_preferences.lastLedger, ledger.definition.file) != ledger.definition.file)
         QTimer::singleShot(1s, this, [this] { m_preferences.save(); }); // A logout may give no time to close.
-    for (QAction* action : std::as_const(m_ledgerActions))
-        action->setEnabled(true);
+    enableLedgerActions(true);
     setPace();
     if (byHand)
         m_view->editMapping(MappingDialog::Page::Columns);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/ledger.h"
+#include "core/service/ledger_monitor.h"
 #include "core/service/preferences.h"
 #include "ui/kit/banner.h"
 #include "ui/kit/desktop_colours.h"
@@ -15,19 +16,20 @@ class QStackedWidget;
 
 namespace ledgerdesk {
 
+class AllLedgersPage;
 class LedgerView;
 class OpeningPage;
 class Sidebar;
 
-/// The sidebar, the menus, and one ledger at a time.
+/// The sidebar, the menus, and one ledger at a time or the list of all.
 class MainWindow : public QMainWindow {
     Q_OBJECT
 public:
     MainWindow();
 
     void open(const Result<Definition>& definition);
-    /// The last saved ledger that was open, or else the demo.
-    void openLast();
+    /// All the saved ledgers if there are several; or else the one that was last open, or the demo.
+    void start();
     /// Shows that file, to be tried, once a ledger is open.
     void offerWorker(const QString& file) { m_workerFile = file; }
     void setZone(const Zone& zone) { m_zone = zone; }
@@ -41,6 +43,10 @@ protected:
 private:
     void takeFirstSize();
     void addMenus();
+    void showAllLedgers();
+    void announceStuck(const QString& ledger, qint64 claims, qint64 inAll);
+    void closeLedger();
+    void enableLedgerActions(bool enabled);
     void askForLedger();
     void askForNewLedger();
     /// Keeps it among the saved ledgers, if it opens.
@@ -57,10 +63,12 @@ private:
     QString m_workerFile;
     DesktopColours m_desktop;
     Zone m_zone;
+    LedgerMonitor m_monitor;
     Sidebar* m_sidebar;
     Banner* m_notice;
     QStackedWidget* m_pages;
     OpeningPage* m_opening;
+    AllLedgersPage* m_all = nullptr;
     LedgerView* m_view = nullptr;
     QAction* m_live = nullptr;
     QList<QAction*> m_ledgerActions;

@@ -20,6 +20,8 @@ namespace {
 
 enum Role { EnvironmentRole = Qt::UserRole, BadgeRole, OpenRole };
 
+constexpr QLatin1StringView allLedgers("all");
+
 /// What tells one entry from another.
 QString idOf(const Definition& definition)
 {
@@ -51,12 +53,13 @@ public:
         painter->drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 6, 6);
         painter->setPen(Qt::NoPen);
         painter->setBrush(colours.of(static_cast<Environment>(index.data(EnvironmentRole).toInt())));
-        painter->drawEllipse(QPointF(option.rect.left() + 14, option.rect.center().y() + 1), 4, 4);
+        if (index.data(EnvironmentRole).isValid())
+            painter->drawEllipse(QPointF(option.rect.left() + 14, option.rect.center().y() + 1), 4, 4);
 
         QFont font = option.font;
         font.setWeight(QFont::DemiBold);
         const QString badge = index.data(BadgeRole).toString();
-        const QRect area = option.rect.adjusted(26, 0, -10, 0);
+        const QRect area = option.rect.adjusted(index.data(EnvironmentRole).isValid() ? 26 : 10, 0, -10, 0);
         painter->setFont(font);
         painter->setPen(badge == "?" ? colours.muted : colours.stuck);
         painter->drawText(area, Qt::AlignVCenter | Qt::AlignRight, badge);
@@ -69,6 +72,11 @@ public:
     }
 };
 
+Result<qint64> sureCount(const LedgerStatus& status)
+{
+    return status.whyUnsure.isEmpty() ? Result<qint64>(status.total.stuck) : fail(status.whyUnsure);
+}
+
 QString nameOfUnsaved(const Definition& definition)
 {
     if (!definition.name.isEmpty())
@@ -80,7 +88,7 @@ QString nameOfUnsaved(const Definition& definition)
 
 } // namespace
 
-Sidebar::Sidebar() : m_list(new QListWidget)
+Sidebar::Sidebar(LedgerMonitor& monitor) : m_list(new QListWidget), m_monitor(monitor)
 {
     setObjectName("sidebar");
     setFixedWidth(184);
@@ -97,10 +105,18 @@ Sidebar::Sidebar() : m_list(new QListWidget)
     for (const auto signal : {&QListWidget::clicked, &QListWidget::activated})
         connect(m_list, signal, this, [this](const QModelIndex& index) { pick(index.row()); }, Qt::QueuedConnection);
     connect(m_list, &QListWidget::customContextMenuRequested, this, &Sidebar::offerMenu);
-    connect(&m_watch, &StuckWatch::counted, this, [this](const QString& file, const Result<qint64>& stuck) {
-        m_stuck.insert(file, stuck);
+    connect(&monitor, &LedgerMonitor::changed, this, [this] {
+        for (const auto& [ledger, status, readAt] : m_monitor.entries()) {
+            if (status)
+                m_stuck.insert(ledger.path, status->and_then(sureCount));
+        }
         showCounts();
     });
+}
+
+void Sidebar::showAll()
+{
+    m_open = allLedgers;
     rebuild();
 }
 
@@ -126,13 +142,10 @@ void Sidebar::setStuck(const Definition& definition, const Result<qint64>& stuck
 
 void Sidebar::rebuild()
 {
-    m_entries = savedLedgers();
-    QList<Definition> closed;
-    for (const SavedLedger& saved : std::as_const(m_entries)) {
-        if (saved.definition && saved.path != m_open)
-            closed << *saved.definition;
-    }
-    m_watch.watch(closed);
+    const QList<SavedLedger> saved = savedLedgers();
+    m_entries = saved;
+    if (saved.size() > 1 || m_open == allLedgers)
+        m_entries.prepend({allLedgers, tr("All ledgers")});
     for (const Definition& definition : m_unsaved + QList{builtInDemo()}) {
         const QString name = nameOfUnsaved(definition);
         m_entries << SavedLedger{idOf(definition), name, definition};
@@ -140,10 +153,11 @@ void Sidebar::rebuild()
     m_list->clear();
     for (const SavedLedger& entry : std::as_const(m_entries)) {
         auto* item = new QListWidgetItem(printable(entry.name), m_list);
-        item->setData(EnvironmentRole, static_cast<int>(entry.definition.value_or(Definition()).environment));
+        if (entry.path != allLedgers)
+            item->setData(EnvironmentRole, static_cast<int>(entry.definition.value_or(Definition()).environment));
         item->setData(OpenRole, entry.path == m_open);
     }
-    showCounts();
+    m_monitor.watch(saved, m_open == allLedgers ? QString() : m_open);
 }
 
 void Sidebar::showCounts()
@@ -166,7 +180,10 @@ void Sidebar::pick(int row)
     if (row >= m_entries.size() || m_entries[row].path == m_open)
         return;
     const SavedLedger entry = m_entries[row];
-    emit picked(isSavedLedger(entry.path) ? resolveLedger(entry.path) : entry.definition);
+    if (entry.path == allLedgers)
+        emit allPicked();
+    else
+        emit picked(isSavedLedger(entry.path) ? resolveLedger(entry.path) : entry.definition);
 }
 
 void Sidebar::offerMenu(const QPoint& point)

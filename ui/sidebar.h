@@ -1,7 +1,7 @@
 #pragma once
 
+#include "core/service/ledger_monitor.h"
 #include "core/service/saved_ledgers.h"
-#include "core/service/stuck_watch.h"
 
 #include <QFrame>
 
@@ -13,14 +13,17 @@ namespace ledgerdesk {
 class Sidebar : public QFrame {
     Q_OBJECT
 public:
-    Sidebar();
+    explicit Sidebar(LedgerMonitor& monitor);
 
     /// Reads the saved ledgers again, and marks this one as open.
     void showOpen(const Definition& definition);
+    /// The same, with none open.
+    void showAll();
     void setStuck(const Definition& definition, const Result<qint64>& stuck);
 
 signals:
     void picked(const ledgerdesk::Result<ledgerdesk::Definition>& definition);
+    void allPicked();
     void otherRequested();
     void failed(const QString& message);
 
@@ -31,7 +34,7 @@ private:
     void offerMenu(const QPoint& point);
 
     QListWidget* m_list;
-    StuckWatch m_watch;
+    LedgerMonitor& m_monitor;
     QList<SavedLedger> m_entries;
     QList<Definition> m_unsaved; ///< Opened since the program started.
     QString m_open;

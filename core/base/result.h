@@ -9,17 +9,18 @@ namespace ledgerdesk {
 struct Error {
     enum class Kind {
         Failed,
-        Usage,       ///< The request itself is malformed.
-        Password,    ///< The server wants a password, or another one.
-        Unreachable, ///< No connection, or it was lost.
-        ChooseTable, ///< The database holds no single obvious ledger.
-        Missing,     ///< A table does not exist.
-        Denied,      ///< The role lacks a privilege, or the database is read-only.
-        Busy,        ///< Someone else held a lock for too long.
-        Rejected,    ///< A constraint, a trigger or one of our own checks rejected a change.
-        Refused,     ///< No repair may be made on this ledger as things stand.
-        Unanswered,  ///< No repair may be made until the operator has answered a question.
-        TooLong,     ///< To read at once.
+        Usage,           ///< The request itself is malformed.
+        Password,        ///< The server wants a password, or another one.
+        Unreachable,     ///< No connection, or it was lost.
+        ChooseTable,     ///< The database holds no single obvious ledger.
+        ChooseDateOrder, ///< A sheet's dates can be read in two ways.
+        Missing,         ///< A table does not exist.
+        Denied,          ///< The role lacks a privilege, or the database is read-only.
+        Busy,            ///< Someone else held a lock for too long.
+        Rejected,        ///< A constraint, a trigger or one of our own checks rejected a change.
+        Refused,         ///< No repair may be made on this ledger as things stand.
+        Unanswered,      ///< No repair may be made until the operator has answered a question.
+        TooLong,         ///< To read at once.
         CommitUnknown,
         Cancelled,
     };

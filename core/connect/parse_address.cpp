@@ -1,6 +1,7 @@
 #include "core/connect/parse_address.h"
 
 #include "core/base/text.h"
+#include "core/connect/ssh_host.h"
 #include "core/connect/tls_options.h"
 
 #include <QDir>
@@ -23,7 +24,9 @@ QString decoded(const QString& text)
 Address fileAddress(const QString& path, const QString& folder)
 {
     const QString expanded = path.startsWith("~/") ? QDir::homePath() + path.sliced(1) : path;
-    return {.database = QDir::cleanPath(QDir(folder).absoluteFilePath(expanded))};
+    const bool isSheet = path.endsWith(".csv", Qt::CaseInsensitive) || path.endsWith(".tsv", Qt::CaseInsensitive);
+    return {.engine = isSheet ? Engine::Csv : Engine::Sqlite,
+            .database = QDir::cleanPath(QDir(folder).absoluteFilePath(expanded))};
 }
 
 Result<> readHosts(Address& address, const QString& text)
@@ -93,6 +96,12 @@ Result<> readOption(Address& address, TlsOptions& tls, const QString& name, cons
         *part = value;
         return {};
     }
+    if (option == "ssh") {
+        address = TRY(throughSsh(address, value));
+        return {};
+    }
+    if (address.engine == Engine::N8nApi) // Any other is the editor's, from a URL that was copied out of a browser.
+        return option == "cacert" ? setOption(address, option, value) : Result<>();
     if (TlsOptions::isOne(option))
         return tls.read(name, option, value);
     if (address.engine == Engine::Redis)
@@ -136,7 +145,28 @@ Result<Address> serverAddress(Engine engine, QString rest, bool schemeAsksForTls
     return address;
 }
 
+/// From the URL of its API, or of any page of its editor.
+Result<Address> n8nAddress(const QString& rest, bool tls)
+{
+    static const QRegularExpression page(R"((\A|/)((api/v1|home|workflows?|projects|settings|signin)(/.*)?)?\z)");
+    Address address = TRY(serverAddress(Engine::N8nApi, rest.section('#', 0, 0), tls));
+    if (address.host.isEmpty() || address.host.contains(',') || !address.user.isEmpty() || !address.password.isEmpty())
+        return fail(Kind::Usage, tr("n8n's URL looks like https://n8n.example.com, with no login in it."));
+    address.database.remove(page);
+    return address;
+}
+
 } // namespace
+
+Result<Address> throughSsh(Address address, const QString& via)
+{
+    if (address.isFile())
+        return fail(Kind::Usage,
+                    tr("A tunnel reaches a server, and not a file. Run ledgerdesk on the host that has it."));
+    TRY(sshArgumentsFor(via));
+    address.ssh = via;
+    return address;
+}
 
 Result<Address> parseAddress(const QString& text, const QString& folder)
 {
@@ -163,12 +193,13 @@ Result<Address> parseAddress(const QString& text, const QString& folder)
             return fail(Kind::Usage, tr("A Redis URL ends in the number of a database, as in redis://host:6379/0."));
         return address;
     }
+    if (scheme == "https" || scheme == "http")
+        return n8nAddress(rest, scheme == "https");
     if (scheme == "sqlite" || scheme == "file")
         return fileAddress(decoded(rest.section('?', 0, 0)), folder);
-    return fail(
-        Kind::Usage,
-        tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql://, redis:// and SQLite files.")
-            .arg(scheme));
+    return fail(Kind::Usage, tr("ledgerdesk cannot open %1:// addresses. It opens postgresql://, mysql://, redis://, "
+                                "n8n's https://, and SQLite and CSV files.")
+                                 .arg(scheme));
 }
 
 } // namespace ledgerdesk

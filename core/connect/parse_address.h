@@ -9,4 +9,7 @@ namespace ledgerdesk {
 /// No error repeats any part of the URL that could be a password.
 Result<Address> parseAddress(const QString& text, const QString& folder = {});
 
+/// The same server, as it is reached from [USER@]HOST.
+Result<Address> throughSsh(Address address, const QString& via);
+
 } // namespace ledgerdesk

@@ -31,7 +31,8 @@ Findings findStuckClaims(const CheckContext& context)
              "A stuck claim blocks its key: every new delivery is dropped as a duplicate, and the work is never done."),
          .fix =
              tr("For each, find out whether the work happened. Mark it done if it did, and release it if it did not."),
-         .runs = Filter{.stuck = true}}};
+         .runs = Filter{.stuck = true},
+         .size = stuck}};
 }
 
 Findings findStoppedWorkflows(const CheckContext& context)
@@ -140,7 +141,8 @@ Result<Findings> findSilentHolders(const CheckContext& context)
                    "keys meanwhile, and none counts as stuck."),
          .fix = tr("See whether n8n is up. Once it has started again it marks them as crashed, and they can be "
                    "released. Until then a release needs force."),
-         .runs = Filter{.keys = listOf(oldest, &Run::key)}}};
+         .runs = Filter{.keys = listOf(oldest, &Run::key)},
+         .size = silent.size()}};
 }
 
 } // namespace

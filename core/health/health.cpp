@@ -66,13 +66,14 @@ Result<Health> checkHealth(Surveyor& store, const Summary& whole, const Zone& zo
         const Result<Findings> found = check.run(context);
         if (!found && found.error().endsAllWork())
             return fail(found.error());
-        if (found)
-            health.findings << *found;
-        else
-            health.findings << Finding{.message = tr("Could not check %1.").arg(check.subject),
-                                       .evidence = {maskSecrets(found.error().message)},
-                                       .why = tr("A problem there would go unseen."),
-                                       .fix = tr("Remove the cause, and check again.")};
+        const Finding unchecked{.message = tr("Could not check %1.").arg(check.subject),
+                                .evidence = {found ? QString() : maskSecrets(found.error().message)},
+                                .why = tr("A problem there would go unseen."),
+                                .fix = tr("Remove the cause, and check again.")};
+        for (Finding finding : found.value_or(Findings{unchecked})) {
+            finding.check = check.subject;
+            health.findings << finding;
+        }
         std::ranges::stable_sort(health.findings, {}, &Finding::severity);
         ++health.checksDone;
     }

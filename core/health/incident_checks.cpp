@@ -34,7 +34,8 @@ Result<Findings> checkIncidents(const CheckContext& context)
                      .why = tr("A release only frees a key. Unless it is delivered again, its work is never done, and "
                                "nothing is stuck to show it."),
                      .fix = tr("Deliver them, or close them with a reason: in the Repairs tab, or with \"ledgerdesk "
-                               "deliver\" and \"ledgerdesk close\".")}};
+                               "deliver\" and \"ledgerdesk close\"."),
+                     .size = overdue}};
 }
 
 } // namespace ledgerdesk

@@ -1,6 +1,7 @@
 #include "core/base/text.h"
 #include "core/health/checks.h"
 #include "core/model/vocabulary.h"
+#include "core/n8n/open_n8n.h"
 #include "core/workflow_data/n8n_entries.h"
 
 #include <QJsonDocument>
@@ -142,10 +143,10 @@ Findings findingsIn(const QList<N8nWorkflow>& workflows, const QList<DedupeHisto
 
 Result<Findings> checkN8n(const Definition& definition, const Opener& opener)
 {
-    N8nDatabase n8n(*definition.integrations.n8n, opener.stop);
-    const QList<N8nWorkflow> workflows = TRY(n8n.workflows());
-    const bool isVersion2 = TRY(n8n.isVersion2());
-    return findingsIn(workflows, TRY(n8n.histories()), definition, isVersion2);
+    const std::unique_ptr<N8nSource> n8n = openN8n(*definition.integrations.n8n, opener.stop);
+    const QList<N8nWorkflow> workflows = TRY(n8n->workflows());
+    const bool isVersion2 = TRY(n8n->isVersion2());
+    return findingsIn(workflows, TRY(n8n->histories()), definition, isVersion2);
 }
 
 } // namespace

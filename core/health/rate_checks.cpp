@@ -57,6 +57,7 @@ Result<Findings> checkRates(const CheckContext& context)
             if (!allDay && !isFarAbove(justNow.events, justNow.tries, normal.rate()))
                 continue;
             const Share& high = allDay ? lately : justNow;
+            finding.size = finding.size.value_or(0) + high.events;
             finding.evidence << (allDay ? tr("%1: %2 in the last day (%3 of %4), against a normal %5")
                                         : tr("%1: %2 in the last hour or two (%3 of %4), against a normal %5"))
                                     .arg(WorkflowCounts{name}.label(), formatPercent(high.rate()),
@@ -67,6 +68,11 @@ Result<Findings> checkRates(const CheckContext& context)
             continue;
         finding.message = failures ? tr("Runs are failing far more often than is normal for their workflow.")
                                    : tr("Duplicates are arriving far more often than is normal for their workflow.");
+        if (!failures) {
+            finding.evidence << tr("Duplicates are timed %1.").arg(labelOf(context.ledger().duplicateTiming()));
+            if (context.ledger().arrival) // Their keys may be much older.
+                finding.runs.reset();
+        }
         finding.why = failures
                           ? tr("Something that the workflow depends on has changed, and its work is not getting done.")
                           : tr("The sender is retrying, usually because it is answered late or with an error. Any step "

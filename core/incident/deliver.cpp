@@ -1,13 +1,13 @@
 #include "core/incident/deliver.h"
 
 #include "core/base/lists.h"
+#include "core/base/pause.h"
 #include "core/base/text.h"
 #include "core/incident/sendable.h"
 #include "core/incident/signing.h"
 #include "core/model/rules/rules.h"
 #include "core/repair/header.h"
 
-#include <condition_variable>
 #include <ranges>
 
 namespace ledgerdesk {
@@ -46,7 +46,7 @@ public:
     {
         std::optional<HttpAnswer> answer;
         for (int tries = 1;; ++tries) {
-            TRY(waitUntil(m_next));
+            TRY(pauseUntil(m_next, m_store.stop()));
             answer = TRY(attempt(step, outcome));
             const bool isBusy = answer && (answer->status == 429 || answer->status == 503);
             const Duration pause = answer ? answer->retryAfter.value_or(isBusy ? 1s * tries : 0s) : 0s;
@@ -111,8 +111,9 @@ private:
             return std::nullopt;
         }
         m_next = Clock::now() + std::chrono::duration_cast<Clock::duration>(1s / m_destination.rate);
-        HttpAnswer answer =
-            m_post(TRY(signedPost(m_destination, step.run.keyCells.last().text, after->payload, localNow())));
+        HttpPost post = TRY(signedPost(m_destination, step.run.keyCells.last().text, after->payload, localNow()));
+        post.via = m_store.ledger().definition.address.ssh;
+        HttpAnswer answer = m_post(post);
         outcome = outcomeOf(answer);
         if (outcome.kind != Kind::Unknown) // An attempt with no answer in the audit is one whose fate is unknown.
             TRY(record(
@@ -133,7 +134,7 @@ private:
                 return tr("It was claimed by another workflow, %1.").arg(printable(workflow));
             if (mark != m_mark)
                 return QString();
-            TRY(waitUntil(Clock::now() + pause));
+            TRY(pauseUntil(Clock::now() + pause, m_store.stop()));
         }
         return tr("It was sent, but after %1 the ledger does not show that key claimed. The worker may take its key "
                   "from a header, and may have done the work under another.")
@@ -150,14 +151,6 @@ private:
                                 .bareKey = step.run.keyCells.last().text,
                                 .workflow = step.workflow,
                                 .after = facts}});
-    }
-
-    Result<> waitUntil(Clock::time_point time) const
-    {
-        std::mutex mutex;
-        std::unique_lock lock(mutex);
-        std::condition_variable_any().wait_until(lock, m_store.stop(), time, [] { return false; });
-        return m_store.stop().stop_requested() ? Result<>(cancelled()) : Result<>();
     }
 
     Store& m_store;
@@ -180,7 +173,7 @@ Result<RepairResult> deliver(Store& store, const Plan& plan, const QString& reas
 {
     const Destination& destination = *plan.destination;
     TRY(checkAnswers(store.ledger(), Action::Deliver));
-    TRY(checkDestination(destination));
+    TRY(checkDestination(destination, store.ledger().definition.address));
     TRY(signedPost(destination, {}, {}, {}));
     const RepairHeader header = TRY(newHeader(reason));
     Courier courier(store, plan, header,

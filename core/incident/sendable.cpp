@@ -10,6 +10,8 @@
 #include "core/store/read_in_parts.h"
 #include "core/summary/measure_thresholds.h"
 
+#include <QUrl>
+
 namespace ledgerdesk {
 
 namespace {
@@ -182,7 +184,7 @@ Result<QList<Sendable>> readSendable(Reader& store, const QList<RunRef>& runs, c
 Result<Plan> planDelivery(Store& store, const DeliverRuns& request)
 {
     const Ledger& ledger = store.ledger();
-    TRY(checkDestination(request.destination));
+    TRY(checkDestination(request.destination, ledger.definition.address));
     TRY(checkAnswers(ledger, Action::Deliver));
     if (!ledger.definition.answers.releaseBy && request.repair.isEmpty() && request.filter.keys.isEmpty())
         return fail(Kind::Unanswered,
@@ -207,6 +209,9 @@ Result<Plan> planDelivery(Store& store, const DeliverRuns& request)
         if (plan.changes(step))
             workflows << step.workflow;
     }
+    if (const QString& via = ledger.definition.address.ssh;
+        !via.isEmpty() && QUrl(request.destination.url).scheme() == "http")
+        plan.notes << tr("They go through the tunnel, and so to that URL as %1 reaches it.").arg(via);
     if (workflows.size() > 1)
         plan.notes << tr("These are runs of several workflows, and all go to this one URL: %1. Each has a trial run of "
                          "its own.")

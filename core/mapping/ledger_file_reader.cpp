@@ -168,7 +168,8 @@ Mapping readMapping(Section& root)
                               duplicates.column("counter"),
                               duplicates.flag("counts_first", false),
                               {duplicates.text("log_schema"), duplicates.text("log_table")},
-                              duplicates.texts("log_key")};
+                              duplicates.texts("log_key"),
+                              duplicates.text("log_time")};
     });
     root.each("set", [&](Section& set) {
         for (const Rewrite rewrite : valuesOf<Rewrite>())
@@ -187,7 +188,14 @@ Address readAddress(Section& section, const QString& folder)
     const QString address = section.text("address");
     if (!section.has("address"))
         return {};
-    const Result<Address> parsed = parseAddress(address, folder);
+    const QString via = section.text("ssh");
+    Result<Address> parsed = parseAddress(address, folder);
+    if (parsed && section.has("ssh")) {
+        const Result<Address> tunnelled = throughSsh(*parsed, via);
+        if (!tunnelled)
+            section.complain("ssh", tunnelled.error().message);
+        parsed = tunnelled.value_or(*parsed);
+    }
     if (!parsed)
         section.complain("address", parsed.error().message);
     else if (!parsed->password.isEmpty())
@@ -226,19 +234,19 @@ Related readRelated(Section& section)
             section.text("workflow")};
 }
 
-Destination readDestination(Section& section)
+Destination readDestination(Section& section, const Address& ledger)
 {
     Destination destination{readRequired(section, "url"), readRequired(section, "body"),
                             section.choice<Signing>("sign").value_or(Signing::None), section.text("signature_header"),
                             section.text("key_header")};
     if (const QString rate = section.text("rate"); section.has("rate"))
         destination.rate = rate.toDouble();
-    if (const Result<> checked = checkDestination(destination); !checked)
+    if (const Result<> checked = checkDestination(destination, ledger); !checked)
         section.complain("url", checked.error().message);
     return destination;
 }
 
-Integrations readIntegrations(Section& root, const QString& folder)
+Integrations readIntegrations(Section& root, const QString& folder, const Address& ledger)
 {
     Integrations integrations{.cacheTtl = readDuration(root, "cache_ttl"),
                               .locksFreedBy = root.choice<ReleaseBy>("locks_freed_by")};
@@ -258,7 +266,7 @@ Integrations readIntegrations(Section& root, const QString& folder)
         integrations.amount =
             AmountSource{readRequired(amount, "from"), amount.text("currency"), amount.flag("minor_units", false)};
     });
-    root.each("deliver", [&](Section& deliver) { integrations.destination = readDestination(deliver); });
+    root.each("deliver", [&](Section& deliver) { integrations.destination = readDestination(deliver, ledger); });
     root.each("link", [&](Section& link) {
         readRequired(link, "url");
         integrations.links << LinkTemplate{readRequired(link, "name"), readWebAddress(link, "url")};
@@ -310,10 +318,12 @@ Result<Definition> parseLedgerFile(const QString& text, const QString& origin, c
     definition.name = root.text("name");
     definition.environment = root.choice<Environment>("environment").value_or(Environment::Unspecified);
     definition.address = readAddress(root, folder);
+    definition.address.dateOrder = root.choice<DateOrder>("date_order");
     definition.table = {root.text("schema"), root.text("table")};
     definition.allowRepairs = root.flag("allow_repairs", true);
     readAnswers(root, definition.answers);
-    definition.integrations = readIntegrations(root, folder);
+    definition.integrations = readIntegrations(root, folder, definition.address);
+    definition.shareTunnel();
     const Mapping mapping = readMapping(root);
     definition.choices = readChoices(root, "answers");
     root.each("doubt",

@@ -60,6 +60,14 @@ public:
     QString text;
 };
 
+void writeAddress(TomlText& page, Address address)
+{
+    const QString via = std::exchange(address.ssh, {});
+    page.set("address", address.text());
+    page.set("ssh", via);
+    page.set("date_order", address.dateOrder ? nameOf(*address.dateOrder) : QString());
+}
+
 void writeRelated(TomlText& page, const Related& related)
 {
     page.section(related.table.isEmpty() ? "[[file]]" : "[[related]]");
@@ -85,7 +93,7 @@ void writeIntegrations(TomlText& page, const Integrations& integrations)
     page.set("locks_freed_by", integrations.locksFreedBy ? nameOf(*integrations.locksFreedBy) : QString());
     if (const std::optional<N8nLink>& n8n = integrations.n8n) {
         page.section("[n8n]");
-        page.set("address", n8n->address.text());
+        writeAddress(page, n8n->address);
         page.set("table", n8n->table);
         page.set("editor", n8n->editor);
         page.set("execution_id", n8n->executionColumn);
@@ -224,6 +232,7 @@ void writeMapping(TomlText& page, const Mapping& mapping)
         page.set("log_schema", duplicates.log.schema);
         page.set("log_table", duplicates.log.name);
         page.set("log_key", duplicates.logKey);
+        page.set("log_time", duplicates.logTime);
         if (duplicates.countsFirst)
             page.raw("counts_first", "true");
     }
@@ -247,7 +256,9 @@ bool fitsFormatOne(const Definition& definition)
     const auto isOldRelated = [](const Related& related) {
         return related == Related{related.name, related.table, related.column, related.from};
     };
-    return around.files.isEmpty() && !around.amount && !around.destination &&
+    const auto isOldAddress = [](const Address& address) { return address.ssh.isEmpty() && !address.isCopied(); };
+    return isOldAddress(definition.address) && isOldAddress(around.n8n.value_or(N8nLink()).address) &&
+           mapping.duplicates.logTime.isEmpty() && around.files.isEmpty() && !around.amount && !around.destination &&
            std::ranges::all_of(around.related, isOldRelated) && definition.choices.isEmpty() &&
            definition.openDoubts.isEmpty() &&
            mapping == Mapping{mapping.key,    mapping.fields,     mapping.times,
@@ -270,7 +281,7 @@ QString ledgerFileText(const Definition& definition)
     page.set("name", definition.name);
     page.set("environment",
              definition.environment == Environment::Unspecified ? QString() : nameOf(definition.environment));
-    page.set("address", definition.address.text());
+    writeAddress(page, definition.address);
     page.set("schema", definition.table.schema);
     page.set("table", definition.table.name);
     const Answers& answers = definition.answers;

@@ -181,4 +181,20 @@ QList<TimeColumn> proposeTimes(const Sample& sample, Instant now)
     return times;
 }
 
+std::optional<ArrivalTime> proposeArrival(const Sample& log, const QString& named, Instant now)
+{
+    QList<TimeColumn> times = proposeTimes(log, now);
+    times.removeIf([&](const TimeColumn& time) {
+        const Column& column = *log.table.find(time.column);
+        return named.isEmpty()
+                   ? suggests(time.column, Sense::CopiedTime) || (!log.rows.isEmpty() && log.isMostlyNull(column))
+                   : time.column != named;
+    });
+    if (times.size() > 1)
+        times.removeIf([](const TimeColumn& time) { return !suggests(time.column, Sense::ArrivalTime); });
+    if (times.size() != 1)
+        return std::nullopt;
+    return ArrivalTime{*log.table.find(times.first().column), times.first().format};
+}
+
 } // namespace ledgerdesk

@@ -36,11 +36,13 @@ QString labelOf(BucketUnit unit)
 
 QString ChartData::title() const
 {
-    return kind == Kind::RunsByState ? tr("Runs by state") : tr("Duplicate rate");
+    return std::array{tr("Runs by state"), tr("Duplicate rate"), tr("Run time")}.at(static_cast<size_t>(kind));
 }
 
 double ChartData::valueOf(const Bucket& bucket) const
 {
+    if (kind == Kind::RunTime)
+        return inSeconds(bucket.took->p99);
     return kind == Kind::DuplicateRate ? *bucket.counts.duplicateRate() * 100
                                        : static_cast<double>(bucket.counts.rows() - bucket.counts.of(State::Duplicate));
 }
@@ -50,15 +52,15 @@ double ChartData::top() const
     double highest = 0;
     for (const Bucket& bucket : buckets)
         highest = std::max(highest, valueOf(bucket));
-    return std::max(highest * 1.12, 1.0);
+    return kind == Kind::RunTime ? std::max(highest * 1.3, 0.01) : std::max(highest * 1.12, 1.0);
 }
 
 QList<QStringList> ChartData::asTable() const
 {
-    QList<QStringList> rows{
-        kind == Kind::RunsByState
-            ? QStringList{tr("From"), tr("Runs"), tr("Done"), tr("Failed"), tr("Pending"), tr("Stuck")}
-            : QStringList{tr("From"), tr("Runs"), tr("Duplicates"), tr("Rate")}};
+    const std::array headings{QStringList{tr("From"), tr("Runs"), tr("Done"), tr("Failed"), tr("Pending"), tr("Stuck")},
+                              QStringList{tr("From"), tr("Runs"), tr("Duplicates"), tr("Rate")},
+                              QStringList{tr("From"), tr("Runs"), tr("Median"), tr("95th"), tr("99th")}};
+    QList<QStringList> rows{headings.at(static_cast<size_t>(kind))};
     for (const Bucket& bucket : buckets) {
         const Counts& counts = bucket.counts;
         rows << QStringList{zone.format(bucket.start, DateStyle::Numbers, ClockStyle::Minutes),
@@ -67,6 +69,8 @@ QList<QStringList> ChartData::asTable() const
             rows.last() << textsOf(
                 std::array{counts.of(State::Done), counts.of(State::Failed), counts.of(State::Pending), counts.stuck},
                 formatCount);
+        else if (kind == Kind::RunTime)
+            rows.last() << textsOfRunTimes(bucket.took);
         else
             rows.last() << formatCount(*counts.duplicates) << formatPercent(*counts.duplicateRate());
     }
@@ -88,18 +92,34 @@ ChartData chartOf(ChartData::Kind kind, const Ledger& ledger, const Figures& fig
                     zone};
     chart.caption = labelOf(figures.unit);
     chart.emptyText = ledger.mapping.firstSeen() ? tr("No runs to chart.") : tr("This ledger records no times.");
-    if (kind == ChartData::Kind::RunsByState)
+    if (kind != ChartData::Kind::DuplicateRate)
         return chart;
 
     const DuplicateSource source = ledger.mapping.duplicates.source;
     chart.buckets.removeIf([](const Bucket& bucket) { return !bucket.counts.duplicates; });
     chart.spikes = spikesAmong(chart.buckets);
-    chart.caption = labelOf(source);
+    chart.caption =
+        source == DuplicateSource::None ? labelOf(source) : labelOf(ledger.duplicateTiming()) + " · " + labelOf(source);
     if (!chart.spikes.isEmpty())
         chart.caption += " · " + counted(chart.spikes.size(), tr("%1 spike"), tr("%1 spikes"));
     if (!buckets.isEmpty())
         chart.emptyText = source == DuplicateSource::None ? tr("This ledger does not record duplicates.")
                                                           : tr("Duplicates are not recorded for these runs.");
+    return chart;
+}
+
+ChartData runTimeChartOf(const Ledger& ledger, Figures figures, const RunTimeFigures& times, const Filter& filter,
+                         const Zone& zone, Instant now)
+{
+    for (Bucket& bucket : figures.buckets)
+        bucket.took = times.at(bucket.start);
+    ChartData chart = chartOf(ChartData::Kind::RunTime, ledger, figures, filter, zone, now);
+    chart.buckets.removeIf([](const Bucket& bucket) { return !bucket.took; });
+    const Thresholds& thresholds = ledger.thresholds;
+    chart.caption =
+        tr("stuck after %1").arg(filter.workflow ? thresholds.describe({*filter.workflow}) : thresholds.describe());
+    chart.emptyText = ledger.mapping.recordsDurations() ? tr("No done run here shows how long it took.")
+                                                        : tr("This ledger does not record when runs end.");
     return chart;
 }
 

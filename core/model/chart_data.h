@@ -6,7 +6,7 @@ namespace ledgerdesk {
 
 /// What one chart over time shows, on screen or on paper.
 struct ChartData {
-    enum class Kind { RunsByState, DuplicateRate };
+    enum class Kind { RunsByState, DuplicateRate, RunTime };
 
     Kind kind = Kind::RunsByState;
     QList<Bucket> buckets; ///< Only those that have something to draw.
@@ -19,7 +19,7 @@ struct ChartData {
     QString emptyText; ///< Shown if there is nothing to draw.
 
     QString title() const;
-    /// Runs, or percent.
+    /// Runs, percent, or the seconds of the 99th percentile.
     double valueOf(const Bucket& bucket) const;
     /// The top of the value axis.
     double top() const;
@@ -30,5 +30,8 @@ struct ChartData {
 
 ChartData chartOf(ChartData::Kind kind, const Ledger& ledger, const Figures& figures, const Filter& filter,
                   const Zone& zone, Instant now);
+
+ChartData runTimeChartOf(const Ledger& ledger, Figures figures, const RunTimeFigures& times, const Filter& filter,
+                         const Zone& zone, Instant now);
 
 } // namespace ledgerdesk

@@ -24,4 +24,13 @@ void Definition::checkGivenAgainst(const Answers& recorded, const QString& sourc
         note("--stored-zone", given.storedZone->name(), recorded.storedZone->name());
 }
 
+void Definition::shareTunnel()
+{
+    if (!integrations.n8n)
+        return;
+    Address& n8n = integrations.n8n->address;
+    if (n8n.ssh.isEmpty() && !n8n.isFile() && (n8n.engine != Engine::N8nApi || !n8n.tls))
+        n8n.ssh = address.ssh;
+}
+
 } // namespace ledgerdesk

@@ -66,6 +66,8 @@ struct Definition {
     QMap<QString, QString>
         openDoubts; ///< Their questions, by id, for whoever reads the file. Opening finds them afresh.
 
+    /// Has the linked n8n reached through the ledger's tunnel, unless it has its own or is reached over HTTPS.
+    void shareTunnel();
     /// Compares the given answers with those that `source` has on record.
     void checkGivenAgainst(const Answers& recorded, const QString& source);
     bool operator==(const Definition&) const = default;

@@ -23,22 +23,28 @@ bool Destination::mayBeWrittenDown() const
     return !QUrl(url).hasQuery() && maskSecrets(url) == url;
 }
 
-Result<> checkDestination(const Destination& destination)
+Result<> checkWebAddress(const QString& text, bool hasTunnel)
 {
-    static const QRegularExpression loopback(R"(\A(localhost|127(\.[0-9]+){3}|::1)\z)");
+    const QUrl url(text, QUrl::StrictMode);
+    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
+        return fail(Error::Kind::Usage, tr("The address must be a URL that begins with https://."));
+    if (!url.userInfo().isEmpty())
+        return fail(Error::Kind::Usage, tr("The URL must hold no login."));
+    if (url.scheme() == "http" && !hasTunnel && !isLoopback(url.host()))
+        return fail(
+            Error::Kind::Usage,
+            tr("Plain HTTP goes only to this computer, or through the ledger's SSH tunnel. Use https:// for %1.")
+                .arg(url.host(QUrl::FullyEncoded)));
+    return {};
+}
+
+Result<> checkDestination(const Destination& destination, const Address& ledger)
+{
     static const QRegularExpression header(R"(\A(?!(host|content-.*|transfer-encoding|connection|expect)\z)[\w-]*\z)",
                                            QRegularExpression::CaseInsensitiveOption);
     const auto refuse = [](const QString& why) { return fail(Error::Kind::Usage, why); };
-    const QUrl url(destination.url, QUrl::StrictMode);
-    if (destination.url != demoWorker) {
-        if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "https" && url.scheme() != "http"))
-            return refuse(tr("The worker's address must be a URL that begins with https://."));
-        if (!url.userInfo().isEmpty())
-            return refuse(tr("The worker's URL must hold no login."));
-        if (url.scheme() == "http" && !url.host().contains(loopback))
-            return refuse(tr("Payloads go over plain HTTP only to this computer. Use https:// for %1.")
-                              .arg(url.host(QUrl::FullyEncoded)));
-    }
+    if (destination.url != demoWorker)
+        TRY(checkWebAddress(destination.url, !ledger.ssh.isEmpty()));
     if (destination.body.isEmpty())
         return refuse(tr("Say where a run keeps its payload."));
     for (const QString& name : {destination.keyHeader, destination.signatureHeader}) {

@@ -2,6 +2,7 @@
 
 #include "core/base/result.h"
 #include "core/base/time.h"
+#include "core/model/address.h"
 
 #include <array>
 
@@ -34,7 +35,10 @@ struct Destination {
     bool operator==(const Destination&) const = default;
 };
 
-/// Refuses a URL that is not HTTPS or loopback, and anything else that could not be sent. The secret is not looked at.
-Result<> checkDestination(const Destination& destination);
+/// Refuses what is no URL to post to, and plain HTTP that would leave this computer by any way but a tunnel.
+Result<> checkWebAddress(const QString& text, bool hasTunnel);
+
+/// The same for its URL, and anything else that could not be sent. The secret is not looked at.
+Result<> checkDestination(const Destination& destination, const Address& ledger);
 
 } // namespace ledgerdesk

@@ -19,6 +19,13 @@ struct Remark {
     QString text;
 };
 
+/// The point of the whole report, in a few sentences.
+struct Conclusion {
+    QString text;
+    QStringList details;
+    bool alarming = false;
+};
+
 struct Particulars {
     QList<std::pair<QString, QString>> lines;
 };
@@ -36,7 +43,6 @@ struct Headlines {
 
 struct GridColumn {
     QString heading;
-    int share = 1; ///< Of the width.
     bool numeric = false;
 };
 
@@ -45,7 +51,7 @@ struct Grid {
     QList<QStringList> rows;
 };
 
-using Block = std::variant<Heading, Remark, Particulars, Headlines, ChartData, Grid, Finding>;
+using Block = std::variant<Heading, Remark, Conclusion, Particulars, Headlines, ChartData, Grid, Finding>;
 
 struct Document {
     QString title;

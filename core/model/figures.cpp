@@ -14,6 +14,7 @@ namespace {
 struct Sum {
     Counts counts;
     qint64 duplicates = 0;
+    qint64 logged = 0;
     qint64 loggedRows = 0;
     IdSpan ids{IdSpan().high, IdSpan().low};
     std::optional<Instant> oldestClaim;
@@ -30,18 +31,19 @@ struct Sum {
 
     void addLogged(const Tally& tally)
     {
-        duplicates += tally.duplicates;
+        logged += tally.duplicates;
         loggedRows += tally.rows;
     }
 
-    Counts finish(DuplicateSource source) const
+    /// `apart` if the duplicates were counted apart from the rows.
+    Counts finish(DuplicateSource source, bool apart) const
     {
+        const qint64 repeats = apart ? logged : duplicates;
         Counts done = counts;
-        done.runs =
-            done.rows() - done.of(State::Duplicate) - (source == DuplicateSource::RepeatedRows ? duplicates : 0);
+        done.runs = done.rows() - done.of(State::Duplicate) - (source == DuplicateSource::RepeatedRows ? repeats : 0);
         done.coveredRuns = source == DuplicateSource::Trigger ? loggedRows : done.runs;
-        if (source != DuplicateSource::None && (source != DuplicateSource::Trigger || loggedRows > 0))
-            done.duplicates = source == DuplicateSource::DuplicateState ? done.of(State::Duplicate) : duplicates;
+        if (source != DuplicateSource::None && (source != DuplicateSource::Trigger || loggedRows + logged > 0))
+            done.duplicates = source == DuplicateSource::DuplicateState ? done.of(State::Duplicate) : repeats;
         return done;
     }
 };
@@ -57,6 +59,12 @@ DuplicateSource sourceUnder(const Summary& summary, const Filter& filter)
         (!summary.isComplete() && summary.source != DuplicateSource::Counter &&
          summary.source != DuplicateSource::DuplicateState);
     return unknown ? DuplicateSource::None : summary.source;
+}
+
+/// Those of stuck claims can only be told from their rows.
+QList<const Slice*> duplicatesApart(const Summary& summary, const Filter& filter)
+{
+    return filter.judgesClaims() ? QList<const Slice*>() : summary.duplicateSlices();
 }
 
 /// Each id that no row has, and no repair deleted, was burnt by an insert that lost. Ids and times do not rise in
@@ -177,8 +185,9 @@ Figures figuresOf(const Summary& summary, const Filter& filter, const Zone& zone
         total.addRows(tally, summary.now);
         bucketOf(tally).addRows(tally, summary.now);
     });
-    if (summary.logged) {
-        summary.eachIn(*summary.logged, summary.logged->settled, filter, [&](const Slice&, const Tally& tally) {
+    const QList<const Slice*> apart = duplicatesApart(summary, filter);
+    for (const Slice* slice : apart) {
+        summary.eachIn(*slice, slice->settled, filter, [&](const Slice&, const Tally& tally) {
             total.addLogged(tally);
             bucketOf(tally).addLogged(tally);
         });
@@ -186,10 +195,11 @@ Figures figuresOf(const Summary& summary, const Filter& filter, const Zone& zone
     if (source == DuplicateSource::IdGaps)
         countGaps(buckets, total, summary.deletedIds);
 
-    figures.total = total.finish(source);
+    figures.total = total.finish(source, !apart.isEmpty());
     for (const auto& [start, sum] : buckets) {
         if (start != undated)
-            figures.buckets << Bucket{start, bucketAround(start, figures.unit, zone).end, sum.finish(source)};
+            figures.buckets << Bucket{start, bucketAround(start, figures.unit, zone).end,
+                                      sum.finish(source, !apart.isEmpty())};
     }
     return figures;
 }
@@ -204,7 +214,8 @@ QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter)
         summary.eachIn(*slice, slice->byWorkflow.value_or(slice->settled), filter, addRows);
         summary.eachIn(*slice, slice->claims, filter, addRows);
     }
-    if (const auto& logged = summary.logged) {
+    const QList<const Slice*> apart = duplicatesApart(summary, filter);
+    for (const Slice* logged : apart) {
         summary.eachIn(
             *logged, logged->byWorkflow.value_or(logged->settled), filter,
             [&](const Slice& slice, const Tally& tally) { sums[slice.workflows[tally.workflow]].addLogged(tally); });
@@ -213,7 +224,7 @@ QList<WorkflowCounts> workflowsOf(const Summary& summary, const Filter& filter)
         summary.source == DuplicateSource::IdGaps ? DuplicateSource::None : sourceUnder(summary, filter);
     QList<WorkflowCounts> workflows;
     for (const auto& [name, sum] : sums)
-        workflows << WorkflowCounts{name, sum.finish(source), sum.oldestClaim};
+        workflows << WorkflowCounts{name, sum.finish(source, !apart.isEmpty()), sum.oldestClaim};
     std::ranges::stable_sort(workflows, std::greater(),
                              [](const WorkflowCounts& workflow) { return workflow.counts.runs; });
     return workflows;

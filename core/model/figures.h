@@ -1,6 +1,8 @@
 #pragma once
 
+#include "core/model/run_times.h"
 #include "core/model/summary.h"
+
 #include <QMap>
 
 namespace ledgerdesk {
@@ -31,6 +33,7 @@ struct Bucket {
     Instant start;
     Instant end;
     Counts counts;
+    std::optional<RunTimes> took; ///< Only in a chart of run times.
 
     bool operator==(const Bucket&) const = default;
 };

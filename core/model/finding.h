@@ -20,6 +20,8 @@ struct Finding {
     QString fix;
     QString sql;
     std::optional<Filter> runs; ///< Those that it is about.
+    std::optional<qint64> size; ///< How many runs or keys, where that is not one for each line of the evidence.
+    QString check;              ///< The subject of the check that found it, or could not be made.
 
     /// The first lines of the evidence, and then how many were left out.
     QStringList shownEvidence(qsizetype most = 10) const;

@@ -17,6 +17,17 @@ bool Ledger::isStuck(const Run& run, Instant now) const
     return run.state == State::Pending && ledgerdesk::isStuck(run, thresholds.of(run.workflow).value(), now);
 }
 
+DuplicateTiming Ledger::duplicateTiming() const
+{
+    const DuplicateSource source = mapping.duplicates.source;
+    if (source == DuplicateSource::Counter)
+        return arrival ? DuplicateTiming::LastArrival : DuplicateTiming::FirstSeen;
+    // Such a row has a time of its own, and an id is burnt between its neighbours.
+    const bool isRow = source == DuplicateSource::RepeatedRows || source == DuplicateSource::DuplicateState ||
+                       source == DuplicateSource::IdGaps;
+    return isRow || arrival ? DuplicateTiming::Arrival : DuplicateTiming::FirstSeen;
+}
+
 const Table* Ledger::other(const QString& name) const
 {
     auto found = std::ranges::find(others, TableName{table.name.schema, name}, &Table::name);

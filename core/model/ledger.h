@@ -8,6 +8,12 @@
 
 namespace ledgerdesk {
 
+/// A column, of the ledger or of its log, that says when duplicates arrived.
+struct ArrivalTime {
+    Column column;
+    TimeFormat format = TimeFormat::Zoned;
+};
+
 /// An opened ledger: a definition with every gap filled. A plain value, which any thread may turn into a Store.
 struct Ledger {
     Definition definition;
@@ -17,8 +23,9 @@ struct Ledger {
     Thresholds thresholds;
     QString timeExample;             ///< How this ledger writes times as text.
     std::optional<Instant> logSince; ///< From when the trigger's log is complete.
-    QStringList knownWords;          ///< The state words that had been seen when it was opened.
-    bool sawAllWords = true;         ///< Or only those of the newest rows.
+    std::optional<ArrivalTime> arrival;
+    QStringList knownWords;  ///< The state words that had been seen when it was opened.
+    bool sawAllWords = true; ///< Or only those of the newest rows.
     Doubts doubts;
     QList<Row> sample;        ///< The rows that a guess has been held against.
     bool sawAllRows = true;   ///< Or only the newest, and some others.
@@ -41,6 +48,7 @@ struct Ledger {
     /// By its name, in the ledger's schema or with its own. Null if it is not among `others`.
     const Table* other(const QString& name) const;
     bool zoneIsGuessed() const { return mapping.hasNaiveTimes() && !definition.answers.storedZone; }
+    DuplicateTiming duplicateTiming() const;
     bool isStuck(const Run& run, Instant now) const;
     /// The part of a filter that no query can apply.
     bool passesClaimTests(const Filter& filter, const Run& run, Instant now) const;

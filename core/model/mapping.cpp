@@ -146,4 +146,16 @@ QString labelOf(DuplicateSource source)
     Q_UNREACHABLE();
 }
 
+bool Mapping::recordsDurations() const
+{
+    return times.size() >= 2 && !states.isEmpty() &&
+           !(timeColumns(TimeRole::Finished) + timeColumns(TimeRole::Updated)).isEmpty();
+}
+
+QString labelOf(DuplicateTiming timing)
+{
+    return std::array{tr("by key's first sighting"), tr("by arrival"), tr("by key's latest arrival")}.at(
+        static_cast<size_t>(timing));
+}
+
 } // namespace ledgerdesk

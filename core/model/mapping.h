@@ -103,9 +103,18 @@ struct Duplicates {
     bool countsFirst = false; ///< The counter or log includes a key's first delivery.
     TableName log;
     QStringList logKey; ///< The log's columns that match the key's, from the last backwards.
+    QString logTime;    ///< The log's column that says when a delivery arrived. By default it is looked for.
 
     bool operator==(const Duplicates&) const = default;
 };
+
+/// The time at which a duplicate is charted and checked: its key's first sighting, its own arrival, or the arrival of
+/// its key's latest duplicate.
+enum class DuplicateTiming { FirstSeen, Arrival, LastArrival };
+constexpr auto names(DuplicateTiming)
+{
+    return std::array{"first-seen", "arrival", "last-arrival"};
+}
 
 /// The ways in which a repair rewrites a row.
 enum class Rewrite { Done, Failed, Queued, Unlock, Expire };
@@ -199,6 +208,8 @@ struct Mapping {
     const TimeColumn* time(const QString& column) const;
     QStringList timeColumns(TimeRole role) const;
     bool hasNaiveTimes() const;
+    /// Whether a done run shows how long it took.
+    bool recordsDurations() const;
     /// The column whose words the rules read, or empty.
     QString wordColumn() const;
     /// The columns whose change means that a run has moved: all that a repair's verdict rests on.
@@ -217,6 +228,7 @@ struct Mapping {
 State stateOfWord(const Mapping& mapping, const QString& word);
 
 QString labelOf(DuplicateSource source);
+QString labelOf(DuplicateTiming timing);
 
 /// How that release rewrites a row; nothing if it deletes it.
 std::optional<Rewrite> rewriteFor(ReleaseBy method);

@@ -1,5 +1,7 @@
 #include "core/model/summary.h"
 
+#include "core/base/lists.h"
+
 #include <QSet>
 
 namespace ledgerdesk {
@@ -27,8 +29,15 @@ bool Summary::answers(const Filter& filter) const
 
 bool Summary::splitsByWorkflow() const
 {
-    const auto split = [](const std::shared_ptr<const Slice>& slice) { return !slice || !slice->byWorkflow; };
-    return std::ranges::all_of(slices, split) && split(logged);
+    const auto split = [](const auto& slice) { return !slice->byWorkflow; };
+    return std::ranges::all_of(slices, split) && std::ranges::all_of(duplicateSlices(), split);
+}
+
+QList<const Slice*> Summary::duplicateSlices() const
+{
+    QList<const Slice*> found = listOf(slices, [](const auto& slice) { return slice->arrivals.get(); }) << logged.get();
+    found.removeAll(nullptr);
+    return found;
 }
 
 Filter Summary::widened(Filter filter) const

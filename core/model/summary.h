@@ -31,6 +31,8 @@ struct Summary {
     Filter widened(Filter filter) const;
     /// Spans of ids, one for each slice at most, outside which no run matches the filter.
     QList<IdSpan> spansHolding(const Filter& filter) const;
+    /// Those that hold duplicates and no runs: the log's, and each slice's arrivals.
+    QList<const Slice*> duplicateSlices() const;
     /// When the stalest part was counted.
     Instant oldestCount() const;
     QStringList stateWords() const;

@@ -8,6 +8,7 @@
 #include <QStringList>
 
 #include <limits>
+#include <memory>
 
 namespace ledgerdesk {
 
@@ -48,6 +49,8 @@ struct Slice {
     QHash<qint64, Row> identities; ///< Of the claims, by id, where there is no range column to find them by.
     QStringList stateWords;        ///< As stored.
     Instant countedAt;
+    /// Where a counter has a last-seen time beside it: the duplicates of these rows again, by that time.
+    std::shared_ptr<const Slice> arrivals;
 
     int indexOf(const QString& workflow, QHash<QString, int>& known);
 };

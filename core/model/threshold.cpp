@@ -6,17 +6,6 @@ namespace ledgerdesk {
 
 namespace {
 
-/// The duration of the run at that place, counted from the quickest as 1.
-Duration durationAt(const Durations& durations, qint64 place)
-{
-    for (const auto& [duration, runs] : durations.asKeyValueRange()) {
-        place -= runs;
-        if (place <= 0)
-            return duration;
-    }
-    return {};
-}
-
 /// The 99th percentile, if there are enough runs to speak of one.
 std::optional<Duration> healthyDuration(const Durations& durations, qint64 outliers)
 {
@@ -24,7 +13,8 @@ std::optional<Duration> healthyDuration(const Durations& durations, qint64 outli
     const qint64 runs = runsIn(durations);
     if (runs < fewest)
         return std::nullopt;
-    return durationAt(durations, std::min((runs * 99 + 99) / 100, runs - outliers));
+    return std::chrono::round<std::chrono::seconds>(
+        durationAt(durations, std::min((runs * 99 + 99) / 100, runs - outliers)));
 }
 
 Duration shortestOf(const Thresholds& thresholds)
@@ -44,6 +34,22 @@ QString Threshold::describe() const
     if (!set && value() > 15min)
         return tr("%1, twice what slow runs take").arg(formatAge(value()));
     return formatAge(value());
+}
+
+Duration durationAt(const Durations& durations, qint64 place)
+{
+    for (const auto& [duration, runs] : durations.asKeyValueRange()) {
+        place -= runs;
+        if (place <= 0)
+            return duration;
+    }
+    return {};
+}
+
+void addUp(Durations& sum, const Durations& more)
+{
+    for (const auto& [duration, runs] : more.asKeyValueRange())
+        sum[duration] += runs;
 }
 
 qint64 runsIn(const Durations& durations)
@@ -71,10 +77,10 @@ void Thresholds::cover(const DurationsByWorkflow& took, qint64 outliers)
             slowest = std::max(slowest, own);
             continue;
         }
-        for (const auto& [duration, runs] : durations.asKeyValueRange())
-            ofSmallWorkflows[duration] += runs;
+        addUp(ofSmallWorkflows, durations);
         // A few runs cannot show that a workflow is quick, but they can show that it is slow.
-        const Duration median = durationAt(durations, (runsIn(durations) + 1) / 2);
+        const Duration median =
+            std::chrono::round<std::chrono::seconds>(durationAt(durations, (runsIn(durations) + 1) / 2));
         if (runsIn(durations) > outliers && Threshold{{}, median}.value() > Threshold().value())
             slowest = std::max(slowest, std::optional(median));
     }
@@ -118,7 +124,7 @@ std::optional<Duration> durationOf(const Run& run)
         run.finished.or_else([&] { return run.duplicates > 0 ? std::nullopt : run.signs.lastSign; });
     if (run.state != State::Done || !start || !end || *end < *start)
         return std::nullopt;
-    return std::chrono::round<std::chrono::seconds>(*end - *start);
+    return *end - *start;
 }
 
 Instant stuckFrom(const SignsOfLife& signs, Duration threshold)

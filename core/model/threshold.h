@@ -27,6 +27,9 @@ using Durations = QMap<Duration, qint64>;
 using DurationsByWorkflow = QHash<QString, Durations>;
 
 qint64 runsIn(const Durations& durations);
+/// That of the run at this place, counted from the quickest as 1.
+Duration durationAt(const Durations& durations, qint64 place);
+void addUp(Durations& sum, const Durations& more);
 
 /// The threshold of each workflow.
 struct Thresholds {

@@ -76,6 +76,8 @@ const std::map<Sense, const char*>& patterns()
         {AnyTime, "(at|on|time|timestamp|ts|date|until|since|epoch|utc|unix|expiry|expires|expiration|deadline|"
                   "heartbeat|seen|created|updated|started)( ms| millis| s| sec)?$"},
         {Milliseconds, "(ms|millis|milliseconds)$"},
+        {ArrivalTime, "receiv|arriv|deliver|seen|logged|creat|insert|detect|record"},
+        {CopiedTime, "first|origin|expir|event (time|creat|date)"},
         {LastSeenTime, "last (seen|received|deliver|hit|request)|dup(licate)?\\b|replay"},
         {LockTime,
          "(leased|locked|claimed|reserved|acquired|lock|claim)( acquired)?( at| on| time| ts| since)?( ms)?$"},

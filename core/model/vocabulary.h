@@ -62,6 +62,8 @@ enum class Sense {
     AnyTime,
     Milliseconds,
     LastSeenTime,
+    ArrivalTime,
+    CopiedTime, ///< In a log: one that is the same for every delivery of a key.
     LockTime,
     LeaseTime,
     ExpiryTime,

@@ -14,23 +14,9 @@ namespace ledgerdesk {
 
 namespace {
 
-using Status = Execution::Status;
-
 std::optional<Instant> timeIn(const Cell& cell)
 {
     return readTime(cell, TimeFormat::NaiveUtc, {});
-}
-
-Status statusOf(const Cell& word, const Cell& stoppedAt, const Cell& deletedAt)
-{
-    static const QHash<QString, Status> words{{"new", Status::Queued},      {"running", Status::Running},
-                                              {"waiting", Status::Waiting}, {"success", Status::Succeeded},
-                                              {"error", Status::Failed},    {"failed", Status::Failed},
-                                              {"crashed", Status::Crashed}, {"canceled", Status::Cancelled}};
-    // A word that we do not know must not pass for an end.
-    const Status status = words.value(word.text, stoppedAt.isNull() ? Status::Running : Status::Unrecorded);
-    // With saving off, an execution that has ended is only marked deleted, and still says running.
-    return isAlive(status) && !deletedAt.isNull() ? Status::Unrecorded : status;
 }
 
 QString idList(const QList<qint64>& ids)
@@ -58,7 +44,9 @@ N8nDatabase::N8nDatabase(N8nLink link, std::stop_token stop)
 Result<> N8nDatabase::connect()
 {
     if (!m_link.address.canHoldN8n())
-        return fail(Error::Kind::Usage, tr("n8n's database must be a SQLite file or a postgresql:// URL."));
+        return fail(
+            Error::Kind::Usage,
+            tr("n8n is reached by its https:// URL, or by its database: a SQLite file or a postgresql:// URL."));
     TRY(m_connection.info());
     if (m_tables)
         return {};
@@ -85,93 +73,50 @@ Result<QList<Row>> N8nDatabase::read(const QString& table, const QStringList& co
     return m_tables->read(m_connection, table, columns, where);
 }
 
-Result<QHash<qint64, Execution>> N8nDatabase::executions(QList<qint64> ids, int parentLevels)
+Result<QList<ExecutionRecord>> N8nDatabase::recordsWhere(const QString& condition)
 {
-    QHash<qint64, Execution> found;
-    ids.removeAll(0);
-    if (ids.isEmpty())
-        return found;
-    QSet<QString> workflowIds;
-    for (const Row& row :
-         TRY(read("execution_entity",
-                  {"id", "status", "stoppedAt", "deletedAt", "workflowId", "waitTill", "mode", "retrySuccessId"},
-                  "id IN " + idList(ids)))) {
-        const std::optional<Instant> wakes = timeIn(row[5]);
-        const Instant never(std::chrono::sys_days(std::chrono::year(2999) / 1 / 1));
-        Execution& execution = found[row[0].integer()] = {.id = row[0].integer(),
-                                                          .status = statusOf(row[1], row[2], row[3]),
-                                                          .workflowId = row[4].text,
-                                                          .waitsUntil = wakes < never ? wakes : std::nullopt,
-                                                          .isSubWorkflow = row[6].text == "integrated"};
-        if (row[7].integer() > 0) // The retry's own row may not have been saved.
-            execution.retries << Execution::Relative{row[7].integer(), Status::Succeeded};
-        workflowIds << row[4].text;
-    }
-    QHash<QString, QString> names;
-    for (const Row& row :
-         TRY(read("workflow_entity", {"id", "name"}, m_connection.dialect().isOneOf({"id"}, workflowIds.values()))))
-        names[row[0].text] = row[1].text;
-    for (Execution& execution : found)
-        execution.workflowName = names.value(execution.workflowId);
-    if (parentLevels > 0)
-        TRY(addParents(found, parentLevels));
-    TRY(addRetries(found, ids)); // Last, so that none begun meanwhile is missed.
-    return found;
+    return listOf(TRY(read("execution_entity",
+                           {"id", "status", "stoppedAt", "deletedAt", "workflowId", "waitTill", "mode", "retryOf",
+                            "retrySuccessId"},
+                           condition)),
+                  [](const Row& row) {
+                      return ExecutionRecord{row[0].integer(), row[1].text,      !row[2].isNull(),
+                                             !row[3].isNull(), row[4].text,      timeIn(row[5]),
+                                             row[6].text,      row[7].integer(), row[8].integer()};
+                  });
 }
 
-// A retry comes after what it retries, and nothing indexes it.
-Result<> N8nDatabase::addRetries(QHash<qint64, Execution>& executions, const QList<qint64>& ids)
+Result<QList<ExecutionRecord>> N8nDatabase::recordsOf(const QList<qint64>& ids)
 {
-    QHash<qint64, QList<qint64>> origins;
-    for (const qint64 id : ids)
-        origins[id] = {id};
-    QList<Row> retries = TRY(read("execution_entity", {"id", "status", "stoppedAt", "deletedAt", "retryOf"},
-                                  m_connection.dialect().quote("retryOf") + " IS NOT NULL AND id > " +
-                                      QString::number(std::ranges::min(ids))));
-    std::ranges::sort(retries, {}, [](const Row& row) { return row[0].integer(); });
-    for (const Row& row : std::as_const(retries)) {
-        for (const qint64 origin : origins.value(row[4].integer())) {
-            origins[row[0].integer()] << origin;
-            Execution& execution = executions[origin];
-            execution.id = origin;
-            if (!std::ranges::contains(execution.retries, row[0].integer(), &Execution::Relative::id))
-                execution.retries << Execution::Relative{row[0].integer(), statusOf(row[1], row[2], row[3])};
-            std::ranges::sort(execution.retries, {}, &Execution::Relative::id);
-        }
-    }
-    return {};
+    return recordsWhere("id IN " + idList(ids));
+}
+
+// Nothing indexes what a retry is of.
+Result<QList<ExecutionRecord>> N8nDatabase::retriesAfter(qint64 id)
+{
+    return recordsWhere(m_connection.dialect().quote("retryOf") + " IS NOT NULL AND id > " + QString::number(id));
+}
+
+Result<QHash<QString, QString>> N8nDatabase::workflowNames(const QStringList& ids)
+{
+    QHash<QString, QString> names;
+    for (const Row& row : TRY(read("workflow_entity", {"id", "name"}, m_connection.dialect().isOneOf({"id"}, ids))))
+        names[row[0].text] = row[1].text;
+    return names;
 }
 
 // Only a sub-workflow's data names its parent.
-Result<> N8nDatabase::addParents(QHash<qint64, Execution>& executions, int levels)
+Result<QHash<qint64, qint64>> N8nDatabase::callersOf(const QList<Execution>& executions)
 {
-    QList<qint64> ended;
-    QList<qint64> unread;
-    for (const Execution& execution : std::as_const(executions)) {
-        if (!execution.isSubWorkflow || isAlive(execution.status))
-            continue;
-        ended << execution.id;
-        if (!m_parents.contains(execution.id))
-            unread << execution.id;
-    }
     constexpr qsizetype atOnce = 100;
-    for (qsizetype first = 0; first < unread.size(); first += atOnce) {
-        const QList<qint64> ids = unread.mid(first, atOnce);
-        const QList<Row> rows = TRY(dataOf(ids, 1'000'000));
-        for (const qint64 id : ids)
-            m_parents[id] = 0;
-        for (const Row& row : rows)
-            m_parents[row[0].integer()] =
+    QHash<qint64, qint64> callers;
+    for (qsizetype first = 0; first < executions.size(); first += atOnce) {
+        for (const Row& row : TRY(dataOf(listOf(executions.mid(first, atOnce), &Execution::id), 1'000'000)))
+            callers[row[0].integer()] =
                 textAt(QJsonDocument::fromJson(row[1].text.toUtf8()).array(), {"parentExecution", "executionId"})
                     .toLongLong();
     }
-    const QHash<qint64, Execution> parents =
-        TRY(this->executions(listOf(ended, [this](qint64 id) { return m_parents.value(id); }), levels - 1));
-    for (const qint64 id : std::as_const(ended)) {
-        if (const Execution parent = parents.value(m_parents.value(id)); parent.id > 0)
-            executions[id].parents << Execution::Relative{parent.id, parent.status} << parent.retries << parent.parents;
-    }
-    return {};
+    return callers;
 }
 
 Result<QList<Row>> N8nDatabase::dataOf(const QList<qint64>& ids, qint64 longest)

@@ -1,5 +1,7 @@
 #include "core/n8n/n8n_holders.h"
 
+#include "core/n8n/open_n8n.h"
+
 #include <ranges>
 
 namespace ledgerdesk {
@@ -30,7 +32,7 @@ Holder holderOf(const Execution& execution, const QString& workflowId)
 N8nHolders::N8nHolders(const Ledger& ledger)
 {
     if (const std::optional<N8nLink>& link = ledger.definition.integrations.n8n)
-        m_n8n = std::make_unique<N8nDatabase>(*link);
+        m_n8n = openN8n(*link);
 }
 
 QHash<qint64, Execution> N8nHolders::ask(const QList<qint64>& ids, Freshness freshness, const std::stop_token& stop)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/n8n/n8n_database.h"
+#include "core/n8n/n8n_source.h"
 #include "core/store/reader.h"
 
 #include <QElapsedTimer>
@@ -23,7 +23,7 @@ public:
 private:
     /// One for each id, or none at all if n8n cannot be read.
     QHash<qint64, Execution> ask(const QList<qint64>& ids, Freshness freshness, const std::stop_token& stop);
-    std::unique_ptr<N8nDatabase> m_n8n;
+    std::unique_ptr<N8nSource> m_n8n;
     QHash<qint64, Execution> m_remembered; ///< The last answer that was for judging.
     QElapsedTimer m_sinceFailure;
 };

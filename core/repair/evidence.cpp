@@ -2,8 +2,9 @@
 
 #include "core/base/secret_shapes.h"
 #include "core/base/text.h"
+#include "core/connect/n8n_api.h"
 #include "core/model/path.h"
-#include "core/n8n/n8n_database.h"
+#include "core/n8n/open_n8n.h"
 
 #include <ranges>
 
@@ -36,7 +37,7 @@ QString meaningOf(const Run& run, Instant now)
     return execution.status == Status::Unrecorded ? tr("It may have succeeded.") : QString();
 }
 
-Evidence evidenceOnHolder(const Ledger& ledger, const Run& run, Instant now, N8nDatabase* details)
+Evidence evidenceOnHolder(const Ledger& ledger, const Run& run, Instant now, N8nSource* details)
 {
     const QString id = run.row.value(ledger.table.indexOf(ledger.executionColumn)).text;
     Evidence piece{id.isEmpty() ? tr("Execution") : tr("Execution %1").arg(elided(id, 40))};
@@ -68,8 +69,10 @@ Evidence evidenceOnHolder(const Ledger& ledger, const Run& run, Instant now, N8n
     piece.text = textsOf(lines, printable).join('\n');
     piece.suggestsEffect =
         run.signs.holder == Holder::Unclear || (run.state == State::Pending && run.signs.holder == Holder::Succeeded);
-    if (QString editor = ledger.definition.integrations.n8n->editor;
-        !editor.isEmpty() && !execution.workflowId.isEmpty()) {
+    const N8nLink& link = *ledger.definition.integrations.n8n;
+    QString editor =
+        link.editor.isEmpty() && link.address.engine == Engine::N8nApi ? webAddressOf(link.address) : link.editor;
+    if (!editor.isEmpty() && !execution.workflowId.isEmpty()) {
         editor.chop(editor.endsWith('/') ? 1 : 0);
         piece.link = fillLink(editor + "/workflow/{w}/executions/" + QString::number(execution.id),
                               [&](const QString&) { return execution.workflowId; });
@@ -118,14 +121,15 @@ Result<QList<QList<Evidence>>> gatherEvidence(Reader& store, const QList<Current
         }
     };
     if (integrations.n8n) {
-        N8nDatabase n8n(*integrations.n8n, store.stop());
+        const std::unique_ptr<N8nSource> n8n = openN8n(*integrations.n8n, store.stop());
         const Instant now = TRY(store.now());
         int detailed = 0;
         eachRun([&](const Run& run, QList<Evidence>& own) {
-            constexpr int mostDetailed = 50;
+            // Through the API, each takes a request.
+            const int mostDetailed = integrations.n8n->address.engine == Engine::N8nApi ? 10 : 50;
             detailed += run.signs.holder == Holder::Unreadable && detailed > 0 ? mostDetailed : 1;
             if (run.signs.holder != Holder::Unasked)
-                own << evidenceOnHolder(ledger, run, now, detailed <= mostDetailed ? &n8n : nullptr);
+                own << evidenceOnHolder(ledger, run, now, detailed <= mostDetailed ? n8n.get() : nullptr);
         });
     }
     for (const Related& related : integrations.related) {

@@ -5,6 +5,7 @@
 #include "core/health/health.h"
 #include "core/incident/amounts.h"
 #include "core/model/history.h"
+#include "core/summary/measure_run_times.h"
 #include "core/summary/narrowing.h"
 #include "core/summary/overview.h"
 #include "core/summary/pager.h"
@@ -47,15 +48,18 @@ public:
             before->until = m_filter.since;
         }
         m_total = overview.figures.total;
-        addParticulars(before);
-        m_stuckMoney = TRY(stuckAmounts(m_store, m_whole, {.workflow = m_filter.workflow})).text();
+        m_before = before;
+        m_stuckMoney = TRY(stuckAmounts(m_store, m_whole, {.workflow = m_filter.workflow}));
         addHeadlines(overview.figures.total,
                      before
                          ? std::optional(figuresOf(TRY(summaryFor(m_store, m_whole, *before)), *before, m_zone).total)
                          : std::nullopt);
         for (const ChartData::Kind kind : {ChartData::Kind::RunsByState, ChartData::Kind::DuplicateRate})
             blocks << chartOf(kind, m_ledger, overview.figures, m_filter, m_zone, m_whole.now);
-        addWorkflows(overview.workflows);
+        const RunTimeFigures times = TRY(measureRunTimes(m_store, m_whole, m_filter, overview.figures.buckets));
+        if (times.total)
+            blocks << runTimeChartOf(m_ledger, overview.figures, times, m_filter, m_zone, m_whole.now);
+        addWorkflows(overview.workflows, times);
         return {};
     }
 
@@ -63,11 +67,7 @@ public:
     {
         const Filter stuck{.stuck = true, .workflow = m_filter.workflow};
         const qint64 count = figuresOf(m_whole, stuck, m_zone).total.stuck;
-        Grid grid{{{tr("Key"), 6},
-                   {tr("Workflow"), 5},
-                   {tr("Holder"), 3},
-                   {tr("Last sign of life"), 5},
-                   {tr("Silent for"), 3, true}}};
+        Grid grid{{{tr("Key")}, {tr("Workflow")}, {tr("Holder")}, {tr("Last sign of life")}, {tr("Silent for"), true}}};
         for (const Run& run :
              count == 0
                  ? Runs()
@@ -81,8 +81,8 @@ public:
         QString where = m_ledger.mapping.fields.contains(Field::Workflow)
                             ? ' ' + describeStuck(workflowsOf(m_whole, stuck)).join("; ") + '.'
                             : QString();
-        if (!m_stuckMoney.isEmpty())
-            where += ' ' + tr("At stake: %1.").arg(m_stuckMoney);
+        if (!m_stuckMoney.text().isEmpty())
+            where += ' ' + tr("At stake: %1.").arg(m_stuckMoney.text());
         addList(tr("Stuck claims"),
                 count == 0 ? tr("Nothing is stuck.")
                            : tr("%1 now, whenever first seen; newest first.").arg(formatCount(count)) + where,
@@ -98,7 +98,7 @@ public:
         const Ranking keys =
             m_filter.judgesClaims() ? Ranking() : TRY(mostDuplicatedKeys(m_store, m_whole, m_filter, mostRanked));
         const auto gridOf = [](const Ranking& ranking, const QString& what, const QString& count) {
-            Grid grid{{{what, 6}, {count, 1, true}}};
+            Grid grid{{{what}, {count, true}}};
             for (const Frequent& item : ranking.top)
                 grid.rows << QStringList{cell(item.text), formatCount(item.count)};
             return grid;
@@ -150,7 +150,7 @@ public:
         if (!read && read.error().kind != Error::Kind::Denied)
             return fail(read.error());
         std::ranges::stable_sort(repairs, std::greater(), [](const Repair& repair) { return repair.newest.at; });
-        Grid grid{{{tr("When"), 4}, {tr("Action"), 4}, {tr("Keys"), 5}, {tr("Who"), 4}, {tr("Why"), 7}}};
+        Grid grid{{{tr("When")}, {tr("Action")}, {tr("Keys")}, {tr("Who")}, {tr("Why")}}};
         for (const Repair& repair : repairs.mid(0, mostRepairs)) {
             const RepairHeader& header = repair.newest.repair;
             const QString more = repair.runs > mostKeysShown
@@ -187,6 +187,8 @@ public:
                 line = forReaders(line, finding.runs.value_or(Filter()).keys);
             blocks << finding;
         }
+        blocks.prepend(conclusionOf(health.findings));
+        addParticulars();
         return {};
     }
 
@@ -211,7 +213,47 @@ private:
             blocks << Remark{leftOutText.arg(formatCount(leftOut))};
     }
 
-    void addParticulars(const std::optional<Filter>& before)
+    Conclusion conclusionOf(Findings findings) const
+    {
+        qint64 stuck = 0;
+        std::optional<Instant> oldest;
+        for (const WorkflowCounts& workflow : workflowsOf(m_whole, {.stuck = true, .workflow = m_filter.workflow})) {
+            stuck += workflow.counts.stuck;
+            oldest = oldest ? std::min(*oldest, workflow.oldestClaim.value_or(*oldest)) : workflow.oldestClaim;
+        }
+        Conclusion conclusion{.alarming = needsAttention(findings)};
+        if (stuck == 0)
+            conclusion.text = m_ledger.isUnsure()
+                                  ? tr("The figures are unsure until a question about the table is answered.")
+                                  : tr("Nothing is stuck. %1.").arg(verdictOn(findings));
+        else
+            conclusion.text =
+                counted(stuck, tr("%1 run is stuck"), tr("%1 runs are stuck")) +
+                (m_stuckMoney.text().isEmpty() ? "." : tr(", with %1 at stake.").arg(m_stuckMoney.briefText()));
+        if (oldest)
+            conclusion.details << tr("Their work may not have been done, and cannot be until they are repaired. The "
+                                     "oldest has been silent for %1.")
+                                      .arg(formatAge(m_whole.now - *oldest));
+        findings.removeIf([&](const Finding& finding) {
+            return finding.severity == Severity::Note || finding.id == "mapping-doubt" ||
+                   (finding.id == "stuck-claims" && stuck > 0);
+        });
+        constexpr qsizetype mostNamed = 4;
+        conclusion.details << textsOf(findings.mid(0, mostNamed),
+                                      [](const Finding& finding) { return cell(finding.message); });
+        if (findings.size() > mostNamed)
+            conclusion.details
+                << tr("%1 more findings are under Health.").arg(formatCount(findings.size() - mostNamed));
+        conclusion.details << textsOf(m_ledger.whyUnsure() + m_ledger.cautions(), cell);
+        if (const QStringList filter = describe(m_filter); !filter.isEmpty())
+            conclusion.details
+                << tr("The figures below are only of: %1.").arg(cell(forReaders(filter.join(", "), m_filter.keys)));
+        if (m_request.secrets == Secrets::Revealed)
+            conclusion.details << tr("Secrets are not masked.");
+        return conclusion;
+    }
+
+    void addParticulars()
     {
         const Definition& definition = m_ledger.definition;
         const QString place = tr("%1 in %2").arg(m_ledger.table.name.text(), definition.address.text());
@@ -221,18 +263,14 @@ private:
                                      ? place
                                      : QString("%1 (%2)").arg(place, nameOf(definition.environment)))},
              {tr("Range"), describeRange(m_filter, m_zone)}}};
-        if (before)
-            particulars.lines << std::pair{tr("Compared with"), describeRange(*before, m_zone)};
+        if (m_before)
+            particulars.lines << std::pair{tr("Compared with"), describeRange(*m_before, m_zone)};
         particulars.lines << std::pair{tr("Zone"), m_zone.name()}
                           << std::pair{tr("Filter"), filter.isEmpty()
                                                          ? tr("None")
                                                          : cell(forReaders(filter.join(", "), m_filter.keys))}
                           << std::pair{tr("Stuck after"), m_ledger.thresholds.describe()};
-        for (const QString& caution : m_ledger.cautions() + m_ledger.whyUnsure())
-            particulars.lines << std::pair{tr("Caution"), caution};
-        if (m_request.secrets == Secrets::Revealed)
-            particulars.lines << std::pair{tr("Caution"), tr("Secrets are not masked.")};
-        blocks << particulars;
+        blocks << Heading{tr("About this report")} << particulars;
     }
 
     void addHeadlines(const Counts& now, const std::optional<Counts>& before)
@@ -257,25 +295,28 @@ private:
             duplicates.comparison = tr("not recorded");
         else if (m_whole.source == DuplicateSource::IdGaps)
             duplicates.label = tr("Duplicates, at most");
-        blocks << Headlines{{count(tr("Runs"), [](const Counts& counts) { return counts.runs; }),
-                             count(tr("Failed"), [](const Counts& counts) { return counts.of(State::Failed); }),
-                             rate(tr("Failure rate"), &Counts::failureRate),
-                             duplicates,
-                             {tr("Stuck now"), formatCount(stuck),
-                              before && m_stuckMoney.isEmpty() ? tr("from any time") : m_stuckMoney, stuck > 0}}};
+        blocks << Headlines{
+            {count(tr("Runs"), [](const Counts& counts) { return counts.runs; }),
+             count(tr("Failed"), [](const Counts& counts) { return counts.of(State::Failed); }),
+             rate(tr("Failure rate"), &Counts::failureRate),
+             duplicates,
+             {tr("Stuck now"), formatCount(stuck), before ? tr("from any time") : QString(), stuck > 0}}};
     }
 
-    void addWorkflows(const QList<WorkflowCounts>& workflows)
+    void addWorkflows(const QList<WorkflowCounts>& workflows, const RunTimeFigures& times)
     {
         if (!m_ledger.mapping.fields.contains(Field::Workflow))
             return;
-        Grid grid{{{tr("Workflow"), 7},
-                   {tr("Runs"), 3, true},
-                   {tr("Failure rate"), 3, true},
-                   {tr("Duplicate rate"), 4, true},
-                   {tr("Stuck"), 2, true},
-                   {tr("Stuck after"), 3, true},
-                   {tr("Oldest claim"), 4, true}}};
+        Grid grid{{{tr("Workflow")},
+                   {tr("Runs"), true},
+                   {tr("Failures"), true},
+                   {tr("Duplicates"), true},
+                   {tr("Stuck"), true},
+                   {tr("Oldest claim"), true},
+                   {tr("Stuck after"), true}}};
+        if (times.total)
+            grid.columns << GridColumn{tr("Median"), true} << GridColumn{tr("95th"), true}
+                         << GridColumn{tr("99th"), true};
         for (const WorkflowCounts& workflow : workflows.mid(0, mostWorkflows)) {
             const Counts& counts = workflow.counts;
             grid.rows << QStringList{cell(workflow.label()),
@@ -283,9 +324,11 @@ private:
                                      rateText(counts.failureRate()),
                                      rateText(counts.duplicateRate()),
                                      formatCount(counts.stuck),
-                                     formatAge(m_ledger.thresholds.of(workflow.name).value()),
                                      workflow.oldestClaim ? formatAge(m_whole.now - *workflow.oldestClaim)
-                                                          : rateText({})};
+                                                          : rateText({}),
+                                     formatAge(m_ledger.thresholds.of(workflow.name).value())};
+            if (times.total)
+                grid.rows.last() << textsOfRunTimes(times.of(workflow.name));
         }
         const QString caveat = m_filter.hasTimeRange() ? tr("Of the runs first seen in this range only.") : QString();
         addList(tr("Workflows"), workflows.isEmpty() ? tr("No runs in this range.") : caveat, grid,
@@ -299,8 +342,9 @@ private:
     const ReportRequest& m_request;
     const Filter& m_filter;
     const Zone& m_zone;
+    std::optional<Filter> m_before; ///< The range that this one is compared with.
     Counts m_total;
-    QString m_stuckMoney;
+    Totals m_stuckMoney;
 };
 
 } // namespace
@@ -318,10 +362,11 @@ Result<Document> composeReport(Surveyor& store, const Summary& whole, const Work
             progress(tr("Reading %1…").arg(subject));
         TRY((composer.*add)());
     }
-    return Document{
-        printable(elided(store.ledger().title(), 120)),
-        tr("Run ledger report, as of %1").arg(request.zone.format(whole.now, DateStyle::Words, ClockStyle::Minutes)),
-        composer.blocks};
+    return Document{printable(elided(store.ledger().title(), 120)),
+                    tr("Run ledger report, as of %1 · %2")
+                        .arg(request.zone.format(whole.now, DateStyle::Words, ClockStyle::Minutes),
+                             describeRange(request.filter, request.zone)),
+                    composer.blocks};
 }
 
 } // namespace ledgerdesk

@@ -64,9 +64,16 @@ Result<Document> composeIncidentReport(Surveyor& store, const ReportRequest& req
     };
     QList<Block> blocks;
     const Runs stuck = TRY(leftStuck(store, incident));
-    blocks << headlinesOf(incident, stuck) << Remark{outcomeOf(incident)};
+    Conclusion conclusion{outcomeOf(incident),
+                          {},
+                          !incident.owed.isEmpty() || !stuck.isEmpty() ||
+                              incident.since.contains(SinceThen::LateWorker)};
+    if (!stuck.isEmpty())
+        conclusion.details << counted(stuck.size(), tr("%1 run from before the repair is still stuck."),
+                                      tr("%1 runs from before the repair are still stuck."));
+    blocks << conclusion << headlinesOf(incident, stuck);
 
-    Grid steps{{{tr("When"), 4}, {tr("What"), 5}, {tr("Who"), 4}, {tr("Why"), 7}}};
+    Grid steps{{{tr("When")}, {tr("What")}, {tr("Who")}, {tr("Why")}}};
     const auto addStep = [&](Instant at, const RepairHeader& repair, const QString& what) {
         steps.rows << QStringList{time(at) + '\n' + repair.id, what,
                                   printable(repair.who) + '\n' + tr("on %1").arg(printable(repair.origin)),
@@ -81,13 +88,13 @@ Result<Document> composeIncidentReport(Surveyor& store, const ReportRequest& req
                     .arg(formatCount(followUp.keys)));
     blocks << Heading{tr("What was done")} << steps;
 
-    Grid verdicts{{{tr("What the evidence said"), 6}, {tr("Runs"), 1, true}}};
+    Grid verdicts{{{tr("What the evidence said")}, {tr("Runs"), true}}};
     for (const auto& [verdict, runs] : incident.verdicts.asKeyValueRange())
         verdicts.rows << QStringList{printable(verdict), formatCount(runs)};
     if (!verdicts.rows.isEmpty())
         blocks << Heading{tr("On what grounds")} << verdicts;
 
-    Grid since{{{tr("Now"), 6}, {tr("Runs"), 1, true}}};
+    Grid since{{{tr("Now")}, {tr("Runs"), true}}};
     for (const auto& [sinceThen, runs] : incident.since.asKeyValueRange())
         since.rows << QStringList{labelOf(sinceThen), formatCount(runs)};
     blocks << Heading{incident.piles.contains(Action::Release) ? tr("What became of the released keys")
@@ -95,7 +102,7 @@ Result<Document> composeIncidentReport(Surveyor& store, const ReportRequest& req
            << since;
 
     constexpr qsizetype mostListed = 300;
-    Grid owed{{{tr("Key"), 6}, {tr("Workflow"), 5}, {tr("Now"), 3}, {tr("Amount"), 3, true}}};
+    Grid owed{{{tr("Key")}, {tr("Workflow")}, {tr("Now")}, {tr("Amount"), true}}};
     for (const OwedKey& key : incident.owed.mid(0, mostListed))
         owed.rows << QStringList{printable(elided(key.key(), 200)), printable(elided(key.workflow, 200)),
                                  labelOf(key.sinceThen), key.amount ? key.amount->text() : QString()};
@@ -104,7 +111,7 @@ Result<Document> composeIncidentReport(Surveyor& store, const ReportRequest& req
     if (incident.owed.size() > mostListed)
         blocks << Remark{tr("%1 more are left out. An export of the audit has them all.")
                              .arg(formatCount(incident.owed.size() - mostListed))};
-    Grid left{{{tr("Key"), 6}, {tr("Workflow"), 5}, {tr("Amount"), 3, true}}};
+    Grid left{{{tr("Key")}, {tr("Workflow")}, {tr("Amount"), true}}};
     for (const Run& run : stuck.mid(0, mostListed))
         left.rows << QStringList{printable(elided(run.key(), 200)), printable(elided(run.workflow, 200)),
                                  run.amount ? run.amount->text() : QString()};

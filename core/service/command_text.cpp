@@ -39,6 +39,8 @@ QString listCommandFor(const Ledger& ledger, const Filter& filter, const Zone& z
         add("--table", ledger.table.name.text());
     if (definition.answers.stuckAfter && filter.stuck)
         add("--stuck-after", durationText(*definition.answers.stuckAfter));
+    if (definition.address.dateOrder)
+        add("--date-order", nameOf(*definition.address.dateOrder));
     if (definition.answers.storedZone)
         add("--stored-zone", definition.answers.storedZone->name());
     if (const std::optional<N8nLink>& n8n = definition.integrations.n8n) {

@@ -101,6 +101,8 @@ Result<QList<WorkerSql>> workerSqlFor(const Setup& setup)
             Kind::Usage,
             tr("A new ledger's name takes lower-case letters, digits and underscores, and does not begin with %1.")
                 .arg(ownPrefix));
+    if (setup.address.isCopied())
+        return fail(Error::Kind::Usage, tr("A ledger can be created only in a SQL database."));
     const QString text = resourceText(":/workers/" + nameOf(setup.address.engine) + ".sql");
     if (text.isEmpty())
         return fail(Kind::Usage, tr("The recommended tables are for SQLite, PostgreSQL and MySQL."));

@@ -23,6 +23,7 @@
 #include "core/service/passwords.h"
 #include "core/service/stores.h"
 #include "core/store/read_in_parts.h"
+#include "core/summary/measure_run_times.h"
 #include "core/summary/measure_thresholds.h"
 #include "core/summary/narrowing.h"
 #include "core/summary/overview.h"
@@ -151,6 +152,12 @@ Result<QStringList> LedgerService::keysIn(const QString& list)
 Result<Overview> LedgerService::overview(const Summary& whole, const Filter& filter, const Zone& zone)
 {
     return overviewOf(TRY(summaryFor(*m_store, whole, filter)), filter, zone);
+}
+
+Result<RunTimeFigures> LedgerService::runTimes(const Summary& summary, const Filter& filter,
+                                               const QList<Bucket>& buckets)
+{
+    return measureRunTimes(*m_store, summary, filter, buckets);
 }
 
 Result<Ranking> LedgerService::topErrors(const Summary& whole, const Filter& filter, qsizetype limit)

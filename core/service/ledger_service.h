@@ -39,6 +39,8 @@ public:
     Result<QStringList> keysIn(const QString& list);
 
     Result<Overview> overview(const Summary& whole, const Filter& filter, const Zone& zone);
+    /// By workflow, and in each of those buckets.
+    Result<RunTimeFigures> runTimes(const Summary& summary, const Filter& filter, const QList<Bucket>& buckets);
     Result<Ranking> topErrors(const Summary& whole, const Filter& filter, qsizetype limit);
     Result<Ranking> topDuplicates(const Summary& whole, const Filter& filter, qsizetype limit);
     Result<Totals> stuckMoney(const Summary& whole, const Filter& filter);

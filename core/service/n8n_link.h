@@ -19,4 +19,7 @@ Result<> tryN8n(const N8nLink& link, const std::stop_token& stop = {});
 /// The address of the linked n8n, if it is a server for which no password is known yet.
 Address* n8nWithoutPassword(Definition& definition);
 
+/// Gives it the password that was saved for it, if there is one.
+void recallN8nPassword(Definition& definition, const std::stop_token& stop);
+
 } // namespace ledgerdesk

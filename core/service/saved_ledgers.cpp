@@ -60,7 +60,9 @@ Result<Definition> saveLedgerOnce(const Definition& definition)
     for (SavedLedger& saved : savedLedgers()) {
         if (saved.definition && saved.definition->address.text() == definition.address.text() &&
             saved.definition->table == definition.table) {
+            const std::optional<DateOrder> order = saved.definition->address.dateOrder;
             saved.definition->address = definition.address;
+            saved.definition->address.dateOrder = definition.address.dateOrder.or_else([&] { return order; });
             return saved.definition;
         }
     }
@@ -93,6 +95,22 @@ Result<Definition> resolveLedger(const QString& text)
 Result<Address> resolveAddress(const QString& text)
 {
     return parseAddress(text);
+}
+
+Result<Definition> withSsh(Definition definition, const QString& via)
+{
+    if (std::optional<N8nLink>& n8n = definition.integrations.n8n; n8n && n8n->address.ssh == definition.address.ssh)
+        n8n->address.ssh.clear();
+    definition.address = TRY(throughSsh(definition.address, via));
+    definition.shareTunnel();
+    return definition;
+}
+
+QString labelOf(const Definition& definition)
+{
+    if (!definition.name.isEmpty())
+        return definition.name;
+    return definition.address.text() + (definition.table.name.isEmpty() ? QString() : ' ' + definition.table.text());
 }
 
 QString textOf(const Definition& definition)

@@ -30,6 +30,12 @@ Result<Definition> resolveLedger(const QString& text);
 /// A URL, as providers and .env files give it, or the path of a SQLite file.
 Result<Address> resolveAddress(const QString& text);
 
+/// The same ledger, reached through [USER@]HOST.
+Result<Definition> withSsh(Definition definition, const QString& via);
+
+/// For a list of ledgers, whether or not it opens. It never holds a password.
+QString labelOf(const Definition& definition);
+
 /// As a ledger file has it, and so with no password.
 QString textOf(const Definition& definition);
 

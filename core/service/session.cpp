@@ -102,7 +102,8 @@ std::unique_ptr<LiveSummary> Session::startSummary(const Filter& scope)
 
 Instant Session::now() const
 {
-    return localNow() + m_clockOffset;
+    const bool standsStill = m_ledger.definition.address.engine == Engine::Csv && m_clockRead != Instant();
+    return standsStill ? m_clockRead : localNow() + m_clockOffset;
 }
 
 void Session::setZone(const Zone& zone)

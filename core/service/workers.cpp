@@ -3,7 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/whole_file.h"
 #include "core/health/checks.h"
-#include "core/n8n/n8n_database.h"
+#include "core/n8n/open_n8n.h"
 #include "core/n8n/workflow_worker.h"
 #include "core/service/stores.h"
 #include "core/worker/rehearse.h"
@@ -50,7 +50,7 @@ Result<Worker> linkedWorker(const Ledger& ledger, const std::stop_token& stop)
 {
     if (!ledger.definition.integrations.n8n)
         return fail(Error::Kind::Usage, tr("No n8n is linked to this ledger."));
-    const QList<N8nWorkflow> workflows = TRY(N8nDatabase(*ledger.definition.integrations.n8n, stop).workflows());
+    const QList<N8nWorkflow> workflows = TRY(openN8n(*ledger.definition.integrations.n8n, stop)->workflows());
     return checked(workerOf(workflows, ledger.table.name.name), tr("The linked n8n"), ledger.table.name);
 }
 

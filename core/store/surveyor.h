@@ -12,6 +12,7 @@ struct CountQuery {
     qint64 mostTallies = 0;               ///< Past this many, they are no longer split by workflow.
     qint64 mostClaims = 0;                ///< Past this many, stuck claims share tallies.
     std::optional<Instant> notSince;      ///< Leaves out runs first seen from then on, and keeps those with no time.
+    std::optional<Instant> since;         ///< Leaves out all the others.
     std::function<void(double)> progress; ///< For a store that can tell how far one count has got.
 };
 
@@ -19,6 +20,8 @@ struct CountQuery {
 struct DurationQuery {
     QList<IdSpan> ids;
     QStringList exceptWorkflows;
+    Filter filter;
+    bool isFine = false; ///< To three digits, and not only to the minute.
 };
 
 /// Claims to look at again: by id, or by identity where there is no range column.
@@ -82,8 +85,10 @@ public:
     virtual Result<Slice> count(const CountQuery& query) = 0;
     /// One tally for each of these rows that is still there, in `claims` or `settled`.
     virtual Result<Slice> recount(const KnownClaims& claims, Duration grain) = 0;
-    /// To the minute, rounded up to the longest in it. Runs that waited for a repair are left out.
+    /// Each rounded up to the longest that it is counted with. Runs that waited for a repair are left out.
     virtual Result<DurationsByWorkflow> durations(const DurationQuery& query) = 0;
+    /// The same, for the runs first seen from each of these instants until the next.
+    virtual Result<QList<Durations>> durationsOverTime(const DurationQuery& query, const QList<Instant>& starts) = 0;
     /// Commonest first.
     virtual Result<QList<Frequent>> frequent(const FrequentQuery& query) = 0;
     /// Each key as its parts.

@@ -9,12 +9,6 @@ namespace {
 /// Done runs after which a workflow's older ones are left unread.
 constexpr qint64 enoughRuns = 1000;
 
-bool recordsDurations(const Mapping& mapping)
-{
-    return mapping.times.size() >= 2 && !mapping.states.isEmpty() &&
-           !(mapping.timeColumns(TimeRole::Finished) + mapping.timeColumns(TimeRole::Updated)).isEmpty();
-}
-
 /// The newest rows, and then ten times as many at each step, so that a rare workflow costs few round trips.
 Result<QList<IdSpan>> wideningSpans(Surveyor& store)
 {
@@ -72,7 +66,7 @@ Thresholds thresholdsOfRecent(Surveyor& store, const Runs& recent)
 {
     const Ledger& ledger = store.ledger();
     Thresholds thresholds{.set = ledger.definition.answers.stuckAfter};
-    if (!recordsDurations(ledger.mapping))
+    if (!ledger.mapping.recordsDurations())
         return thresholds;
     thresholds.complete = recent.size() < recentRuns;
     // In a large ledger these show a workflow that has lately slowed down, which takes more than two slow runs.
@@ -82,7 +76,7 @@ Thresholds thresholdsOfRecent(Surveyor& store, const Runs& recent)
 
 Result<Thresholds> measureThresholds(Surveyor& store, const ThresholdQuery& query)
 {
-    const bool readsRecent = query.afresh && recordsDurations(store.ledger().mapping);
+    const bool readsRecent = query.afresh && store.ledger().mapping.recordsDurations();
     Thresholds thresholds =
         readsRecent ? thresholdsOfRecent(store, TRY(store.recent(recentRuns))) : store.ledger().thresholds;
     if (!thresholds.complete) {
@@ -100,8 +94,7 @@ Result<Thresholds> measureThresholds(Surveyor& store, const ThresholdQuery& quer
                 continue;
             const DurationsByWorkflow more = TRY(store.durations({ids, measured.values()}));
             for (const auto& [workflow, durations] : more.asKeyValueRange()) {
-                for (const auto& [duration, runs] : durations.asKeyValueRange())
-                    took[workflow][duration] += runs;
+                addUp(took[workflow], durations);
                 if (runsIn(took[workflow]) >= enoughRuns)
                     measured << workflow;
             }

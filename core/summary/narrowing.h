@@ -11,4 +11,7 @@ Result<QStringList> indexAdvice(Surveyor& store, const Summary& summary);
 /// part that it points to.
 Result<Summary> summaryFor(Surveyor& store, const Summary& whole, const Filter& filter);
 
+/// As Summary::spansHolding(), with the older runs whose duplicates may have arrived in the filter's range.
+QList<IdSpan> spansHoldingDuplicates(const Summary& whole, Filter filter);
+
 } // namespace ledgerdesk

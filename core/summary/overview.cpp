@@ -3,6 +3,7 @@
 #include "core/base/names.h"
 #include "core/base/secret_shapes.h"
 #include "core/store/ranges.h"
+#include "core/summary/narrowing.h"
 
 #include <QMutex>
 #include <QRegularExpression>
@@ -56,7 +57,8 @@ QString patternOf(const QString& start)
 Result<Ranking> mostDuplicatedKeys(Surveyor& store, const Summary& whole, const Filter& filter, qsizetype limit)
 {
     // Only a counter has all of a key's duplicates in one row, and so in one span.
-    const QList<IdSpan> spans = whole.source == DuplicateSource::Counter ? whole.spansHolding(filter) : QList{IdSpan()};
+    const QList<IdSpan> spans =
+        whole.source == DuplicateSource::Counter ? spansHoldingDuplicates(whole, filter) : QList{IdSpan()};
     return Ranking{TRY(gather(store, spans, {.topic = Topic::Duplicates, .filter = filter, .limit = limit},
                               [](const QString& key) { return key; }))
                        .mid(0, limit)};

@@ -58,7 +58,7 @@ CountQuery SummaryCounter::sliceQuery(qsizetype index, IdSpan ids, qsizetype par
 {
     CountQuery query = queryFor(ids, m_tailStart ? 1 : parts, splitByWorkflow);
     if (index == 0)
-        query.scope.since = std::max(query.scope.since, m_tailStart);
+        query.since = m_tailStart;
     else
         query.notSince = m_tailStart;
     return query;

@@ -2,6 +2,7 @@
 
 #include "core/base/json_text.h"
 #include "core/base/text.h"
+#include "core/n8n/open_n8n.h"
 #include "core/workflow_data/interpret.h"
 
 namespace ledgerdesk {
@@ -76,11 +77,11 @@ Entries entriesOf(const QList<DedupeHistory>& histories, const QList<N8nWorkflow
 
 Result<Entries> readN8nEntries(const Integrations& integrations, Instant now, const std::stop_token& stop)
 {
-    N8nDatabase n8n(*integrations.n8n, stop);
-    const QList<N8nWorkflow> workflows = TRY(n8n.workflows());
-    Entries entries = entriesOf(TRY(n8n.histories()), workflows);
+    const std::unique_ptr<N8nSource> n8n = openN8n(*integrations.n8n, stop);
+    const QList<N8nWorkflow> workflows = TRY(n8n->workflows());
+    Entries entries = entriesOf(TRY(n8n->histories()), workflows);
     entries = staticDataOf(workflows, integrations, now) + entries;
-    for (const DataTable& table : TRY(n8n.dataTables()))
+    for (const DataTable& table : TRY(n8n->dataTables()))
         entries << Entry{.kind = EntryKind::DataTable,
                          .source = tr("Data Tables"),
                          .key = table.name,

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/model/entry.h"
-#include "core/n8n/n8n_database.h"
+#include "core/n8n/n8n_source.h"
 
 #include <stop_token>
 

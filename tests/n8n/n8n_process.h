@@ -81,6 +81,8 @@ public:
                        .toUtf8();
     }
 
+    QString apiKey() const { return m_apiKey; }
+    QString url() const { return request({}).url().toString(); }
     QString urlOf(const QString& webhook) const { return request("/webhook/" + webhook).url().toString(); }
 
     QJsonDocument post(const QString& path, const QJsonObject& body) { return must(answer(send(path, body))); }

@@ -46,14 +46,19 @@ void HttpWorker::serve(int client)
         for (const QByteArray& line : end < 0 ? QByteArrayList() : all.first(end).split('\n').sliced(1))
             request.headers[line.left(line.indexOf(':')).toLower()] = line.sliced(line.indexOf(':') + 1).trimmed();
         request.body = all.mid(end + 4);
+        request.target = all.split(' ').value(1);
     }
     request.at = localNow();
     {
         const std::scoped_lock lock(m_mutex);
         m_requests << request;
     }
-    if (const QByteArray answer = m_handler(request); !answer.isEmpty())
-        forward(client, "HTTP/1.1 " + answer + "\r\nContent-Length: 0\r\n\r\n");
+    const QByteArray answer = m_handler(request);
+    const qsizetype gap = answer.indexOf("\r\n\r\n");
+    const QByteArray body = gap < 0 ? QByteArray() : answer.sliced(gap + 4);
+    if (!answer.isEmpty())
+        forward(client, "HTTP/1.1 " + answer.left(gap) + "\r\nConnection: close\r\nContent-Length: " +
+                            QByteArray::number(body.size()) + "\r\n\r\n" + body);
 }
 
 } // namespace ledgerdesk

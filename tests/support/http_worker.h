@@ -15,13 +15,14 @@ class HttpWorker {
 public:
     struct Request {
         QMap<QByteArray, QByteArray> headers; ///< By their names in lower case.
+        QByteArray target;                    ///< Its path and query.
         QByteArray body;
         Instant at;
 
         QString key() const { return headers.value("webhook-id"); }
     };
-    /// Returns a status and any headers, such as "429 Busy\r\nRetry-After: 1"; or nothing, to hang up. It runs on
-    /// another thread.
+    /// Returns a status and any headers, such as "429 Busy\r\nRetry-After: 1", and any body after an empty line; or
+    /// nothing, to hang up. It runs on another thread.
     using Handler = std::function<QByteArray(const Request&)>;
 
     explicit HttpWorker(Handler handler);

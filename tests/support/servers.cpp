@@ -104,6 +104,31 @@ protected:
     }
 };
 
+class OraclesMysql : public Certified {
+public:
+    OraclesMysql() : Certified("mysql", SIGKILL) { runToEnd(OraclesMysql::command() << "--initialize-insecure"); }
+
+    Address address() const override { return {Engine::Mysql, "mysql", "127.0.0.1", QString::number(m_port), "root"}; }
+
+protected:
+    // As MariaDB does, it has TLS only when a test asks for it.
+    QStringList command() const override
+    {
+        return {qEnvironmentVariable("LEDGERDESK_MYSQL"),
+                "--no-defaults",
+                "--datadir=" + path("data"),
+                "--socket=" + path("socket"),
+                "--tmpdir=" + path("."),
+                "--bind-address=127.0.0.1",
+                "--port=" + QString::number(m_port),
+                "--mysqlx=OFF",
+                "--default-time-zone=-07:00",
+                "--innodb-flush-log-at-trx-commit=2",
+                "--sync-binlog=0",
+                "--auto-generate-certs=OFF"};
+    }
+};
+
 class PgBouncer : public Server {
 public:
     explicit PgBouncer(QString database) : Server("postgres", SIGKILL), m_database(std::move(database))
@@ -195,7 +220,7 @@ int freePort()
 
 QString postgresProgram(const QString& name)
 {
-    QStringList folders;
+    QStringList folders = qEnvironmentVariable("LEDGERDESK_POSTGRES").split(':', Qt::SkipEmptyParts);
     for (const QFileInfo& version :
          QDir("/usr/lib/postgresql").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name | QDir::Reversed))
         folders << version.filePath() + "/bin";
@@ -250,12 +275,17 @@ void Server::start(const QStringList& extraArguments)
 {
     prepare(m_process, command() + extraArguments);
     m_process.start();
-    for (const QDeadlineTimer deadline(120s); !answers(address());) {
+    for (const QDeadlineTimer deadline(120s); !isUp();) {
         QFile log(path("log"));
         if (deadline.hasExpired() || m_process.waitForFinished(50) || m_process.state() == QProcess::NotRunning)
             giveUp(m_process.program() +
                    " did not start: " + (log.open(QIODevice::ReadOnly) ? log.readAll().right(3000) : ""));
     }
+}
+
+bool Server::isUp() const
+{
+    return answers(address());
 }
 
 void Server::crash()
@@ -277,10 +307,16 @@ Server& sharedServer(Engine engine)
     std::unique_ptr<Server>& server = shared[engine];
     if (!server && engine == Engine::Redis)
         server = startRedis();
+    if (!server && engine == Engine::Postgres)
+        server = started(std::make_unique<Postgres>());
     if (!server)
-        server =
-            started(engine == Engine::Postgres ? std::unique_ptr<Server>(new Postgres) : std::make_unique<Mariadb>());
+        server = started(isOraclesMysql() ? std::unique_ptr<Server>(new OraclesMysql) : std::make_unique<Mariadb>());
     return *server;
+}
+
+bool isOraclesMysql()
+{
+    return qEnvironmentVariableIsSet("LEDGERDESK_MYSQL");
 }
 
 void stopSharedServers()
@@ -300,7 +336,7 @@ QStringList tlsArguments(Engine engine)
 
 std::unique_ptr<Server> startRedis(const QStringList& extraArguments)
 {
-    auto server = std::make_unique<Redis>("redis", program("redis-server"));
+    auto server = std::make_unique<Redis>("redis", qEnvironmentVariable("LEDGERDESK_REDIS", program("redis-server")));
     server->start(extraArguments);
     return server;
 }

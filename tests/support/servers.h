@@ -33,6 +33,7 @@ protected:
     /// `account` is who runs it when the tests run as root.
     Server(const char* account, int crashSignal);
     virtual QStringList command() const = 0;
+    virtual bool isUp() const;
     void runToEnd(const QStringList& command);
     void write(const QString& name, const QString& text);
 
@@ -50,6 +51,9 @@ private:
 /// The one that all tests share, started on first use. The administrator needs no password; everyone else does.
 Server& sharedServer(Engine engine);
 void stopSharedServers();
+/// Whether the shared MySQL is Oracle's, as it is where LEDGERDESK_MYSQL names its program, and not MariaDB.
+bool isOraclesMysql();
+
 /// Arguments that turn TLS on, with a self-signed certificate at `path("server.crt")`.
 QStringList tlsArguments(Engine engine);
 
@@ -61,7 +65,7 @@ std::unique_ptr<Server> startStandby();
 /// In transaction mode, in front of that database of the shared PostgreSQL.
 std::unique_ptr<Server> startPgBouncer(const QString& database);
 
-/// One of PostgreSQL's programs, which Debian keeps off the PATH.
+/// One of PostgreSQL's programs, which Debian keeps off the PATH. LEDGERDESK_POSTGRES may name another folder.
 QString postgresProgram(const QString& name);
 
 } // namespace ledgerdesk

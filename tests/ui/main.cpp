@@ -1,3 +1,4 @@
+#include "core/service/tunnels.h"
 #include "tests/support/sandbox.h"
 
 #include <QApplication>
@@ -20,6 +21,8 @@ public:
 
 int main(int argc, char** argv)
 {
+    if (const std::optional<int> status = ledgerdesk::runForSsh(argc, argv))
+        return *status;
     ledgerdesk::enterSandbox();
     qputenv("QT_QPA_PLATFORM", "offscreen");
     const QApplication application(argc, argv);

@@ -41,7 +41,7 @@ protected:
 
 TEST_F(Window, FromOpeningTheDemoToAReleasedClaimAndItsAuditRow)
 {
-    window.openLast();
+    window.start();
     settle();
     const QAbstractItemModelTester tester(find<ListView>("runs")->model(),
                                           QAbstractItemModelTester::FailureReportingMode::Fatal);

@@ -12,6 +12,20 @@ namespace ledgerdesk {
 
 namespace {
 
+struct AxisUnit {
+    double size = 1;
+    QString pattern;
+};
+
+AxisUnit unitFor(double seconds)
+{
+    if (seconds < 1)
+        return {0.001, tr("%1 ms")};
+    if (seconds < 180)
+        return {1, tr("%1 s")};
+    return seconds < 3 * 3600 ? AxisUnit{60, tr("%1 min")} : AxisUnit{3600, tr("%1 h")};
+}
+
 BucketUnit unitOfTicks(Duration span)
 {
     using std::chrono::days;
@@ -37,13 +51,16 @@ DateStyle styleOfTick(BucketUnit unit, qint64 hours)
 
 } // namespace
 
-QList<Tick> valueTicks(double highest, bool percent)
+QList<Tick> valueTicks(const ChartData& chart)
 {
+    const bool ofRuns = chart.kind == ChartData::Kind::RunsByState;
+    const AxisUnit axis = chart.kind == ChartData::Kind::RunTime ? unitFor(chart.top()) : AxisUnit{1, "%1%"};
+    const double highest = chart.top() / axis.size;
     const double magnitude = std::pow(10, std::floor(std::log10(highest / 3)));
     double step = 0;
     for (const double factor : {10, 5, 2, 1}) {
         if (factor * magnitude * 4 > highest)
-            step = percent ? factor * magnitude : std::max(factor * magnitude, 1.0);
+            step = ofRuns ? std::max(factor * magnitude, 1.0) : factor * magnitude;
     }
     QList<Tick> ticks;
     for (int index = 0; index * step <= highest; ++index) {
@@ -52,15 +69,15 @@ QList<Tick> valueTicks(double highest, bool percent)
             return pattern.arg(QLocale().toString(value / unit));
         };
         const auto label = [&] {
-            if (percent)
-                return scaled(1, "%1%");
+            if (!ofRuns)
+                return scaled(1, axis.pattern);
             if (value >= 1e6)
                 return scaled(1e6, tr("%1M"));
             if (value >= 1e3)
                 return scaled(1e3, tr("%1k"));
             return scaled(1, "%1");
         };
-        ticks << Tick{value, label()};
+        ticks << Tick{value * axis.size, label()};
     }
     return ticks;
 }
@@ -93,6 +110,13 @@ QList<Tick> timeTicks(Instant from, Instant to, const Zone& zone, int most)
     return ticks;
 }
 
+QList<PercentileLine> percentileLines(const Theme& colours)
+{
+    return {{tr("99th"), colours.stuck, &RunTimes::p99},
+            {tr("95th"), colours.duplicate, &RunTimes::p95},
+            {tr("Median"), colours.done, &RunTimes::median}};
+}
+
 QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone)
 {
     constexpr std::array dates{DateStyle::WithWeekday, DateStyle::WithWeekday, DateStyle::Words,
@@ -114,6 +138,10 @@ QString describeBucket(const Bucket& bucket, BucketUnit unit, const Zone& zone)
     if (const std::optional<double> rate = bucket.counts.duplicateRate())
         lines += line(theme().duplicate, tr("Duplicates"),
                       QString("%1 (%2)").arg(formatCount(*bucket.counts.duplicates), formatPercent(*rate)));
+    if (bucket.took)
+        lines = textsOf(percentileLines(theme()), [&](const PercentileLine& own) {
+                    return line(own.colour, own.label, formatRunTime((*bucket.took).*own.figure));
+                }).join(QString());
     return QString("<b>%1</b><table style='white-space: pre'>%2</table>")
         .arg(unit == BucketUnit::Week ? tr("Week of %1").arg(when) : when, lines);
 }

@@ -28,23 +28,40 @@ QList<Layer> layersOf(const Counts& counts, const Theme& colours)
     return layers << Layer{tr("Stuck"), colours.stuck, counts.stuck};
 }
 
-void paintLegend(QPainter& painter, const QRectF& line, const ChartData& chart, const Theme& colours)
+/// Those that the chart has any of, from the top down.
+QList<Layer> layersOf(const ChartData& chart, const Theme& colours)
 {
-    QList<Layer> layers = layersOf({}, colours);
+    QList<Layer> layers = layersOf(Counts(), colours);
     for (const Bucket& bucket : chart.buckets) {
         const QList<Layer> own = layersOf(bucket.counts, colours);
         for (const auto& [sum, layer] : std::views::zip(layers, own))
             sum.count += layer.count;
     }
     layers.removeIf([](const Layer& layer) { return layer.count == 0; });
-    double right = line.right();
     std::ranges::reverse(layers);
-    for (const Layer& layer : std::as_const(layers)) {
+    return layers;
+}
+
+/// From the right.
+void paintLegend(QPainter& painter, const QRectF& line, const QList<Layer>& layers)
+{
+    double right = line.right();
+    for (const Layer& layer : layers) {
         const double width = QFontMetricsF(painter.font(), painter.device()).horizontalAdvance(layer.label);
         painter.drawText(QRectF(right - width, line.top(), width + 2, line.height()), Qt::AlignVCenter, layer.label);
         painter.fillRect(QRectF(right - width - 12, line.center().y() - 4, 8, 8), layer.colour);
         right -= width + 26;
     }
+}
+
+// Piece by piece, since a long antialiased polyline takes tens of milliseconds.
+void paintLine(QPainter& painter, const QPolygonF& line, const QColor& colour)
+{
+    painter.setPen(QPen(colour, line.size() == 1 ? 6 : 1.6, Qt::SolidLine, Qt::RoundCap));
+    if (line.size() == 1)
+        painter.drawPoints(line);
+    for (const auto& [from, to] : std::views::pairwise(line))
+        painter.drawLine(from, to);
 }
 
 void paintRate(QPainter& painter, const Scale& scale, const Theme& colours)
@@ -58,8 +75,7 @@ void paintRate(QPainter& painter, const Scale& scale, const Theme& colours)
     painter.setBrush(fill);
     painter.drawPolygon(QPolygonF(line) << QPointF(line.last().x(), scale.area.bottom())
                                         << QPointF(line.first().x(), scale.area.bottom()));
-    painter.setPen(QPen(colours.duplicate, line.size() == 1 ? 6 : 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-    line.size() == 1 ? painter.drawPoints(line) : painter.drawPolyline(line);
+    paintLine(painter, line, colours.duplicate);
 }
 
 } // namespace
@@ -92,6 +108,21 @@ void paintBars(QPainter& painter, const Scale& scale, const Theme& colours)
             painter.fillRect(left + gap / 2, top, room - gap, thickness, layer.colour);
         }
     }
+}
+
+void paintRunTimes(QPainter& painter, const Scale& scale, const Theme& colours)
+{
+    QList<Layer> legend;
+    for (const PercentileLine& percentile : percentileLines(colours)) {
+        QPolygonF line;
+        for (const Bucket& bucket : scale.chart.buckets)
+            line << QPointF(scale.point(bucket).x(), scale.y(inSeconds((*bucket.took).*percentile.figure)));
+        paintLine(painter, line, percentile.colour);
+        legend << Layer{percentile.label, percentile.colour};
+    }
+    painter.setPen(colours.muted);
+    const double height = QFontMetricsF(painter.font(), painter.device()).height();
+    paintLegend(painter, {scale.area.left(), scale.area.top() - height / 2, scale.area.width() - 2, height}, legend);
 }
 
 void paintSpikes(QPainter& painter, const Scale& scale, const Theme& colours)
@@ -136,9 +167,9 @@ void paintChart(QPainter& painter, const QRectF& bounds, const ChartData& chart,
 
     const bool ofRuns = chart.kind == ChartData::Kind::RunsByState;
     if (ofRuns)
-        paintLegend(painter, heading, chart, colours);
-    const Scale scale{chart, bounds.adjusted(lineHeight * 2.6, lineHeight * 1.8, 0, -lineHeight * 1.4)};
-    for (const Tick& tick : valueTicks(scale.top, !ofRuns)) {
+        paintLegend(painter, heading, layersOf(chart, colours));
+    const Scale scale{chart, bounds.adjusted(lineHeight * 3.4, lineHeight * 1.8, 0, -lineHeight * 1.4)};
+    for (const Tick& tick : valueTicks(chart)) {
         const double y = scale.y(tick.value);
         painter.fillRect(QRectF(scale.area.left(), y, scale.area.width(), 0.7), colours.border);
         painter.drawText(QRectF(bounds.left(), y - lineHeight / 2, scale.area.left() - bounds.left() - 6, lineHeight),
@@ -149,7 +180,10 @@ void paintChart(QPainter& painter, const QRectF& bounds, const ChartData& chart,
         painter.fillRect(QRectF(x, scale.area.bottom(), 0.7, 3), colours.control);
         painter.drawText(QRectF(x - 40, scale.area.bottom() + 4, 80, lineHeight), Qt::AlignCenter, tick.label);
     }
-    ofRuns ? paintBars(painter, scale, colours) : paintRate(painter, scale, colours);
+    if (chart.kind == ChartData::Kind::RunTime)
+        paintRunTimes(painter, scale, colours);
+    else
+        ofRuns ? paintBars(painter, scale, colours) : paintRate(painter, scale, colours);
     paintSpikes(painter, scale, colours);
     painter.restore();
 }

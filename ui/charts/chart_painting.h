@@ -23,6 +23,8 @@ struct Scale {
 };
 
 void paintBars(QPainter& painter, const Scale& scale, const Theme& colours);
+/// With their legend.
+void paintRunTimes(QPainter& painter, const Scale& scale, const Theme& colours);
 void paintSpikes(QPainter& painter, const Scale& scale, const Theme& colours);
 
 /// The whole chart, with its title, legend and axes, in the painter's font. Needs no widget, so any thread may call it.

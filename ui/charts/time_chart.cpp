@@ -3,6 +3,7 @@
 #include "core/base/whole_file.h"
 #include "ui/charts/chart_labels.h"
 #include "ui/charts/chart_painting.h"
+#include "ui/kit/caption.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/lazy_widget.h"
 #include "ui/kit/theme.h"
@@ -149,6 +150,8 @@ protected:
         if (m_data.kind == ChartData::Kind::RunsByState)
             paintBars(*painter, scale, theme());
         painter->setFont(m_y->labelsFont());
+        if (m_data.kind == ChartData::Kind::RunTime)
+            paintRunTimes(*painter, scale, theme());
         paintSpikes(*painter, scale, theme());
         if (!m_pointerAt)
             return;
@@ -199,15 +202,14 @@ private:
 
     void redraw()
     {
-        const bool ofRate = m_data.kind == ChartData::Kind::DuplicateRate;
-        if (ofRate)
+        if (m_data.kind == ChartData::Kind::DuplicateRate)
             drawRate();
         m_empty = m_data.buckets.isEmpty();
         chart()->setVisible(!m_empty);
         viewport()->update();
         if (m_empty)
             return;
-        setTicks(m_y, 0, m_data.top(), valueTicks(m_data.top(), ofRate));
+        setTicks(m_y, 0, m_data.top(), valueTicks(m_data));
         setTicks(m_x, xOf(m_data.from), xOf(m_data.to),
                  timeTicks(m_data.from, m_data.to, m_data.zone, std::max(width() / 90, 2)));
         QFont small = font();
@@ -231,12 +233,12 @@ private:
 };
 
 TimeChart::TimeChart(ChartData::Kind kind, const char* name)
-    : m_caption(newLabel({}, Look::Muted, "caption")), m_data{.kind = kind, .emptyText = tr("Counting…")}
+    : m_caption(newCaption("caption")), m_data{.kind = kind, .emptyText = tr("Counting…")}
 {
     setObjectName(name);
     setAccessibleName(m_data.title());
     setLook(this, Look::Card);
-    m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     m_place = new LazyWidget(
         [this](QWidget*) {
             m_plot = new Plot(this);
@@ -285,6 +287,11 @@ void TimeChart::setData(const ChartData& shown)
     m_data = shown;
     if (m_plot)
         m_plot->setData(shown);
+}
+
+void TimeChart::clear()
+{
+    setData({.kind = m_data.kind, .emptyText = tr("Counting…")});
 }
 
 QRect TimeChart::plotArea() const

@@ -18,6 +18,8 @@ public:
     TimeChart(ChartData::Kind kind, const char* name);
 
     void setData(const ChartData& shown);
+    /// Until there are other figures.
+    void clear();
     /// The area in which time runs from `from` to `to`, in this widget's coordinates.
     QRect plotArea() const;
 

@@ -11,16 +11,18 @@
 namespace ledgerdesk {
 
 ConnectDialog::ConnectDialog(QWidget* parent)
-    : FormDialog("connectDialog", tr("Open a ledger"),
-                 tr("Paste a URL as your provider or your .env file gives it, or choose a SQLite or ledger file. It "
-                    "opens read-only."),
-                 tr("Open"), parent),
+    : FormDialog(
+          "connectDialog", tr("Open a ledger"),
+          tr("Paste a URL as your provider or your .env file gives it, or choose a SQLite, CSV or ledger file. It "
+             "opens read-only."),
+          tr("Open"), parent),
       m_url(newField("postgresql://user:password@host/database", "url")), m_engine(newChoice(tr("Server"), "engine")),
       m_host(newField(tr("Host"), "host")), m_port(newField(tr("Port"), "port")), m_database(newField({}, "database")),
-      m_user(newField({}, "user")), m_password(newField(tr("Asked for if it is needed"), "password"))
+      m_user(newField({}, "user")), m_password(newField(tr("Asked for if it is needed"), "password")),
+      m_ssh(newField(tr("Only behind a bastion: [user@]host, as for ssh"), "ssh"))
 {
     for (const Engine engine : valuesOf<Engine>()) {
-        if (!Address{engine}.isFile())
+        if (const Address kind{engine}; !kind.isFile() && !kind.isCopied())
             addChoice(m_engine, labelOf(engine), engine);
     }
     m_port->setMaximumWidth(80);
@@ -32,6 +34,7 @@ ConnectDialog::ConnectDialog(QWidget* parent)
     form().addRow(tr("Database"), m_database);
     form().addRow(tr("User"), m_user);
     form().addRow(tr("Password"), m_password);
+    form().addRow(tr("Through SSH"), m_ssh);
 
     connect(m_url, &QLineEdit::textEdited, this,
             [this](const QString& text) { readUrl(text.size() > std::exchange(m_urlLength, text.size()) + 1); });
@@ -47,13 +50,15 @@ void ConnectDialog::readUrl(bool pasted)
 {
     message().clear();
     const Result<Address> address = resolveAddress(m_url->text());
-    if (!address || address->isFile())
+    if (!address || address->isFile() || address->isCopied())
         return;
     choose(m_engine, address->engine);
     m_host->setText(address->host);
     m_port->setText(address->port);
     m_database->setText(address->database);
     m_user->setText(address->user);
+    if (!address->ssh.isEmpty())
+        m_ssh->setText(address->ssh);
     // The password leaves the screen as soon as the URL is whole.
     if (pasted && !address->password.isEmpty()) {
         m_password->setText(address->password);
@@ -80,8 +85,8 @@ void ConnectDialog::writeUrl()
 
 void ConnectDialog::chooseFile()
 {
-    auto* chooser =
-        new QFileDialog(this, tr("Open a file"), {}, tr("Ledgers (*.sqlite *.sqlite3 *.db *.toml);;All files (*)"));
+    auto* chooser = new QFileDialog(this, tr("Open a file"), {},
+                                    tr("Ledgers (*.sqlite *.sqlite3 *.db *.csv *.tsv *.toml);;All files (*)"));
     chooser->setFileMode(QFileDialog::ExistingFile);
     connect(chooser, &QFileDialog::fileSelected, this, [this](const QString& path) {
         m_url->setText(path);
@@ -93,6 +98,8 @@ void ConnectDialog::chooseFile()
 void ConnectDialog::finish()
 {
     Result<Definition> definition = resolveLedger(m_url->text().trimmed());
+    if (const QString via = m_ssh->text().trimmed(); definition && !via.isEmpty())
+        definition = withSsh(*definition, via);
     if (!definition)
         return message().say(Banner::Tone::Error, definition.error().message);
     if (definition->address.password.isEmpty() && !definition->address.isFile())

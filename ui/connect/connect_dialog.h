@@ -30,6 +30,7 @@ private:
     QLineEdit* m_database;
     QLineEdit* m_user;
     QLineEdit* m_password;
+    QLineEdit* m_ssh;
 
     qsizetype m_urlLength = 0;
 };

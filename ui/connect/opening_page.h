@@ -1,10 +1,14 @@
 #pragma once
 
 #include "core/model/open_request.h"
+#include "core/model/ssh_question.h"
 #include "core/service/scheduler.h"
 
 #include <QWidget>
 
+#include <future>
+
+class QComboBox;
 class QLabel;
 class QLineEdit;
 class QProgressBar;
@@ -15,13 +19,15 @@ namespace ledgerdesk {
 
 class Banner;
 
-/// Stands in for a ledger while it opens, and asks for whatever is missing: a password, or which table.
+/// Stands in for a ledger while it opens, and asks for whatever is missing: a password, which table, how to read dates,
+/// or an answer for ssh.
 class OpeningPage : public QWidget {
     Q_OBJECT
 public:
     OpeningPage();
 
     void open(const Result<Definition>& definition);
+    void stop() { m_jobs.drop(); }
 
 signals:
     /// `byHand` if its table did not look like a ledger, and needs mapping.
@@ -31,8 +37,12 @@ signals:
     void otherRequested();
 
 private:
-    enum class Stage { Working, Failed, Password, Tables };
+    enum class Stage { Working, Failed, Password, Tables, DateOrder, SshConsent, SshSecret };
+    using Reply = std::promise<QString>;
+
     void attempt();
+    /// Blocks the job until the operator has answered.
+    static std::optional<QString> askFrom(OpeningPage* page, Job& job, const SshQuestion& question);
 
     void succeed(const Ledger& ledger);
     void handle(const Error& error);
@@ -45,6 +55,7 @@ private:
     Stage m_stage = Stage::Working;
 
     bool m_byHand = false;
+    std::shared_ptr<Reply> m_reply; ///< For which ssh is waiting.
 
     QList<Candidate> m_candidates;
     QLabel* m_title;
@@ -53,6 +64,7 @@ private:
     QProgressBar* m_progress;
     QLineEdit* m_password;
     QTreeWidget* m_tables;
+    QComboBox* m_dateOrder;
     QPushButton* m_proceed;
 };
 

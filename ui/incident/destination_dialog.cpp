@@ -60,7 +60,7 @@ void DestinationDialog::finish()
     destination = {m_url->text().trimmed(),       m_body->currentText().trimmed(),
                    chosen<Signing>(m_signing),    m_signatureHeader->text().trimmed(),
                    m_keyHeader->text().trimmed(), QLocale().toDouble(m_rate->text())};
-    if (const Result<> checked = checkDestination(destination); !checked)
+    if (const Result<> checked = checkDestination(destination, m_definition.address); !checked)
         return message().say(Banner::Tone::Error, checked.error().message);
     if (destination.mayBeWrittenDown())
         m_definition.integrations.destination = destination;

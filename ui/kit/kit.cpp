@@ -160,8 +160,7 @@ QLabel* newEnvironmentBadge(Environment environment)
     if (environment != Environment::Unspecified) {
         badge->setText(nameOf(environment));
         badge->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-        badge->setStyleSheet(QString("color: %1; border: 1px solid %1; border-radius: 6px; padding: 1px 4px")
-                                 .arg(theme().of(environment).name()));
+        badge->setProperty("environment", nameOf(environment));
     }
     return badge;
 }

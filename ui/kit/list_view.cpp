@@ -23,6 +23,21 @@ namespace ledgerdesk {
 
 namespace {
 
+/// Long keys often differ only after the part that fits, and would all look alike.
+QString withoutSharedStart(const QString& text, const QModelIndex& index)
+{
+    qsizetype shared = 0;
+    for (const int step : {-1, 1}) {
+        const QString other = index.siblingAtRow(index.row() + step).data().toString();
+        if (other != text)
+            shared = std::max<qsizetype>(shared, std::ranges::mismatch(text, other).in1 - text.begin());
+    }
+    while (shared > 0 && text[shared - 1].isLetterOrNumber())
+        --shared;
+    constexpr qsizetype worthCutting = 10;
+    return shared < worthCutting || text.front().isDigit() ? text : QChar(0x2026) + text.sliced(shared);
+}
+
 /// Qt's own header asks about every selected cell to paint each section.
 class PlainHeader : public QHeaderView {
 public:
@@ -47,6 +62,10 @@ void ShapingDelegate::initStyleOption(QStyleOptionViewItem* option, const QModel
 {
     QStyledItemDelegate::initStyleOption(option, index);
     option->font = shapedFor(option->text, option->font);
+    constexpr int padding = 16;
+    if (option->rect.isValid() && !option->text.contains(' ') && option->text.size() > 16 &&
+        option->fontMetrics.horizontalAdvance(option->text) > option->rect.width() - padding)
+        option->text = withoutSharedStart(option->text, index);
 }
 
 ListView::ListView(QAbstractItemModel* model, const QList<int>& columnWidths, const char* name)

@@ -10,7 +10,8 @@
 
 namespace ledgerdesk {
 
-/// Shapes the texts that need it, in a view whose font does not.
+/// Shapes the texts that need it, in a view whose font does not. Of a key that is too long, it shows the part that
+/// differs.
 class ShapingDelegate : public QStyledItemDelegate {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;

@@ -13,6 +13,7 @@
 #include "ui/incident/destination_dialog.h"
 #include "ui/incident/evidence_dialog.h"
 #include "ui/kit/banner.h"
+#include "ui/kit/caption.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/lazy_widget.h"
@@ -63,7 +64,9 @@ LedgerView::LedgerView(const Ledger& ledger, const Zone& zone, QWidget* parent)
     const auto followTab = [this, range, status, overview] {
         const bool filtered = m_tabs->currentWidget() == m_runs || m_tabs->currentWidget() == overview;
         range->setEnabled(filtered && m_session.ledger().mapping.firstSeen());
-        status->setCountsRuns(filtered);
+        using enum StatusLine::Counting;
+        const StatusLine::Counting counting = m_tabs->currentWidget() == m_runs ? MatchingRuns : RunsInRange;
+        status->setCounting(filtered ? counting : Nothing);
     };
     connect(m_tabs, &QTabWidget::currentChanged, range, followTab);
     followTab();
@@ -127,11 +130,9 @@ Page* LedgerView::adopt(Page* page)
 QLayout* LedgerView::newHeading(QWidget* range)
 {
     const Ledger& ledger = m_session.ledger();
-    QLabel* place = newLabel(printable(ledger.title() == ledger.table.name.text() || !ledger.table.dataTable.isEmpty()
-                                           ? QString()
-                                           : ledger.table.name.text()),
-                             Look::Muted);
-    place->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* place = newCaption();
+    if (ledger.title() != ledger.table.name.text() && ledger.table.dataTable.isEmpty())
+        place->setText(printable(ledger.table.name.text()));
     QPushButton* reading =
         newButton(ledger.doubts.isEmpty() ? tr("How it is read")
                                           : counted(ledger.doubts.size(), tr("%1 question"), tr("%1 questions")),
@@ -363,10 +364,10 @@ void LedgerView::showLock()
         !lock.isUnlocked()
             ? tr("Read-only")
             : tr("Unlocked · %1").arg(formatAge(std::chrono::ceil<std::chrono::minutes>(lock.remaining())));
-    m_lock->setText(!allowed ? tr("Repairs forbidden") : state);
+    m_lock->setText(!allowed && !m_session.ledger().definition.address.isCopied() ? tr("Repairs forbidden") : state);
     const QString onClick =
         lock.isUnlocked() ? tr("Lock again") : tr("Unlock repairs, until a quarter of an hour passes without one");
-    m_lock->setToolTip(!allowed ? tr("This ledger's file forbids repairs") : onClick);
+    m_lock->setToolTip(allowed ? onClick : checkAnswers(m_session.ledger(), Action::Release).error().message);
 }
 
 void LedgerView::showTrouble()

@@ -1,22 +1,35 @@
 #include "ui/ledger/status_line.h"
 
 #include "core/base/text.h"
+#include "ui/kit/caption.h"
 #include "ui/kit/kit.h"
 
 #include <QProgressBar>
 
 namespace ledgerdesk {
 
+namespace {
+
+QString describeLink(const Ledger& ledger)
+{
+    const Address& address = ledger.definition.address;
+    if (address.isFile())
+        return address.isCopied() ? tr("CSV export") : tr("Local file");
+    if (!address.ssh.isEmpty())
+        return (ledger.encrypted ? tr("Encrypted, through %1") : tr("Through %1")).arg(elided(address.ssh, 30));
+    return ledger.encrypted ? tr("Encrypted") : tr("Not encrypted");
+}
+
+} // namespace
+
 StatusLine::StatusLine(Session& session)
-    : m_session(session), m_text(newLabel({}, Look::Muted, "status")), m_progress(new QProgressBar),
+    : m_session(session), m_text(newCaption("status")), m_progress(new QProgressBar),
       m_stop(newButton(tr("Stop"), "stopCounting", Look::Quiet))
 {
     const Ledger& ledger = session.ledger();
-    const Address& address = ledger.definition.address;
-    const QString security = ledger.encrypted ? tr("Encrypted") : tr("Not encrypted");
-    QLabel* link = newLabel(address.isFile() ? tr("Local file") : security, Look::Muted, "link");
-    link->setToolTip(asToolTip(address.text()));
-    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    QLabel* link = newLabel(describeLink(ledger), Look::Muted, "link");
+    link->setToolTip(asToolTip(ledger.definition.address.text()));
+
     m_progress->setFixedWidth(140);
     setFixedHeight(m_stop->sizeHint().height());
     QLabel* threshold = newLabel({}, Look::Muted, "threshold");
@@ -34,9 +47,9 @@ StatusLine::StatusLine(Session& session)
     showStatus();
 }
 
-void StatusLine::setCountsRuns(bool counts)
+void StatusLine::setCounting(Counting counting)
 {
-    m_countsRuns = counts;
+    m_counting = counting;
     showStatus();
 }
 
@@ -47,16 +60,18 @@ void StatusLine::showStatus()
     m_stop->setVisible(live.counting().has_value());
     m_progress->setValue(static_cast<int>(live.counting().value_or(0) * 100));
     const std::optional<FilterFigures>& view = m_session.view();
-    if (!m_countsRuns || !view || live.summary().slices.isEmpty())
+    if (m_counting == Counting::Nothing || !view || live.summary().slices.isEmpty())
         return m_text->setText(live.counting() ? tr("Counting…") : QString());
 
-    QString runs = countedRuns((view->filter.looksAtText() ? view->all : view->matching).total.rows());
+    const Filter filter = m_counting == Counting::MatchingRuns ? view->filter : view->filter.scope();
+    QString runs =
+        countedRuns((filter.looksAtText() || filter != view->filter ? view->all : view->matching).total.rows());
     const auto count = [&]() -> QString {
         if (!view->complete)
             return tr("%1 counted so far").arg(runs);
-        if (view->filter.isSearch())
+        if (filter.isSearch())
             return tr("Searching all time · %1 in the tiles").arg(runs);
-        if (view->filter.looksAtText())
+        if (filter.looksAtText())
             return tr("%1 in the tiles").arg(runs);
         return runs;
     };

@@ -16,8 +16,9 @@ class StatusLine : public QWidget {
 public:
     explicit StatusLine(Session& session);
 
-    /// Off on a tab that the filter does not apply to.
-    void setCountsRuns(bool counts);
+    /// Only what the current tab shows.
+    enum class Counting { Nothing, RunsInRange, MatchingRuns };
+    void setCounting(Counting counting);
 
 private:
     void showStatus();
@@ -26,7 +27,7 @@ private:
     QLabel* m_text;
     QProgressBar* m_progress;
     QPushButton* m_stop;
-    bool m_countsRuns = true;
+    Counting m_counting = Counting::MatchingRuns;
 };
 
 } // namespace ledgerdesk

@@ -7,8 +7,6 @@
 #include "ui/overview/rank_card.h"
 #include "ui/page/files_to_save.h"
 
-#include <QGridLayout>
-
 namespace ledgerdesk {
 
 namespace {
@@ -29,42 +27,32 @@ Rank::Figure rateFigure(std::optional<double> rate)
 
 OverviewPage::OverviewPage(Session& session, QWidget* parent)
     : Page(parent), m_session(session), m_figureJobs(session.scheduler()),
-      m_rankingJobs(session.scheduler(), Priority::Background, 5s), m_caption(newLabel({}, Look::Muted, "scope")),
+      m_rankingJobs(session.scheduler(), Priority::Background, 5s),
+      m_timingJobs(session.scheduler(), Priority::Background, 15s), m_caption(newLabel({}, Look::Muted, "scope")),
       m_allWorkflows(newButton(tr("Show all workflows"), "allWorkflows", Look::Quiet)),
       m_error(new Banner("overviewError")), m_runsChart(new TimeChart(ChartData::Kind::RunsByState, "runsChart")),
       m_rateChart(new TimeChart(ChartData::Kind::DuplicateRate, "rateChart")),
+      m_timeChart(new TimeChart(ChartData::Kind::RunTime, "timeChart")),
       m_states(new RankCard(tr("States"), {tr("State"), tr("Runs")}, "states")),
       m_workflows(new RankCard(tr("Workflows"),
-                               {tr("Workflow"), tr("Runs"), tr("Failure rate"), tr("Duplicate rate"), tr("Stuck"),
-                                tr("Stuck after"), tr("Oldest claim")},
+                               {tr("Workflow"), tr("Runs"), tr("Failures"), tr("Duplicates"), tr("Stuck"),
+                                tr("Oldest claim"), tr("Stuck after"), tr("Median"), tr("95th"), tr("99th")},
                                "workflows")),
-      m_ages(new RankCard(tr("Pending claims by age"), {tr("Silent for"), tr("Claims")}, "ages")),
+      m_ages(new RankCard(tr("Claims by age"), {tr("Silent for"), tr("Claims")}, "ages")),
       m_keys(new RankCard(tr("Most duplicated keys"), {tr("Key"), tr("Duplicates")}, "duplicatedKeys")),
       m_errors(new RankCard(tr("Commonest errors"), {tr("Error"), tr("Runs")}, "errors"))
 {
     m_workflows->enableSorting();
     QPushButton* reporting = newButton(tr("Report…"), "report");
-    auto* grid = new QGridLayout;
-    grid->setSpacing(10);
-    grid->addWidget(m_runsChart, 0, 0, 1, 2);
-    grid->addWidget(m_rateChart, 0, 2, 1, 2);
-    grid->addWidget(m_states, 1, 0);
-    grid->addWidget(m_workflows, 1, 1, 1, 3);
-    grid->addWidget(m_ages, 2, 0);
-    grid->addWidget(m_keys, 2, 1);
-    grid->addWidget(m_errors, 2, 2, 1, 2);
-    for (int index = 0; index < 4; ++index)
-        grid->setColumnStretch(index, 1);
-    grid->setRowStretch(0, 4);
-    grid->setRowStretch(1, 5);
-    grid->setRowStretch(2, 5);
     QBoxLayout* page = column({row({m_caption, m_allWorkflows, Stretch{}, reporting}), m_error});
-    page->addLayout(grid, 1);
+    page->addLayout(row({Grow{m_runsChart}, Grow{m_rateChart}, Grow{m_timeChart}}), 4);
+    page->addWidget(m_workflows, 5);
+    page->addLayout(row({Grow{m_states, 5}, Grow{m_ages, 4}, Grow{m_keys, 5}, Grow{m_errors, 8}}), 4);
     setContent(this, page, {0, 8, 0, 0});
 
     for (const RankCard* card : {m_states, m_workflows, m_ages, m_keys, m_errors})
         connect(card, &RankCard::picked, this, &Page::runsRequested);
-    for (const TimeChart* chart : {m_runsChart, m_rateChart}) {
+    for (const TimeChart* chart : {m_runsChart, m_rateChart, m_timeChart}) {
         connect(chart, &TimeChart::rangePicked, this,
                 [this](Instant from, Instant to) { m_session.setRange(from, to); });
         connect(chart, &TimeChart::bucketClicked, this, [this](Instant from, Instant to) {
@@ -98,9 +86,10 @@ void OverviewPage::showEvent(QShowEvent* /*event*/)
 // A scan that nobody is waiting for is not worth the database's time.
 void OverviewPage::hideEvent(QHideEvent* /*event*/)
 {
-    if (!m_rankingJobs.isBusy())
+    if (!m_rankingJobs.isBusy() && !m_timingJobs.isBusy())
         return;
     m_rankingJobs.drop();
+    m_timingJobs.drop();
     m_scope.reset();
 }
 
@@ -114,6 +103,13 @@ void OverviewPage::load()
     const bool another = m_scope != scope;
     for (RankCard* card : another ? QList{m_states, m_workflows, m_ages, m_keys, m_errors} : QList<RankCard*>())
         card->setRanks({}, tr("Counting…"));
+    if (another) {
+        m_timingJobs.drop();
+        m_overview.reset();
+        m_runTimes.reset();
+        for (TimeChart* chart : {m_runsChart, m_rateChart, m_timeChart})
+            chart->clear();
+    }
     if (!isVisible() || !complete)
         return;
     m_scope = scope;
@@ -136,8 +132,24 @@ void OverviewPage::loadFigures()
         },
         [this](const Result<Overview>& overview) {
             m_error->say(Banner::Tone::Error, overview ? QString() : overview.error().message);
-            if (overview)
-                showOverview(*overview);
+            if (!overview)
+                return;
+            const bool isFirst = !m_overview;
+            m_overview = *overview;
+            showOverview();
+            isFirst ? loadRunTimes() : static_cast<void>(m_timingJobs.repeat([this] { loadRunTimes(); }));
+        });
+}
+
+void OverviewPage::loadRunTimes()
+{
+    m_timingJobs.replace(
+        this,
+        [scope = m_session.filter().scope(), whole = m_session.whole(),
+         buckets = m_overview->figures.buckets](Job& job) { return job.ledger().runTimes(whole, scope, buckets); },
+        [this](const Result<RunTimeFigures>& times) {
+            m_runTimes = times;
+            showOverview();
         });
 }
 
@@ -182,13 +194,21 @@ void OverviewPage::loadRankings()
         });
 }
 
-void OverviewPage::showOverview(const Overview& overview)
+void OverviewPage::showOverview()
 {
+    const Overview& overview = *m_overview;
     const Filter scope = m_scope.value_or(m_session.filter().scope());
     m_runsChart->setData(chartOf(ChartData::Kind::RunsByState, m_session.ledger(), overview.figures, scope,
                                  m_session.zone(), m_session.now()));
     m_rateChart->setData(chartOf(ChartData::Kind::DuplicateRate, m_session.ledger(), overview.figures, scope,
                                  m_session.zone(), m_session.now()));
+
+    if (m_runTimes) {
+        ChartData chart = runTimeChartOf(m_session.ledger(), overview.figures, m_runTimes->value_or(RunTimeFigures()),
+                                         scope, m_session.zone(), m_session.now());
+        chart.emptyText = *m_runTimes ? chart.emptyText : m_runTimes->error().message;
+        m_timeChart->setData(chart);
+    }
 
     const Counts& total = overview.figures.total;
     QList<Rank> states;
@@ -212,14 +232,15 @@ void OverviewPage::showOverview(const Overview& overview)
     }
     m_ages->setRanks(ages,
                      scope.hasTimeRange() ? tr("None from this range is pending.") : tr("No claims are pending."));
-    showWorkflows(overview.workflows);
+    showWorkflows();
 }
 
-void OverviewPage::showWorkflows(const QList<WorkflowCounts>& workflows)
+void OverviewPage::showWorkflows()
 {
+    const RunTimeFigures times = m_runTimes ? m_runTimes->value_or(RunTimeFigures()) : RunTimeFigures();
     QList<Rank> ranks;
     const Instant now = m_session.now();
-    for (const WorkflowCounts& workflow : workflows) {
+    for (const WorkflowCounts& workflow : std::as_const(m_overview->workflows)) {
         const Counts& counts = workflow.counts;
         const std::optional<Instant> oldest = workflow.oldestClaim;
         const Duration threshold = m_session.ledger().thresholds.of(workflow.name).value();
@@ -228,10 +249,15 @@ void OverviewPage::showWorkflows(const QList<WorkflowCounts>& workflows)
                        rateFigure(counts.failureRate()),
                        rateFigure(counts.duplicateRate()),
                        {formatCount(counts.stuck), static_cast<double>(counts.stuck), counts.stuck > 0},
-                       spanFigure(threshold),
-                       oldest ? spanFigure(now - *oldest) : rateFigure({})},
+                       oldest ? spanFigure(now - *oldest) : rateFigure({}),
+                       spanFigure(threshold)},
                       m_session.filter().scope()};
         ranks.last().runs.workflow = workflow.name;
+        const std::optional<RunTimes> took = times.of(workflow.name);
+        for (const auto figure : {&RunTimes::median, &RunTimes::p95, &RunTimes::p99})
+            ranks.last().figures << (took ? Rank::Figure{formatRunTime((*took).*figure), inSeconds((*took).*figure),
+                                                         (*took).*figure > threshold}
+                                          : rateFigure({}));
     }
     m_workflows->setRanks(ranks, tr("No runs in this range."));
 }

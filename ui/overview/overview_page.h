@@ -31,18 +31,23 @@ private:
     void load();
     void loadFigures();
     void loadRankings();
-    void showOverview(const Overview& overview);
-    void showWorkflows(const QList<WorkflowCounts>& workflows);
+    void loadRunTimes();
+    void showOverview();
+    void showWorkflows();
 
     Session& m_session;
     JobQueue m_figureJobs;
     JobQueue m_rankingJobs;
+    JobQueue m_timingJobs;
     std::optional<Filter> m_scope; ///< Of what is shown or on its way.
+    std::optional<Overview> m_overview;
+    std::optional<Result<RunTimeFigures>> m_runTimes;
     QLabel* m_caption;
     QPushButton* m_allWorkflows;
     Banner* m_error;
     TimeChart* m_runsChart;
     TimeChart* m_rateChart;
+    TimeChart* m_timeChart;
     RankCard* m_states;
     RankCard* m_workflows;
     RankCard* m_ages;

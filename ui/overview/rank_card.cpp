@@ -1,6 +1,7 @@
 #include "ui/overview/rank_card.h"
 
 #include "core/base/text.h"
+#include "ui/kit/caption.h"
 #include "ui/kit/kit.h"
 #include "ui/kit/list_model.h"
 #include "ui/kit/list_view.h"
@@ -15,7 +16,10 @@ class RankModel : public ListModel<Rank, QString> {
 public:
     enum Role { ShareRole = Qt::UserRole };
 
-    RankModel(const QStringList& headings, QObject* parent) : ListModel(headings, {1, 2, 3, 4, 5}, parent) {}
+    RankModel(const QStringList& headings, QObject* parent)
+        : ListModel(headings, std::views::iota(1, static_cast<int>(headings.size())) | std::ranges::to<QList>(), parent)
+    {
+    }
 
     void setRanks(QList<Rank> ranks)
     {
@@ -91,11 +95,10 @@ Rank::Figure countFigure(qint64 count)
 }
 
 RankCard::RankCard(const QString& title, const QStringList& headings, const char* name)
-    : m_model(new RankModel(headings, this)), m_table(new ListView(m_model, {}, name)),
-      m_caption(newLabel({}, Look::Muted))
+    : m_model(new RankModel(headings, this)), m_table(new ListView(m_model, {}, name)), m_caption(newCaption())
 {
     setLook(this, Look::Card);
-    m_caption->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+
     m_table->setAccessibleName(title);
     m_table->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_table->setItemDelegateForColumn(0, new BarDelegate(this));
@@ -105,8 +108,10 @@ RankCard::RankCard(const QString& title, const QStringList& headings, const char
     header->setSectionResizeMode(0, QHeaderView::Stretch);
     for (int section = 1; section < headings.size(); ++section)
         header->resizeSection(
-            section, std::max(fontMetrics().horizontalAdvance(headings[section]) + 40, section == 1 ? 104 : 0));
+            section, std::max(fontMetrics().horizontalAdvance(headings[section]) + 34, section == 1 ? 88 : 80));
     header->setVisible(headings.size() > 2);
+    if (headings.size() == 2)
+        header->setSectionResizeMode(1, QHeaderView::ResizeToContents);
     QBoxLayout* heading = row({newLabel(title, Look::Heading), Grow{m_caption}});
     heading->setContentsMargins(6, 0, 6, 0);
     setContent(this, column({heading, Grow{m_table}}, 4), {6, 9, 6, 6});

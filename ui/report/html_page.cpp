@@ -31,6 +31,14 @@ QString htmlOf(const Remark& remark)
     return text("p", remark.text, "muted");
 }
 
+QString htmlOf(const Conclusion& conclusion)
+{
+    return element("div",
+                   text("strong", conclusion.text) +
+                       textsOf(conclusion.details, [](const QString& line) { return text("p", line); }).join(QString()),
+                   conclusion.alarming ? "conclusion alarming" : "conclusion");
+}
+
 QString htmlOf(const Particulars& particulars)
 {
     return element("dl", textsOf(particulars.lines, [](const auto& line) {
@@ -49,9 +57,7 @@ QString htmlOf(const Headlines& headlines)
 
 QString htmlOf(const Grid& grid)
 {
-    int whole = 0;
-    for (const GridColumn& column : grid.columns)
-        whole += column.share;
+
     const auto line = [&](const QString& tag, const QStringList& cells) {
         QString inner;
         for (const auto& [cell, column] : std::views::zip(cells, grid.columns))
@@ -60,13 +66,8 @@ QString htmlOf(const Grid& grid)
     };
     return element(
         "table",
-        textsOf(
-            grid.columns,
-            [&](const GridColumn& column) {
-                return QString("<col style=\"width: %1%\">").arg(column.share * 100 / whole);
-            }).join(QString()) +
-            element("thead",
-                    line("th", textsOf(grid.columns, [](const GridColumn& column) { return column.heading; }))) +
+
+        element("thead", line("th", textsOf(grid.columns, [](const GridColumn& column) { return column.heading; }))) +
             element("tbody",
                     textsOf(grid.rows, [&](const QStringList& cells) { return line("td", cells); }).join(QString())));
 }
@@ -78,7 +79,7 @@ QString htmlOf(const ChartData& chart)
 
     Grid figures{.rows = chart.asTable()};
     for (const QString& heading : figures.rows.takeFirst())
-        figures.columns << GridColumn{heading, 1, !figures.columns.isEmpty()};
+        figures.columns << GridColumn{heading, !figures.columns.isEmpty()};
     return QString("<img alt=\"%1\" src=\"data:image/png;base64,%2\">\n")
                .arg((chart.title() + ", " + chart.caption).toHtmlEscaped(),
                     QString::fromLatin1(chartPng(chart).toBase64())) +

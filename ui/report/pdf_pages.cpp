@@ -1,6 +1,8 @@
+#include "core/base/lists.h"
 #include "core/base/text.h"
 #include "ui/charts/chart_painting.h"
 #include "ui/kit/paragraph.h"
+#include "ui/report/column_widths.h"
 #include "ui/report/pages.h"
 
 #include <QBuffer>
@@ -41,8 +43,11 @@ public:
     {
         put({m_document.title, paperFont(26, QFont::DemiBold), m_colours.text}, 2);
         put({m_document.subtitle, paperFont(13), m_colours.muted}, 16);
-        for (const Block& block : m_document.blocks)
+        for (const auto& [place, block] : std::views::enumerate(m_document.blocks)) {
+            if (std::holds_alternative<Heading>(block))
+                makeRoom(heightKeptTogether(place));
             std::visit([this](const auto& part) { set(part); }, block);
+        }
         setFooter();
         m_painter.end();
         return m_page;
@@ -109,11 +114,27 @@ private:
              at);
     }
 
+    /// Of a heading, any remarks after it, and the start of what they lead up to.
+    double heightKeptTogether(qsizetype heading)
+    {
+        double height = 42;
+        for (const Block& block : m_document.blocks.sliced(heading + 1)) {
+            if (const auto* remark = std::get_if<Remark>(&block)) {
+                height += flow(muted(remark->text), m_width) + 6;
+                continue;
+            }
+            if (const auto* grid = std::get_if<Grid>(&block))
+                return height + heightFrom(rowHeights(*grid, widthsOf(*grid)), 0);
+            if (const auto* finding = std::get_if<Finding>(&block))
+                return height + heightOf(partsOf(*finding)) + 4;
+            return height + (std::holds_alternative<Heading>(block) ? 0 : 130);
+        }
+        return height;
+    }
+
     void set(const Heading& heading)
     {
-        constexpr double withWhatFollows = 150;
-        m_y += 16;
-        makeRoom(withWhatFollows);
+        m_y += m_y > 0 ? 16 : 0;
         put({heading.text, paperFont(15, QFont::DemiBold), m_colours.text}, 4);
     }
 
@@ -121,6 +142,23 @@ private:
     {
         makeRoom(flow(muted(remark.text), m_width));
         put(muted(remark.text), 6);
+    }
+
+    void set(const Conclusion& conclusion)
+    {
+        constexpr double padding = 12;
+        const QList<Text> parts = QList{Text{conclusion.text, paperFont(16, QFont::DemiBold), m_colours.text}} +
+                                  listOf(conclusion.details, [this](const QString& line) { return body(line); });
+        double height = padding * 2 - 3;
+        for (const Text& part : parts)
+            height += flow(part, m_width - padding * 2) + 3;
+        m_painter.setPen(Qt::NoPen);
+        m_painter.setBrush(conclusion.alarming ? m_colours.warning : m_colours.window);
+        m_painter.drawRoundedRect(QRectF(0, m_y, m_width, height), 6, 6);
+        m_y += padding;
+        for (const Text& part : parts)
+            m_y += flow(part, m_width - padding * 2, QPointF(padding, m_y)) + 3;
+        m_y += padding + 6;
     }
 
     void set(const Particulars& particulars)
@@ -166,23 +204,33 @@ private:
         m_y += height + 14;
     }
 
+    static constexpr double columnGap = 12;
+    static constexpr double findingIndent = 12;
+
+    static QStringList headingsOf(const Grid& grid) { return listOf(grid.columns, &GridColumn::heading); }
+
+    QList<double> widthsOf(const Grid& grid)
+    {
+        const QFontMetricsF metrics(paperFont(10), &m_pdf);
+        QList<double> wanted(grid.columns.size());
+        for (const QStringList& row : grid.rows + QList<QStringList>{headingsOf(grid)}) {
+            for (const auto& [width, cell] : std::views::zip(wanted, row))
+                width = std::max(width, metrics.size(0, cell).width() * 1.06 + columnGap + 1);
+        }
+        return columnWidths(wanted, m_width + columnGap);
+    }
+
     /// Returns the row's height, and draws it if asked.
-    double setRow(const Grid& grid, const QStringList& cells, bool heads, bool draw)
+    double setRow(const Grid& grid, const QList<double>& widths, const QStringList& cells, bool heads, bool draw)
     {
         constexpr double padding = 4;
-        constexpr double gap = 10;
-        double shares = 0;
-        for (const GridColumn& column : grid.columns)
-            shares += column.share;
         double left = 0;
         double height = 0;
-        for (const auto& [cell, column] : std::views::zip(cells, grid.columns)) {
-            const double width = (m_width + gap) * column.share / shares;
+        for (const auto& [cell, column, width] : std::views::zip(cells, grid.columns, widths)) {
             const Text text{cell, paperFont(10), heads ? m_colours.muted : m_colours.text,
                             column.numeric ? Qt::AlignRight : Qt::AlignLeft};
-            height = std::max(
-                height, flow(text, width - gap, draw ? std::optional(QPointF(left, m_y + padding)) : std::nullopt) +
-                            padding * 2);
+            const std::optional<QPointF> at = draw ? std::optional(QPointF(left, m_y + padding)) : std::nullopt;
+            height = std::max(height, flow(text, width - columnGap, at) + padding * 2);
             left += width;
         }
         if (draw) {
@@ -192,22 +240,39 @@ private:
         return height;
     }
 
+    QList<double> rowHeights(const Grid& grid, const QList<double>& widths)
+    {
+        return listOf(grid.rows, [&](const QStringList& row) { return setRow(grid, widths, row, false, false); });
+    }
+
+    /// How much must fit with that row: all of a short table, and otherwise its first or last three rows.
+    static double heightFrom(const QList<double>& heights, qsizetype row)
+    {
+        constexpr double headings = 22;
+        constexpr double closingRemark = 24;
+        constexpr double shortTable = 260;
+        const auto sum = [&](qsizetype rows) {
+            return std::ranges::fold_left(heights.mid(row, rows), 0.0, std::plus());
+        };
+        if (row == 0)
+            return headings + (sum(-1) < shortTable ? sum(-1) + closingRemark : sum(3));
+        return row + 3 == heights.size() ? sum(3) + closingRemark : sum(1);
+    }
+
     void set(const Grid& grid)
     {
-        const QStringList headings = textsOf(grid.columns, [](const GridColumn& column) { return column.heading; });
+        const QList<double> widths = widthsOf(grid);
+        const QList<double> heights = rowHeights(grid, widths);
         for (qsizetype index = 0; index < grid.rows.size(); ++index) {
-            const double height =
-                setRow(grid, grid.rows[index], false, false) + (index == 0 ? setRow(grid, headings, true, false) : 0);
-            if (makeRoom(height) || index == 0)
-                setRow(grid, headings, true, true);
-            setRow(grid, grid.rows[index], false, true);
+            if (makeRoom(heightFrom(heights, index)) || index == 0)
+                setRow(grid, widths, headingsOf(grid), true, true);
+            setRow(grid, widths, grid.rows[index], false, true);
         }
         m_y += 8;
     }
 
-    void set(const Finding& finding)
+    QList<Text> partsOf(const Finding& finding) const
     {
-        constexpr double indent = 12;
         QList<Text> parts{
             {labelOf(finding.severity) + ": " + finding.message, paperFont(11, QFont::DemiBold), m_colours.text},
             body(keptLeftToRight("• " + finding.shownEvidence().join("\n• "))),
@@ -217,14 +282,26 @@ private:
             parts << Text{finding.sql, paperFont(10), m_colours.text};
             parts.last().font.setFamilies({"DejaVu Sans Mono", "monospace"});
         }
+        return parts;
+    }
+
+    double heightOf(const QList<Text>& parts)
+    {
         double height = 0;
-        for (const Text& part : std::as_const(parts))
-            height += flow(part, m_width - indent) + 3;
+        for (const Text& part : parts)
+            height += flow(part, m_width - findingIndent) + 3;
+        return height;
+    }
+
+    void set(const Finding& finding)
+    {
+        const QList<Text> parts = partsOf(finding);
+        const double height = heightOf(parts);
         m_y += 4;
         makeRoom(height);
         m_painter.fillRect(QRectF(0, m_y, 2.5, height - 3), m_colours.of(finding.severity));
-        for (const Text& part : std::as_const(parts))
-            put(part, 3, indent);
+        for (const Text& part : parts)
+            put(part, 3, findingIndent);
         m_y += 8;
     }
 

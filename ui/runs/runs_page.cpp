@@ -240,22 +240,18 @@ void RunsPage::showSelection()
 {
     const QList<int> rows = m_table->selectedRows();
     const std::optional<FilterFigures>& view = m_session.view();
+    const bool hasBreakdown = view && view->filter.stuck && view->stuckByWorkflow.size() > 1;
+    m_details->setVisible(m_allMatching || !rows.isEmpty() ||
+                          hasBreakdown); // Otherwise the table has more use for the room.
     if (m_allMatching)
         return m_details->showMany(
             tr("All matching runs"),
             tr("Every run that matches the filter, not only those on screen. The preview lists them."));
     if (rows.size() == 1)
         return m_details->showRun(m_model->items()[rows.first()]);
-    if (rows.isEmpty() && view && view->filter.stuck && view->stuckByWorkflow.size() > 1)
-        return m_details->showNothing(tr("Stuck, by workflow"), describeStuck(view->stuckByWorkflow).join('\n'));
-    if (rows.isEmpty()) {
-        const bool pointToStuck = view && view->stuck > 0 && !m_session.filter().stuck;
-        return m_details->showNothing(tr("No run selected"),
-                                      pointToStuck
-                                          ? tr("Click the Stuck tile to see the claims that block their keys, or "
-                                               "select any run to see all of it.")
-                                          : tr("Select a run to see all of it, or several to repair them together."));
-    }
+    if (rows.isEmpty())
+        return m_details->showNothing(tr("Stuck, by workflow"),
+                                      hasBreakdown ? describeStuck(view->stuckByWorkflow).join('\n') : QString());
     QMap<QString, qint64> byState;
     for (const int row : rows)
         ++byState[printable(elided(m_session.ledger().stateLabel(m_model->items()[row], m_session.now()), 40))];

@@ -32,7 +32,7 @@ Result<KeyIndex> scanLedger(const Ledger& ledger, RedisClient& client, const std
                 static_cast<qint32>(run.duplicates.value_or(0)),
                 *workflow,
                 -1,
-                static_cast<qint32>(std::min<qint64>(durationOf(run).value_or(-1s) / 1s, 1'000'000'000)),
+                static_cast<qint32>(std::min<qint64>(durationOf(run).value_or(-1ms).count(), 2'000'000'000)),
                 run.state};
             constexpr qsizetype mostWords = 100;
             if (!run.storedState.isEmpty() && index.stateWords.size() < mostWords &&

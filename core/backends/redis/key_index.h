@@ -18,8 +18,8 @@ struct KeyIndex {
         Instant firstSeen = undated;
         qint32 duplicates = 0;
         qint32 workflow = 0;
-        qint32 open = -1;         ///< Its place among `open`, if it is pending or failed.
-        qint32 secondsTaken = -1; ///< If it is done, and shows that.
+        qint32 open = -1;        ///< Its place among `open`, if it is pending or failed.
+        qint32 millisTaken = -1; ///< If it is done, and shows that.
         State state = State::Other;
     };
 

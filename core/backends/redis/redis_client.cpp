@@ -1,6 +1,7 @@
 #include "core/backends/redis/redis_client.h"
 
 #include "core/base/text.h"
+#include "core/connect/tunnel.h"
 #include "core/model/verdict.h"
 
 #include <QAbstractSocket>
@@ -78,7 +79,7 @@ void RedisClient::close()
 Error RedisClient::lost(const QString& cause)
 {
     close();
-    return {Kind::Unreachable, tr("No connection to %1: %2.").arg(place(), cause)};
+    return withTunnelTrouble({Kind::Unreachable, tr("No connection to %1: %2.").arg(place(), cause)}, m_address.ssh);
 }
 
 // hiredis has no TLS in Debian 12, so it only formats and reads, over Qt's socket.
@@ -86,11 +87,14 @@ Result<> RedisClient::open()
 {
     if (m_socket)
         return {};
+    const QString host = m_address.host.isEmpty() ? "localhost" : m_address.host;
+    const quint16 ownPort = m_address.port.isEmpty() ? 6379 : m_address.port.toUShort();
+    const bool isDirect = m_address.ssh.isEmpty();
+    const QString peer = isDirect ? host : "127.0.0.1";
+    const auto port = isDirect ? ownPort : static_cast<quint16>(TRY(tunnelTo(m_address.ssh, host, ownPort, m_stop)));
     m_reader.reset(redisReaderCreate());
     m_socket = std::make_unique<QSslSocket>();
     m_socket->setProxy(QNetworkProxy::NoProxy);
-    const QString host = m_address.host.isEmpty() ? "localhost" : m_address.host;
-    const quint16 port = m_address.port.isEmpty() ? 6379 : m_address.port.toUShort();
     if (const QString authority = m_address.options.value("cacert"); !authority.isEmpty()) {
         QSslConfiguration tls = m_socket->sslConfiguration();
         tls.setCaCertificates(QSslCertificate::fromPath(authority));
@@ -101,7 +105,7 @@ Result<> RedisClient::open()
                                       : tr("cacert is for TLS, so the URL must begin with rediss://."));
         }
     }
-    m_address.tls ? m_socket->connectToHostEncrypted(host, port) : m_socket->connectToHost(host, port);
+    m_address.tls ? m_socket->connectToHostEncrypted(peer, port, host) : m_socket->connectToHost(peer, port);
     if (!(m_address.tls ? m_socket->waitForEncrypted(connectMillis) : m_socket->waitForConnected(connectMillis)))
         return fail(lost(m_socket->errorString()));
     m_socket->setSocketOption(QAbstractSocket::LowDelayOption, 1);

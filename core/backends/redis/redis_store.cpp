@@ -142,19 +142,21 @@ public:
 
     Result<DurationsByWorkflow> durations(const DurationQuery& query) override
     {
-        const Index index = TRY(m_shared->get(m_ledger, m_client, SharedIndex::Age::Any));
-        const auto isSlow = [](const Item& item) { return item.secondsTaken * 1s > quickRun; };
-        const QSet<QString> repaired =
-            std::ranges::any_of(index->items, isSlow)
-                ? setOf(audit({.withSnapshots = false}).value_or(AuditEntries()), &AuditEntry::key)
-                : QSet<QString>();
         DurationsByWorkflow took;
-        for (const Item& item : index->items) {
-            if (item.secondsTaken >= 0 && !(isSlow(item) && repaired.contains(cellOfBytes(item.key).text)))
-                ++took[index->workflows[item.workflow]][item.secondsTaken * 1s];
-        }
+        TRY(eachDuration(
+            query, [&](const QString& workflow, const Item& item) { ++took[workflow][Duration(item.millisTaken)]; }));
         for (const QString& workflow : query.exceptWorkflows)
             took.remove(workflow);
+        return took;
+    }
+
+    Result<QList<Durations>> durationsOverTime(const DurationQuery& query, const QList<Instant>& starts) override
+    {
+        QList<Durations> took(starts.size());
+        TRY(eachDuration(query, [&](const QString&, const Item& item) {
+            if (const qsizetype next = std::ranges::upper_bound(starts, item.firstSeen) - starts.begin(); next > 0)
+                ++took[next - 1][Duration(item.millisTaken)];
+        }));
         return took;
     }
 
@@ -267,6 +269,24 @@ public:
     Result<AuditEntries> audit(const AuditQuery& query) override { return m_audit.read(m_client, m_ledger, query); }
 
 private:
+    Result<> eachDuration(const DurationQuery& query,
+                          const std::function<void(const QString& workflow, const Item&)>& take)
+    {
+        const Index index = TRY(m_shared->get(m_ledger, m_client, SharedIndex::Age::Any));
+        const RunMatcher matcher(m_ledger, TRY(withRowsFound(*this, query.filter, {})), localNow());
+        const auto isSlow = [](const Item& item) { return Duration(item.millisTaken) > quickRun; };
+        const QSet<QString> repaired =
+            std::ranges::any_of(index->items, isSlow)
+                ? setOf(audit({.withSnapshots = false}).value_or(AuditEntries()), &AuditEntry::key)
+                : QSet<QString>();
+        for (const Item& item : index->items) {
+            if (item.millisTaken >= 0 && matcher.passes(*index, item) &&
+                !(isSlow(item) && repaired.contains(cellOfBytes(item.key).text)))
+                take(index->workflows[item.workflow], item);
+        }
+        return {};
+    }
+
     Result<Runs> runsOf(const Records& records, Holders::Freshness freshness)
     {
         const Instant time = TRY(now());

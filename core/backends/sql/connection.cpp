@@ -1,11 +1,13 @@
 #include "core/backends/sql/connection.h"
 
+#include "core/backends/sql/copies/copy_driver.h"
 #include "core/backends/sql/mysql/mysql.h"
 #include "core/backends/sql/postgres/postgres.h"
 #include "core/backends/sql/sqlite/sqlite.h"
 #include "core/base/detached.h"
 #include "core/base/secrets.h"
 #include "core/base/text.h"
+#include "core/connect/tunnel.h"
 
 #include <QScopedValueRollback>
 #include <QSqlDatabase>
@@ -55,6 +57,8 @@ const SqlEngine& engineOf(const Address& address)
         SqlEngine{Engine::Sqlite, sqliteDriver(), sqliteDialect(), sqliteCatalogue()},
         SqlEngine{Engine::Postgres, postgresDriver(), postgresDialect(), postgresCatalogue()},
         SqlEngine{Engine::Mysql, mysqlDriver(), mysqlDialect(), mysqlCatalogue()},
+        SqlEngine{Engine::Csv, copyDriver(), sqliteDialect(), sqliteCatalogue()},
+        SqlEngine{Engine::N8nApi, copyDriver(), sqliteDialect(), sqliteCatalogue()},
     };
     return engines.at(std::ranges::find(engines, address.engine, &SqlEngine::engine) - engines.begin());
 }
@@ -117,6 +121,8 @@ Result<> Connection::connect()
         return fail(tr("Qt's %1 driver is not installed.").arg(m_driver.plugin()));
     database->setNumericalPrecisionPolicy(QSql::HighPrecision);
     TRY(m_driver.configure(*database, m_address));
+    if (!m_address.ssh.isEmpty())
+        TRY(m_driver.tunnel(*database, m_address, m_stop));
     const auto opened = std::make_shared<Result<>>();
     const auto opening = [opened, database, &driver = m_driver, address = m_address] {
         *opened = driver.open(*database, address);
@@ -124,11 +130,12 @@ Result<> Connection::connect()
     // Qt sends statements of its own as it opens, for which no time-out of the client library holds.
     const Duration longest =
         connectTimeoutOf(m_address) * (m_address.host.count(',') + 1) + patienceWith(m_address) / 2;
-    if (m_address.isFile())
+    if (m_address.isFile() || m_address.isCopied())
         opening();
     else if (!endsWithin(longest, opening, m_stop))
         return m_stop.stop_requested() ? cancelled() : wentSilent(m_address);
-    TRY(*opened);
+    if (!*opened)
+        return fail(withTunnelTrouble(opened->error(), m_address.ssh));
     m_database = database;
     if (const std::optional<int> socket = m_driver.socketOf(*database))
         m_watchdog =
@@ -313,7 +320,8 @@ Result<> Connection::transaction(const std::function<Result<>()>& work, Locks lo
 
 Result<Instant> Connection::now()
 {
-    return instantAt(TRY(query("SELECT " + m_dialect.nowMillis())).first().first().integer());
+    const Instant time = instantAt(TRY(query("SELECT " + m_dialect.nowMillis())).first().first().integer());
+    return m_info.stoppedClock.value_or(time);
 }
 
 Result<qint64> Connection::insertAll(const QString& insert, const QList<QStringList>& rows)

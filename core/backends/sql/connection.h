@@ -29,7 +29,7 @@ public:
     /// The request may block, so it must not come from the GUI thread.
     void setStop(std::stop_token stop) { m_stop = std::move(stop); }
 
-    const std::stop_token& stop() const { return m_stop; }
+    const std::stop_token& stop() const override { return m_stop; }
 
     Result<QList<Row>> query(const QString& sql) override;
     /// Hands over one row at a time. `bounded` promises that the result would fit in memory, which may be quicker.

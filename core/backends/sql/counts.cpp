@@ -16,7 +16,24 @@ struct Grouping {
     QString where;
     QString rows = "count(*)";
     QString duplicates;
+    std::optional<TimeTerm> time; ///< By default, when each run was first seen.
 };
+
+Filter withoutRange(Filter filter)
+{
+    filter.since.reset();
+    filter.until.reset();
+    return filter;
+}
+
+/// When the latest duplicate of a counted key came. It may be NULL in a row that is older than its column.
+TimeTerm lastArrival(const LedgerSql& sql)
+{
+    const ArrivalTime& last = *sql.ledger().arrival;
+    return {{"coalesce(" + sql.dialect().quote(last.column.name) + ", " + sql.firstSeen()->term.sql + ')',
+             last.column.type},
+            last.format};
+}
 
 /// Builds one slice from grouped rows and single runs.
 class SliceBuilder {
@@ -86,7 +103,8 @@ private:
     {
         const Ledger& ledger = m_sql.ledger();
         const Dialect& dialect = m_sql.dialect();
-        const BucketSql bucket = byTime ? m_sql.bucket(m_query.grain) : BucketSql{{}, "NULL"};
+        const std::optional<TimeTerm> time = grouping.time.or_else([&] { return m_sql.firstSeen(); });
+        const BucketSql bucket = byTime && time ? m_sql.bucket(*time, m_query.grain) : BucketSql{{}, "NULL"};
         const QString workflow = byWorkflow ? m_sql.workflow() : QString();
         const QString word = ledger.mapping.wordColumn();
         const QString range = ledger.table.rangeColumn();
@@ -105,7 +123,7 @@ private:
         TRY(m_connection.each(query, true, [&](const Row& row) {
             if (row[5].isNull()) // With no GROUP BY, even no rows make a group.
                 return Result<>();
-            found << Tally{.bucket = m_sql.bucketAt(row[0]),
+            found << Tally{.bucket = time ? m_sql.bucketAt(row[0], time->format) : undated,
                            .rows = row[3].integer(),
                            .duplicates = qRound64(row[4].text.toDouble()),
                            .ids = {row[5].integer(), row[6].integer()},
@@ -153,8 +171,8 @@ Log logOf(const LedgerSql& sql, Instant now)
     return {dialect.table(duplicates.log), logKey, ownKey.last(logKey.size()), {}, duplicates.countsFirst};
 }
 
-/// The ledger's rows that the log mentions, each with how often, as `ld_count`.
-QString joinedWithLog(const LedgerSql& sql, const Log& log)
+/// The ledger's rows, beside those columns of the log's.
+QString joinedWithLog(const LedgerSql& sql, const Log& log, const QString& columns, const QString& rest)
 {
     QStringList joins;
     QStringList parts;
@@ -162,8 +180,45 @@ QString joinedWithLog(const LedgerSql& sql, const Log& log)
         parts << log.key[i] + " AS ld_key_" + QString::number(i);
         joins << "ld_log.ld_key_" + QString::number(i) + " = " + log.ledgerKey[i];
     }
-    return QString("%1 JOIN (SELECT %2, count(*) AS ld_count FROM %3 GROUP BY %4) ld_log ON %5")
-        .arg(sql.table(), parts.join(", "), log.table, log.key.join(", "), allOf(joins));
+    return QString("%1 JOIN (SELECT %2, %3 FROM %4 %5) ld_log ON %6")
+        .arg(sql.table(), parts.join(", "), columns, log.table, rest, allOf(joins));
+}
+
+/// A row for each key that a log table mentions, or if it says when, for each delivery in the filter's range.
+Grouping loggedDuplicates(const LedgerSql& sql, const Filter& filter, Instant now)
+{
+    const Ledger& ledger = sql.ledger();
+    const Log log = logOf(sql, now);
+    if (!ledger.arrival)
+        return {.source = joinedWithLog(sql, log, "count(*) AS ld_count", "GROUP BY " + log.key.join(", ")),
+                .where = sql.matches(filter, now),
+                .duplicates = log.countsFirst ? "ld_count - 1" : "ld_count"};
+
+    const TimeTerm stored{sql.dialect().term(ledger.arrival->column), ledger.arrival->format};
+    const TimeTerm arrived{{"ld_arrived", stored.term.type}, stored.format};
+    const QString place =
+        log.countsFirst
+            ? QString("row_number() OVER (PARTITION BY %1 ORDER BY %2)").arg(log.key.join(", "), sql.moment(stored).sql)
+            : "2";
+    // The first delivery of a key that is older than the trigger's log is not in it.
+    const QString isFirst =
+        "CASE WHEN " + allOf({"ld_place = 1", ledger.logSince ? sql.seenSince(*ledger.logSince) : QString()});
+    return {.source = joinedWithLog(sql, log, stored.term.sql + " AS ld_arrived, " + place + " AS ld_place", {}),
+            .where = allOf({sql.matches(withoutRange(filter), now), sql.inRange(arrived, filter)}),
+            .rows = "sum(" + isFirst + " THEN 1 ELSE 0 END)",
+            .duplicates = isFirst + " THEN 0 ELSE 1 END",
+            .time = arrived};
+}
+
+/// The rows whose counter shows duplicates in the filter's range.
+Grouping countedDuplicates(const LedgerSql& sql, const Filter& filter, Instant now)
+{
+    const std::optional<TimeTerm> time = sql.ledger().arrival ? std::optional(lastArrival(sql)) : std::nullopt;
+    return {.source = sql.table(),
+            .where = allOf({sql.counterDuplicates() + " > 0", sql.matches(time ? withoutRange(filter) : filter, now),
+                            time ? sql.inRange(*time, filter) : QString()}),
+            .duplicates = sql.counterDuplicates(),
+            .time = time};
 }
 
 } // namespace
@@ -186,14 +241,27 @@ Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const Ledge
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
 {
     SliceBuilder builder(connection, sql, query, now);
-    const QString where = allOf({sql.within({query.ids}), sql.matches(query.scope, now),
-                                 query.notSince ? '(' + sql.seenSince(*query.notSince) + ") IS NOT TRUE" : QString()});
+    const QString part = allOf({sql.within({query.ids}), query.since ? sql.seenSince(*query.since) : QString(),
+                                query.notSince ? '(' + sql.seenSince(*query.notSince) + ") IS NOT TRUE" : QString()});
+    SliceBuilder arrivals(connection, sql, query, now);
+    const bool hasArrivals =
+        sql.ledger().duplicateTiming() == DuplicateTiming::LastArrival && !query.scope.judgesClaims();
     // One snapshot, or a run that finished between the two reads would be counted twice or not at all.
     TRY(connection.transaction([&]() -> Result<> {
-        TRY(builder.group({.source = sql.table(), .where = where, .duplicates = sql.counterDuplicates()}));
-        return builder.readClaims(where);
+        TRY(builder.group({.source = sql.table(),
+                           .where = allOf({part, sql.matches(query.scope, now)}),
+                           .duplicates = sql.counterDuplicates()}));
+        if (hasArrivals) {
+            Grouping grouping = countedDuplicates(sql, query.scope, now);
+            grouping.where = allOf({part, grouping.where});
+            TRY(arrivals.group(grouping));
+        }
+        return builder.readClaims(allOf({part, sql.matches(query.scope, now)}));
     }));
-    return builder.take();
+    Slice slice = builder.take();
+    if (hasArrivals)
+        slice.arrivals = std::make_shared<Slice>(arrivals.take());
+    return slice;
 }
 
 Result<Slice> recountRows(Connection& connection, const LedgerSql& sql, const KnownClaims& claims, Duration grain,
@@ -225,12 +293,7 @@ Result<Slice> countLogged(Connection& connection, const LedgerSql& sql, const Co
         grouping.where = allOf({grouping.where, "ld_place > 1", log.key.last() + " IS NOT NULL"});
         grouping.duplicates = "1";
     } else {
-        grouping.source = joinedWithLog(sql, log);
-        grouping.duplicates = log.countsFirst ? "ld_count - 1" : "ld_count";
-        if (source == DuplicateSource::Trigger)
-            grouping.where =
-                allOf({grouping.where,
-                       ledger.logSince && ledger.mapping.firstSeen() ? sql.seenSince(*ledger.logSince) : QString()});
+        grouping = loggedDuplicates(sql, query.scope, now);
     }
     SliceBuilder builder(connection, sql, query, now);
     TRY(builder.group(grouping));
@@ -244,18 +307,21 @@ Result<QList<Frequent>> mostDuplicated(Connection& connection, const LedgerSql& 
     if (source == DuplicateSource::None || source == DuplicateSource::IdGaps)
         return QList<Frequent>();
     const QStringList key = sql.keyTexts();
-    const QString where = allOf({sql.within({query.ids}), sql.matches(query.filter, now)});
     QString rest;
-    QString count = sql.counterDuplicates();
+    QString count;
     if (source == DuplicateSource::Counter) {
-        rest = sql.table() + " WHERE " + allOf({count + " > 0", where});
-    } else if (const Log log = logOf(sql, now); log.table == sql.table()) {
-        count = log.countsFirst ? "count(*) - 1" : "count(*)";
-        rest = sql.table() + " WHERE " + allOf({where, log.counted, key.last() + " IS NOT NULL"}) + " GROUP BY " +
-               key.join(", ") + " HAVING " + count + " > 0";
+        count = sql.counterDuplicates();
+        rest =
+            sql.table() + " WHERE " + allOf({sql.within({query.ids}), countedDuplicates(sql, query.filter, now).where});
     } else {
-        count = log.countsFirst ? "ld_count - 1" : "ld_count";
-        rest = joinedWithLog(sql, log) + " WHERE " + allOf({count + " > 0", where});
+        const Log log = logOf(sql, now);
+        const bool isOwn = log.table == sql.table();
+        const Grouping rows = isOwn ? Grouping{log.table, allOf({sql.matches(query.filter, now), log.counted})}
+                                    : loggedDuplicates(sql, query.filter, now);
+        const QString ownCount = log.countsFirst ? "count(*) - 1" : "count(*)";
+        count = isOwn ? ownCount : "sum(" + rows.duplicates + ')';
+        rest = rows.source + " WHERE " + allOf({sql.within({query.ids}), rows.where, key.last() + " IS NOT NULL"}) +
+               " GROUP BY " + key.join(", ") + " HAVING " + count + " > 0";
     }
     return readFrequent(connection, sql.dialect().groupingPreamble(query.ids != IdSpan()), key, count, rest,
                         query.limit);

@@ -21,9 +21,9 @@ bool isNative(ColumnType type)
 }
 
 /// The form that moment() gives a time that is not of a time type.
-TimeFormat epochOfMoment(const TimeColumn& time)
+TimeFormat epochOfMoment(TimeFormat format)
 {
-    return time.isEpoch() ? time.format : TimeFormat::EpochMillis;
+    return unitsPerSecond(format) > 0 ? format : TimeFormat::EpochMillis;
 }
 
 /// A time as something that orders by time.
@@ -102,7 +102,8 @@ QString LedgerSql::condition(const Condition& rule, Instant now) const
                                     : m_sql.number(column(rule.than)));
     default: {
         const TimeColumn& time = *m_ledger.mapping.time(rule.column);
-        return moment(time).sql + (rule.test == Test::Past ? " < " : " >= ") + momentLiteral(time, now);
+        const QString isAhead = since({term, time.format}, now);
+        return rule.test == Test::Past ? "NOT (" + isAhead + ')' : isAhead;
     }
     }
 }
@@ -233,38 +234,52 @@ Term LedgerSql::moment(const TimeColumn& time) const
     return momentOf(m_sql, column(time.column), time.format);
 }
 
-QString LedgerSql::momentLiteral(const TimeColumn& time, Instant instant) const
+Term LedgerSql::moment(const TimeTerm& time) const
+{
+    return momentOf(m_sql, time.term, time.format);
+}
+
+QString LedgerSql::since(const TimeTerm& time, Instant instant) const
 {
     const WallTime wall =
         std::clamp(clockOf(time.format, m_ledger.naiveZone).firstWallFrom(instant), earliestReadable, latestReadable);
-    const ColumnType type = column(time.column).type;
-    if (isNative(type))
-        return m_sql.literal(type, m_sql.timeValue(type, wall));
-    if (const qint64 units = unitsPerSecond(epochOfMoment(time)); units >= 1000) // As digits, since it may not fit.
-        return QString::number(millis(wall)) + QString::number(units / 1000).sliced(1);
+    const QString atLeast = moment(time).sql + " >= ";
+    if (const ColumnType type = time.term.type; isNative(type))
+        return atLeast + m_sql.literal(type, m_sql.timeValue(type, wall));
+    if (const qint64 units = unitsPerSecond(epochOfMoment(time.format));
+        units >= 1000) // As digits, since it may not fit.
+        return atLeast + QString::number(millis(wall)) + QString::number(units / 1000).sliced(1);
     const qint64 fraction = millis(wall) % 1000;
-    return QString::number(millis(wall) / 1000) +
+    return atLeast + QString::number(millis(wall) / 1000) +
            (fraction == 0 ? QString() : '.' + QString::number(fraction).rightJustified(3, '0'));
 }
 
-BucketSql LedgerSql::bucket(Duration grain) const
+QString LedgerSql::inRange(const TimeTerm& time, const Filter& filter) const
+{
+    if (!filter.hasTimeRange())
+        return {};
+    return allOf({since(time, filter.since.value_or(Instant())),
+                  "NOT (" + since(time, filter.until.value_or(Instant(latestReadable.time_since_epoch()))) + ')'});
+}
+
+std::optional<TimeTerm> LedgerSql::firstSeen() const
 {
     const TimeColumn* time = m_ledger.mapping.firstSeen();
-    return time ? bucket(*time, grain) : BucketSql{{}, "NULL"};
+    return time ? std::optional(TimeTerm{column(time->column), time->format}) : std::nullopt;
 }
 
-BucketSql LedgerSql::bucket(const TimeColumn& time, Duration grain) const
+BucketSql LedgerSql::bucket(const TimeTerm& time, Duration grain) const
 {
-    const Term term = column(time.column);
-    if (isNative(term.type))
-        return m_sql.timeBucket(term, grain / 1s);
+    if (isNative(time.term.type))
+        return m_sql.timeBucket(time.term, grain / 1s);
     if (time.format == TimeFormat::Mixed)
         return m_sql.numberBucket(moment(time).sql, grain / 1s, 1000);
-    return time.isEpoch() ? m_sql.numberBucket(m_sql.number(term), grain / 1s, unitsPerSecond(time.format))
-                          : m_sql.textBucket(term, grain / 1s);
+    const qint64 units = unitsPerSecond(time.format);
+    return units > 0 ? m_sql.numberBucket(m_sql.number(time.term), grain / 1s, units)
+                     : m_sql.textBucket(time.term, grain / 1s);
 }
 
-QString LedgerSql::secondsTaken(Instant now) const
+QString LedgerSql::millisTaken(Instant now) const
 {
     const Mapping& mapping = m_ledger.mapping;
     const auto firstOf = [&](const QStringList& columns) {
@@ -275,9 +290,13 @@ QString LedgerSql::secondsTaken(Instant now) const
                             const Duration offset =
                                 clockOf(time.format, m_ledger.naiveZone).toWall(now).time_since_epoch() -
                                 now.time_since_epoch();
+                            const Term term = moment(time);
+                            const QString stored = isNative(term.type) ? m_sql.timeMillis(term) : term.sql;
+                            const qint64 units =
+                                isNative(term.type) ? 1000 : unitsPerSecond(epochOfMoment(time.format));
                             // As a real, since the difference of two unsigned numbers may not be negative.
-                            return QString("1e0 * (%1) - (%2)")
-                                .arg(bucket(time, 1s).startSeconds, QString::number(offset / 1s));
+                            return QString("1e3 * (%1) / %2 - (%3)")
+                                .arg(stored, QString::number(units), QString::number(offset.count()));
                         })
                 << "NULL")
                    .join(", ") +
@@ -291,17 +310,16 @@ QString LedgerSql::secondsTaken(Instant now) const
         ends << (duplicates.isEmpty() ? firstOf(updated)
                                       : "CASE WHEN " + duplicates + " > 0 THEN NULL ELSE " + firstOf(updated) + " END");
     }
-    return "coalesce(" + ends.join(", ") + ", NULL) - " +
-           firstOf(mapping.timeColumns(TimeRole::Claimed) << mapping.firstSeen()->column);
+    return "round(coalesce(" + ends.join(", ") + ", NULL) - " +
+           firstOf(mapping.timeColumns(TimeRole::Claimed) << mapping.firstSeen()->column) + ')';
 }
 
-Instant LedgerSql::bucketAt(const Cell& startSeconds) const
+Instant LedgerSql::bucketAt(const Cell& startSeconds, TimeFormat format) const
 {
     const std::optional<Instant> start = readTime(startSeconds, TimeFormat::EpochSeconds, {});
     if (!start)
         return undated;
-    return clockOf(m_ledger.mapping.firstSeen()->format, m_ledger.naiveZone)
-        .toInstant(WallTime(start->time_since_epoch()));
+    return clockOf(format, m_ledger.naiveZone).toInstant(WallTime(start->time_since_epoch()));
 }
 
 Instant LedgerSql::bucketOf(const Cell& moment, Duration grain) const
@@ -310,15 +328,15 @@ Instant LedgerSql::bucketOf(const Cell& moment, Duration grain) const
     if (!time)
         return undated;
 
-    const TimeFormat format = isNative(column(time->column).type) ? TimeFormat::NaiveUtc : epochOfMoment(*time);
+    const TimeFormat format = isNative(column(time->column).type) ? TimeFormat::NaiveUtc : epochOfMoment(time->format);
     const std::optional<Instant> wall = readTime(moment, format, m_ledger.naiveZone);
-    return wall ? bucketAt(Cell::ofInteger(wall->time_since_epoch() / grain * (grain / 1s))) : undated;
+    return wall ? bucketAt(Cell::ofInteger(wall->time_since_epoch() / grain * (grain / 1s)), time->format) : undated;
 }
 
 QString LedgerSql::seenSince(Instant instant) const
 {
-    const TimeColumn* time = m_ledger.mapping.firstSeen();
-    return time ? moment(*time).sql + " >= " + momentLiteral(*time, instant) : anyOf({});
+    const std::optional<TimeTerm> time = firstSeen();
+    return time ? since(*time, instant) : anyOf({});
 }
 
 QString LedgerSql::hasKey(const QStringList& keys) const
@@ -364,10 +382,8 @@ QString LedgerSql::matches(const Filter& filter, Instant now) const
     }
     if (const QString error = m_ledger.mapping.fields.value(Field::Error); !filter.error.isEmpty())
         conditions << (error.isEmpty() ? anyOf({}) : m_sql.isLike(column(error), filter.error.split(anyText)));
-    if (filter.hasTimeRange()) {
-        conditions << seenSince(filter.since.value_or(Instant()));
-        conditions << "NOT (" + seenSince(filter.until.value_or(Instant(latestReadable.time_since_epoch()))) + ')';
-    }
+    if (filter.hasTimeRange())
+        conditions << (firstSeen() ? inRange(*firstSeen(), filter) : anyOf({}));
     QList<State> states = valuesOf<State>();
     if (states.removeIf([&](State state) { return !filter.admits(state); }) > 0)
         conditions << stateIsOneOf(states, now);

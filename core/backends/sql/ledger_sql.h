@@ -5,6 +5,12 @@
 
 namespace ledgerdesk {
 
+/// An expression that holds a time, and how it is stored.
+struct TimeTerm {
+    Term term;
+    TimeFormat format = TimeFormat::Zoned;
+};
+
 /// A mapping, as SQL expressions. In SQL, a row's state is decided here and nowhere else.
 class LedgerSql {
 public:
@@ -33,15 +39,20 @@ public:
 
     /// A time column as something that orders by time.
     Term moment(const TimeColumn& time) const;
+    Term moment(const TimeTerm& time) const;
     /// The latest of a claim's heartbeats, and NULL for any other run.
     QString latest(const Heartbeat& heartbeat, Instant now) const;
     std::optional<Instant> readLatest(const Heartbeat& heartbeat, Cell latest) const;
-    QString momentLiteral(const TimeColumn& time, Instant instant) const;
-    BucketSql bucket(Duration grain) const;
+
+    /// Absent if the ledger records no times.
+    std::optional<TimeTerm> firstSeen() const;
+    BucketSql bucket(const TimeTerm& time, Duration grain) const;
+    /// True where that time is in the filter's range.
+    QString inRange(const TimeTerm& time, const Filter& filter) const;
     /// As durationOf() has it, for a ledger that records a start and an end.
-    QString secondsTaken(Instant now) const;
+    QString millisTaken(Instant now) const;
     /// The bucket that a group's `startSeconds` stands for, and the one that a value of moment() falls in.
-    Instant bucketAt(const Cell& startSeconds) const;
+    Instant bucketAt(const Cell& startSeconds, TimeFormat format) const;
     Instant bucketOf(const Cell& moment, Duration grain) const;
     QString seenSince(Instant instant) const;
 
@@ -60,7 +71,7 @@ private:
     QString stateByRules(Instant now) const;
     /// True for a row that a later one of its key follows.
     QString isEarlierRow() const;
-    BucketSql bucket(const TimeColumn& time, Duration grain) const;
+    QString since(const TimeTerm& time, Instant instant) const;
     QString hasKey(const QStringList& keys) const;
 
     const Ledger& m_ledger;

@@ -14,6 +14,7 @@
 #include "core/mapping/propose.h"
 #include "core/mapping/propose_entry_table.h"
 #include "core/mapping/propose_states.h"
+#include "core/mapping/propose_times.h"
 #include "core/model/mapping_edits.h"
 
 namespace ledgerdesk {
@@ -104,6 +105,31 @@ Result<> readMapping(Connection& connection, Ledger& ledger, const OpenOptions& 
     return checkOtherTables(ledger);
 }
 
+/// A counter's last-seen time, if it can stand in one expression with the first-seen time.
+std::optional<ArrivalTime> lastSeenOf(const Ledger& ledger)
+{
+    const Mapping& mapping = ledger.mapping;
+    const QStringList names = mapping.timeColumns(TimeRole::LastSeen);
+    const TimeColumn* first = mapping.firstSeen();
+    if (names.size() != 1 || !first)
+        return std::nullopt;
+    const ArrivalTime last{*ledger.table.find(names.first()), mapping.time(names.first())->format};
+    const bool isAlike = last.format == first->format && last.column.type == ledger.table.find(first->column)->type;
+    return isAlike ? std::optional(last) : std::nullopt;
+}
+
+Result<> settleLogTime(Connection& connection, Ledger& ledger, const Table& log)
+{
+    const QString& named = ledger.mapping.duplicates.logTime;
+    const Sample sample = TRY(sampleOf(connection, log));
+    ledger.arrival = proposeArrival(sample, named, localNow());
+    if (!named.isEmpty() && !ledger.arrival)
+        return fail(tr("The log of duplicates, %1, has no column of times \"%2\".").arg(log.name.text(), named));
+    if (!ledger.mapping.firstSeen())
+        ledger.arrival.reset();
+    return {};
+}
+
 Result<> settleDuplicates(Connection& connection, Ledger& ledger)
 {
     Duplicates& duplicates = ledger.mapping.duplicates;
@@ -113,7 +139,11 @@ Result<> settleDuplicates(Connection& connection, Ledger& ledger)
         const std::optional<InstalledTrigger> trigger = TRY(findTrigger(connection, ledger.table, ledger.mapping));
         duplicates = trigger ? trigger->source : Duplicates();
         ledger.logSince = trigger.transform([](const InstalledTrigger& installed) { return installed.since; });
+        if (trigger && ledger.mapping.firstSeen())
+            ledger.arrival = ArrivalTime{{"logged_at", ColumnType::Integer}, TimeFormat::EpochMillis};
     }
+    if (duplicates.source == DuplicateSource::Counter)
+        ledger.arrival = lastSeenOf(ledger);
     if (duplicates.source != DuplicateSource::LogTable)
         return {};
     const Result<Table> log = findTable(connection, duplicates.log);
@@ -124,7 +154,7 @@ Result<> settleDuplicates(Connection& connection, Ledger& ledger)
         if (!log->find(column))
             return fail(tr("The log of duplicates, %1, has no column \"%2\".").arg(log->name.text(), column));
     }
-    return {};
+    return settleLogTime(connection, ledger, *log);
 }
 
 Result<> settleZone(Connection& connection, Ledger& ledger)
@@ -134,8 +164,10 @@ Result<> settleZone(Connection& connection, Ledger& ledger)
         const bool overrules = !ledger.mapping.hasNaiveTimes() && ledger.isProposed() && *stated != Zone();
         for (TimeColumn& time : ledger.mapping.times)
             time.format = overrules && time.format == TimeFormat::NaiveUtc ? TimeFormat::Naive : time.format;
+        if (overrules && ledger.arrival && ledger.arrival->format == TimeFormat::NaiveUtc)
+            ledger.arrival->format = TimeFormat::Naive;
         ledger.naiveZone = *stated;
-    } else if (ledger.mapping.hasNaiveTimes()) {
+    } else if (ledger.mapping.hasNaiveTimes() || (ledger.arrival && ledger.arrival->format == TimeFormat::Naive)) {
         ledger.naiveZone = Zone::named(TRY(connection.catalogue().serverZone(connection))).value_or(Zone());
     }
     return {};
@@ -158,6 +190,8 @@ public:
     Result<std::unique_ptr<Store>> open(Definition definition, const OpenOptions& options,
                                         const Opener& opener) const override
     {
+        if (definition.address.dataTable != definition.table.name)
+            definition.address.dataTable.clear();
         auto connection = std::make_unique<Connection>(definition.address, Access::Read);
         connection->setStop(options.stop);
         const ConnectionInfo info = TRY(connection->info());
@@ -165,6 +199,12 @@ public:
                       .writerLocksAll = definition.address.isFile(),
                       .readersOverlap = info.readersOverlap};
         ledger.table = TRY(findTable(*connection, definition.table));
+        if (definition.address.engine == Engine::N8nApi && definition.address.dataTable != ledger.table.name.name) {
+            definition.table = ledger.table.name;
+            definition.address.dataTable = ledger.table.name.name;
+            return open(definition, options, opener);
+        }
+        definition.allowRepairs &= !definition.address.isCopied();
         TRY(adoptStoredDefinition(*connection, ledger.table, definition));
         if (definition.name.isEmpty())
             definition.name = ledger.table.dataTable;
@@ -177,12 +217,16 @@ public:
         TRY(settleZone(*connection, ledger));
         if (std::optional<N8nLink>& n8n = ledger.definition.integrations.n8n; !n8n && !ledger.table.dataTable.isEmpty())
             n8n = N8nLink{.address = definition.address, .table = executionsBeside(ledger.table)};
+        else if (!n8n && definition.address.engine == Engine::N8nApi)
+            n8n = N8nLink{.address = definition.address};
         settleN8n(ledger);
         return makeSqlStore(ledger, opener, std::move(connection));
     }
 
     Result<FoundTables> workflowData(const Definition& beside, const std::stop_token& stop) const override
     {
+        if (beside.address.isCopied())
+            return FoundTables{.holdsN8n = beside.address.engine == Engine::N8nApi};
         Connection connection(beside.address, Access::Read);
         connection.setStop(stop);
         QList<Table> tables = TRY(connection.catalogue().tables(connection, {}));

@@ -5,6 +5,7 @@
 #include "core/backends/sql/counts.h"
 #include "core/backends/sql/current_runs.h"
 #include "core/backends/sql/delivery_log.h"
+#include "core/backends/sql/durations.h"
 #include "core/backends/sql/related_rows.h"
 #include "core/backends/sql/run_reader.h"
 #include "core/backends/sql/scratch/sql_scratch.h"
@@ -52,7 +53,7 @@ public:
     Result<Instant> recentClock() override
     {
         const Duration since = localNow() - m_clockReadAt;
-        return since >= 0s && since < 5s ? m_clock + since : now();
+        return since >= 0s && since < 5s && !m_ledger.definition.address.isCopied() ? m_clock + since : now();
     }
 
     Result<Runs> page(const PageQuery& query) override
@@ -193,7 +194,14 @@ public:
 
     Result<DurationsByWorkflow> durations(const DurationQuery& query) override
     {
-        return readDurations(m_reader, m_sql, query, TRY(recentClock()));
+        const DurationQuery own = TRY(countable(query));
+        return readDurations(m_reader, m_sql, own, TRY(recentClock()));
+    }
+
+    Result<QList<Durations>> durationsOverTime(const DurationQuery& query, const QList<Instant>& starts) override
+    {
+        const DurationQuery own = TRY(countable(query));
+        return readDurationsOverTime(m_reader, m_sql, own, starts, TRY(recentClock()));
     }
 
     Result<bool> isIndexedByTime() override
@@ -218,7 +226,7 @@ public:
         if (table.rangeColumn().isEmpty() && !indexableTime().isEmpty()) // Ids bound a page as well as an index would.
             columns << indexableTime();
         QStringList statements;
-        for (const QString& column : table.isView ? QStringList() : columns) {
+        for (const QString& column : table.isView || m_ledger.definition.address.isCopied() ? QStringList() : columns) {
             if (!TRY(m_reader.catalogue().isIndexed(m_reader, table, column)))
                 statements << m_sql.dialect().createIndex(table.name,
                                                           table.name.name.left(30) + '_' + column.left(25) + "_idx",
@@ -259,6 +267,8 @@ public:
     {
         const QStringList& key = m_ledger.mapping.key;
         TableFacts found = TRY(m_reader.catalogue().facts(m_reader, m_ledger.table, key.last()));
+        if (m_ledger.definition.address.isCopied()) // No SQL could be run there.
+            return TableFacts();
         found.makeKeyUnique = m_sql.dialect().createUniqueIndex(m_ledger.table.name,
                                                                 m_ledger.table.name.name.left(50) + "_unique_key", key);
         return found;
@@ -330,6 +340,12 @@ private:
     Result<CountQuery> countable(CountQuery query)
     {
         query.scope = TRY(withRowsFound(*this, query.scope, query.ids));
+        return query;
+    }
+
+    Result<DurationQuery> countable(DurationQuery query)
+    {
+        query.filter = TRY(withRowsFound(*this, query.filter, query.ids.size() == 1 ? query.ids.first() : IdSpan()));
         return query;
     }
 

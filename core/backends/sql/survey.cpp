@@ -1,6 +1,5 @@
 #include "core/backends/sql/survey.h"
 
-#include "core/backends/sql/audit_table.h"
 #include "core/backends/sql/sampling.h"
 #include "core/base/text.h"
 
@@ -44,46 +43,6 @@ Result<QList<Frequent>> mostRepeated(Connection& connection, const LedgerSql& sq
     return readFrequent(connection, {}, key, "count(*)",
                         sql.table() + " WHERE " + where + " GROUP BY " + key.join(", ") + " HAVING count(*) > 1",
                         query.limit);
-}
-
-Result<DurationsByWorkflow> readDurations(Connection& connection, const LedgerSql& sql, const DurationQuery& query,
-                                          Instant now)
-{
-    const Dialect& dialect = sql.dialect();
-    const Ledger& ledger = sql.ledger();
-    const auto isNoneOf = [&](const QString& column, const QStringList& values) {
-        return column.isEmpty() || values.isEmpty()
-                   ? QString()
-                   : '(' + dialect.isOneOf(sql.column(column), values) + ") IS NOT TRUE";
-    };
-    const QString workflowColumn = ledger.mapping.fields.value(Field::Workflow);
-    const QString where = allOf({sql.within(query.ids), isNoneOf(workflowColumn, query.exceptWorkflows),
-                                 !workflowColumn.isEmpty() && query.exceptWorkflows.contains(QString())
-                                     ? sql.column(workflowColumn).sql + " IS NOT NULL"
-                                     : QString(),
-                                 sql.stateIsOneOf({State::Done}, now)});
-    const auto read = [&](const QStringList& exceptKeys) -> Result<DurationsByWorkflow> {
-        DurationsByWorkflow took;
-
-        TRY(connection.each(
-            dialect.groupingPreamble(false) + "SELECT ld_0, count(*), max(ld_1) FROM (SELECT " +
-                selectList({workflowColumn.isEmpty() ? "''" : sql.workflow(), sql.secondsTaken(now)}) + " FROM " +
-                sql.table() + " WHERE " + allOf({where, isNoneOf(ledger.mapping.key.last(), exceptKeys)}) +
-                ") ld_runs WHERE ld_1 BETWEEN 0 AND 1e9 GROUP BY ld_0, " +
-                dialect.numberBucket("ld_1", quickRun / 1s, 1).group,
-            true, [&](const Row& row) {
-                took[row[0].text][std::chrono::seconds(qRound64(row[2].text.toDouble()))] += row[1].integer();
-                return Result<>();
-            }));
-        return took;
-    };
-    DurationsByWorkflow took = TRY(read({}));
-    if (std::ranges::all_of(took, [](const Durations& durations) { return durations.lastKey() <= quickRun; }))
-        return took;
-    // Older repairs, and those that this role cannot read, err on the long side.
-    constexpr qint64 mostRepairs = 50'000;
-    const QStringList repaired = AuditTable(connection, ledger.table).rewrittenKeys(mostRepairs);
-    return repaired.isEmpty() ? took : read(repaired);
 }
 
 Result<QList<Row>> readRecentKeys(Connection& connection, const LedgerSql& sql, qint64 limit)

@@ -12,8 +12,7 @@ Result<QList<Frequent>> countErrors(Connection& connection, const LedgerSql& sql
                                     Instant now);
 Result<QList<Frequent>> mostRepeated(Connection& connection, const LedgerSql& sql, const FrequentQuery& query,
                                      Instant now);
-Result<DurationsByWorkflow> readDurations(Connection& connection, const LedgerSql& sql, const DurationQuery& query,
-                                          Instant now);
+
 Result<QList<Row>> readRecentKeys(Connection& connection, const LedgerSql& sql, qint64 limit);
 Result<QList<Row>> readOddKeys(Connection& connection, const LedgerSql& sql, const OddKeyQuery& query);
 

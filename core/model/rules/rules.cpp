@@ -136,6 +136,11 @@ bool needsNoRelease(const Ledger& ledger)
 
 Result<> checkAnswers(const Ledger& ledger, Action action)
 {
+    if (ledger.definition.address.isCopied())
+        return fail(Error::Kind::Refused, ledger.definition.address.isFile()
+                                              ? tr("A CSV export is read-only. Change the sheet that it came from.")
+                                              : tr("Through n8n's API a Data Table is read-only, since no change there "
+                                                   "could be guarded. Open n8n's database to repair it."));
     if (!ledger.definition.allowRepairs)
         return fail(Error::Kind::Refused, tr("This ledger's file forbids repairs (allow_repairs = false)."));
     if (ledger.mapping.refusals.contains(action))

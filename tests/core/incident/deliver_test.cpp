@@ -158,7 +158,7 @@ TEST_P(DeliveringOnce, TheSecretIsInNoFileAndPlainHttpGoesOnlyToThisComputer)
     EXPECT_THAT(sent.out + sent.err + run("audit", {"--reveal"}).out, Not(Mentions("plainword")));
     for (const char* url :
          {"http://shop.invalid/hook", "http://127.0.0.1.shop.invalid/", "https://me:pw@shop.invalid/", "file:///tmp/x"})
-        EXPECT_FALSE(checkDestination({.url = url, .body = "payload"})) << url;
+        EXPECT_FALSE(checkDestination({.url = url, .body = "payload"}, {})) << url;
     EXPECT_THAT(run("deliver", {"--repair", repair, "--to", "demo:worker", "--body", "payload", "--reason", "why"}).err,
                 Mentions("Only a demo"));
 }

@@ -73,6 +73,8 @@ public:
     virtual QString nowMillis() const = 0;
     /// ISO 8601 text as milliseconds since 1970, less any offset that it names; NULL if it cannot be read.
     virtual QString textMillis(const Term& term) const = 0;
+    /// The same for a column of a time type, with any fraction.
+    virtual QString timeMillis(const Term& term) const { return textMillis(term); }
     virtual BucketSql textBucket(const Term& term, qint64 seconds) const;
     /// For a column of a time type.
     virtual BucketSql timeBucket(const Term& term, qint64 seconds) const;

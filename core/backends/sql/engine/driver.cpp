@@ -13,6 +13,11 @@ Result<> Driver::open(QSqlDatabase& database, const Address& address) const
     return database.open() ? Result<>() : fail(explain(database.lastError(), address));
 }
 
+Result<> Driver::tunnel(QSqlDatabase& /*database*/, const Address& /*address*/, const std::stop_token& /*stop*/) const
+{
+    return {};
+}
+
 Cell Driver::cell(const QVariant& value) const
 {
     return value.isNull() ? Cell() : Cell::ofText(value.toString());

@@ -1,9 +1,11 @@
 #pragma once
 
 #include "core/backends/sql/engine/sql_session.h"
+#include "core/base/time.h"
 
 #include <functional>
 #include <optional>
+#include <stop_token>
 
 class QSqlDatabase;
 class QSqlError;
@@ -32,6 +34,8 @@ struct ConnectionInfo {
     // For a file that is read without the locks that would keep it still.
     std::function<bool()> isOutdated;
     std::function<bool()> wasOverwritten;
+
+    std::optional<Instant> stoppedClock; ///< For an export, when it was made.
 };
 
 /// How one engine is connected to, and what its errors mean.
@@ -41,6 +45,8 @@ public:
 
     virtual QString plugin() const = 0;
     virtual Result<> configure(QSqlDatabase& database, const Address& address) const = 0;
+    /// Sends a configured connection through the address's tunnel, under the TLS that it would have had without.
+    virtual Result<> tunnel(QSqlDatabase& database, const Address& address, const std::stop_token& stop) const;
     /// May be called on another thread, and left to run there.
     virtual Result<> open(QSqlDatabase& database, const Address& address) const;
     /// Of an open connection to a server.

@@ -4,6 +4,8 @@
 #include "core/base/result.h"
 #include "core/model/address.h"
 
+#include <stop_token>
+
 namespace ledgerdesk {
 
 /// An open connection, as an engine's own code uses it.
@@ -13,6 +15,7 @@ public:
 
     virtual const Address& address() const = 0;
     virtual const Dialect& dialect() const = 0;
+    virtual const std::stop_token& stop() const = 0;
     /// Reads a whole result, which must be of bounded size.
     virtual Result<QList<Row>> query(const QString& sql) = 0;
     /// Returns how many rows the statement matched.

@@ -89,6 +89,13 @@ public:
             .arg(asText(term), isoTimePattern(), "REGEXP_SUBSTR(SUBSTR(" + asText(term) + ", 12), '[-+].*')");
     }
 
+    QString timeMillis(const Term& term) const override
+    {
+        return term.type == ColumnType::ZonedTime
+                   ? "UNIX_TIMESTAMP(" + term.sql + ") * 1e3"
+                   : "TIMESTAMPDIFF(MICROSECOND, TIMESTAMP '1970-01-01 00:00:00', " + term.sql + ") / 1e3";
+    }
+
     BucketSql timeBucket(const Term& term, qint64 seconds) const override
     {
         // A TIMESTAMP is stored as this very number, so reading it converts nothing.

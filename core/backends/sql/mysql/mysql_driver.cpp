@@ -1,5 +1,6 @@
 #include "core/backends/sql/mysql/mysql.h"
 #include "core/base/text.h"
+#include "core/connect/tunnel.h"
 #include "core/model/verdict.h"
 
 #include <QFileInfo>
@@ -113,6 +114,20 @@ public:
         database.setUserName(address.user);
         database.setPassword(address.password.isEmpty() ? qEnvironmentVariable("MYSQL_PWD") : address.password);
         database.setConnectOptions(options.join(';'));
+        return {};
+    }
+
+    Result<> tunnel(QSqlDatabase& database, const Address& address, const std::stop_token& stop) const override
+    {
+        if (checksName(address))
+            return fail(Kind::Usage,
+                        tr("Through a tunnel, MySQL's client library cannot check the server's name, which "
+                           "ssl-mode=VERIFY_IDENTITY asks for. VERIFY_CA works."));
+        if (address.options.contains("socket"))
+            return fail(Kind::Usage, tr("A tunnel leads to a host and a port, and not to a socket."));
+        database.setPort(TRY(tunnelTo(address.ssh, address.host.isEmpty() ? "localhost" : address.host,
+                                      address.port.isEmpty() ? 3306 : address.port.toInt(), stop)));
+        database.setHostName("127.0.0.1");
         return {};
     }
 

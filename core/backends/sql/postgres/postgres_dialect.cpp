@@ -77,6 +77,8 @@ public:
             .arg(asText(term), isoTimePattern());
     }
 
+    QString timeMillis(const Term& term) const override { return "date_part('epoch', " + term.sql + ") * 1000"; }
+
     BucketSql timeBucket(const Term& term, qint64 seconds) const override
     {
         const QString group = QString("date_bin('%2 s', %1, 'epoch')").arg(term.sql, QString::number(seconds));

@@ -1,5 +1,7 @@
 #include "core/backends/sql/postgres/postgres.h"
+#include "core/base/lists.h"
 #include "core/base/text.h"
+#include "core/connect/tunnel.h"
 #include "core/model/verdict.h"
 
 #include <QRandomGenerator>
@@ -52,6 +54,36 @@ PGconn* nativeOf(const QSqlDatabase& database)
     return *static_cast<PGconn* const*>(database.driver()->handle().constData());
 }
 
+/// What libpq makes of an address, with its environment, service file and password file.
+struct Resolved {
+    QString host;
+    QString hostAddress;
+    QString port;
+    QString password;
+};
+
+Resolved resolve(const Address& address)
+{
+    // It fills in everything before it rejects the mode, and so connects to nothing.
+    constexpr std::array names{"sslmode", "host",     "port",
+                               "dbname",  "user",     "password",
+                               "service", "passfile", static_cast<const char*>(nullptr)};
+    const QByteArrayList given =
+        listOf(QStringList{"none", address.host, address.port, address.database, address.user, address.password,
+                           address.options.value("service"), address.options.value("passfile")},
+               [](const QString& value) { return value.toUtf8(); });
+    const QList<const char*> values = listOf(given, [](const QByteArray& value) { return value.constData(); })
+                                      << nullptr;
+    const std::unique_ptr<PGconn, void (*)(PGconn*)> probe(PQconnectStartParams(names.data(), values.data(), 0),
+                                                           PQfinish);
+    const std::unique_ptr<PQconninfoOption, void (*)(PQconninfoOption*)> options(PQconninfo(probe.get()),
+                                                                                 PQconninfoFree);
+    QHash<QString, QString> found;
+    for (const PQconninfoOption* option = options.get(); option && option->keyword; ++option)
+        found[option->keyword] = QString::fromUtf8(option->val);
+    return {found.value("host"), found.value("hostaddr"), found.value("port"), QString::fromUtf8(PQpass(probe.get()))};
+}
+
 class PostgresDriver : public Driver {
 public:
     QString plugin() const override { return "QPSQL"; }
@@ -85,6 +117,19 @@ public:
                                        return name + "='" + options[name].replace('\\', "\\\\").replace('\'', "\\'") +
                                               '\'';
                                    }).join(' '));
+        return {};
+    }
+
+    // libpq connects to hostaddr, and checks the certificate against host.
+    Result<> tunnel(QSqlDatabase& database, const Address& address, const std::stop_token& stop) const override
+    {
+        const Resolved server = resolve(address);
+        const QString name = server.host.isEmpty() ? "localhost" : server.host;
+        const int port = TRY(tunnelTo(address.ssh, server.hostAddress.isEmpty() ? name : server.hostAddress,
+                                      server.port.isEmpty() ? 5432 : server.port.toInt(), stop));
+        database.setHostName(name);
+        database.setPassword(server.password); // The password file goes by the real port.
+        database.setConnectOptions(database.connectOptions() + " hostaddr=127.0.0.1 port=" + QString::number(port));
         return {};
     }
 

@@ -188,7 +188,7 @@ Result<> withSqlScratch(Connection& real, const LedgerSql& sql, const std::funct
     const ScratchCopy copy = TRY(real.catalogue().scratchCopy(real, table));
     Address address = real.address();
     if (copy.isInMemory)
-        address.database = inMemory;
+        address = {.database = inMemory};
     Connection connection(address, copy.isInMemory ? Access::Write : Access::Read);
     connection.setStop(real.stop());
 
