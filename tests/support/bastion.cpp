@@ -12,7 +12,7 @@
 
 namespace ledgerdesk {
 
-Bastion::Bastion(const QString& settings, const QString& passphrase) : Server("nobody", SIGKILL)
+Bastion::Bastion(const QString& settings, const QString& passphrase) : Server("daemon", SIGKILL)
 {
     if (qEnvironmentVariableIsEmpty("LEDGERDESK_SSHD"))
         throw std::runtime_error("LEDGERDESK_SSHD must name an sshd, as it does under ./dev test");
@@ -28,7 +28,7 @@ Bastion::Bastion(const QString& settings, const QString& passphrase) : Server("n
                                           "%3\nUser %4\nIdentityFile %5/key\n"
                                           "IdentityAgent none\nUserKnownHostsFile %5/known_hosts\n")
                                       .arg(settings, name(), QString::number(m_port),
-                                           geteuid() == 0 ? "nobody" : getpwuid(geteuid())->pw_name, m_client.path());
+                                           geteuid() == 0 ? "daemon" : getpwuid(geteuid())->pw_name, m_client.path());
     must(WholeFile::save(m_client.filePath("config"), configuration.toUtf8()));
     must(WholeFile::save(m_client.filePath("ssh"),
                          QString("#!/bin/sh\nexec %1 -F %2 \"$@\"\n")

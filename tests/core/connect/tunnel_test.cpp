@@ -107,7 +107,9 @@ TEST_P(TunnelledPostgres, AnUnknownHostKeyIsAskedAboutWhateverTheConfigurationSa
     EXPECT_FALSE(logInOverSsh(bastion.name(), [](const SshQuestion&) { return "no"; }));
     EXPECT_EQ(bastion.knownHosts(), "");
 
-    const Ran onTerminal = runProgramIn(R"(printf 'yes\nopen sesame\n' | script -qec "$*" /dev/null)",
+    const Ran onTerminal = runProgramIn(R"(log=$(mktemp -p ~)
+{ echo yes; timeout 30 sh -c "until grep -q passphrase $log; do sleep 0.1; done"; echo 'open sesame'; } |
+    timeout 40 script -qfec "$*" "$log" )",
                                         {"summary", db.address.text(), "--ssh", bastion.name()});
     EXPECT_EQ(onTerminal.status, 0) << qPrintable(onTerminal.out);
     EXPECT_THAT(onTerminal.out, testing::AllOf(Mentions("SHA256:"), Mentions("passphrase")));
