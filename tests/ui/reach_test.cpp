@@ -4,6 +4,7 @@
 #include "tests/driver/window_driver.h"
 #include "tests/support/bastion.h"
 #include "tests/support/database.h"
+#include "ui/kit/theme.h"
 
 #include <QTest>
 
@@ -40,7 +41,6 @@ TEST_F(Reach, SshsQuestionsAreAskedInTheWindowAndTheTunnelIsSaved)
     click("proceed");
     untilText("openingMessage", "passphrase");
     type("askedPassword", "open sesame");
-    click("proceed");
     settle();
     EXPECT_EQ(session().view()->stuck, 4);
     EXPECT_EQ(text("link"), "Through " + bastion.name());
@@ -122,6 +122,11 @@ TEST_F(Reach, LedgersThatAreNotOpenRaiseTheAlarmToo)
     for (int round = 0; round < 3; ++round)
         readAgain();
     EXPECT_THAT(alarms, testing::ElementsAre("closed 2 3", "lost closed"));
+}
+
+TEST(Theme, GivesEveryColourThatTheStyleSheetNames)
+{
+    EXPECT_THAT(styleSheetOf(":/style.qss", theme()), testing::AllOf(Mentions("QLabel"), testing::Not(Mentions("@"))));
 }
 
 TEST_F(Reach, TheOverviewShowsRunTimesBesideTheThreshold)

@@ -72,7 +72,7 @@ QString styleSheetOf(const QString& resource, const Theme& colours)
         {"@control", colours.control}, {"@text", colours.text},       {"@muted", colours.muted},
         {"@faint", colours.faint},     {"@accent", colours.accent},   {"@selection", colours.selection},
         {"@warning", colours.warning}, {"@danger", colours.danger},   {"@stuck", colours.stuck},
-        {"@failed", colours.failed},   {"@pending", colours.pending}};
+        {"@failed", colours.failed},   {"@pending", colours.pending}, {"@done", colours.done}};
     for (const auto& [name, colour] : named)
         sheet.replace(name, colour.name());
     return sheet;
