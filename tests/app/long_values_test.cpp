@@ -37,11 +37,12 @@ protected:
         db.run("UPDATE ledger SET payload = " + repeated(length) + " WHERE idempotency_key IN (" + keys + ')');
     }
 
-    /// Past the limit, or on MySQL past what a packet holds once it is hex.
+    /// Past the limit, or on MariaDB past what a packet holds once it is hex.
     void makeTooLong() const
     {
         const QString bytes = db.pick("CAST(%1 AS blob)", "convert_to(%1, 'UTF8')", "%1");
-        db.run("UPDATE ledger SET raw = " + bytes.arg(repeated(db.pick("21", "11", "9").toLongLong() * 1'000'000)) +
+        db.run("UPDATE ledger SET raw = " +
+               bytes.arg(repeated(db.pick("21", "11", isOraclesMysql() ? "11" : "9").toLongLong() * 1'000'000)) +
                " WHERE idempotency_key = 'k7'");
     }
 

@@ -62,6 +62,8 @@ TEST_P(MysqlLosses, AnEmptyEnumIsRefusedAndAnImpossibleDateComesBack)
 
 TEST_P(Losses, ARowThatTheTableWouldNotTakeBackIsRefusedInThePreview)
 {
+    if (db.engine() == Engine::Mysql && isOraclesMysql())
+        GTEST_SKIP() << "MySQL has no way to store a row that fails a check";
     const QString rules = "CHECK (n > 0), FOREIGN KEY (shop) REFERENCES shops (id)";
     db.run("CREATE TABLE shops (id integer PRIMARY KEY);\nINSERT INTO shops VALUES (1);\n"
            "CREATE TABLE ledger (id {id}, idempotency_key {key} UNIQUE, status {key}, created_at {time}, n integer, "

@@ -32,6 +32,13 @@ QString dumpOf(const Database& db)
     return outputOf("mariadb-dump", mariadbLogin(db.address) << "--hex-blob" << "--skip-comments");
 }
 
+/// MySQL wants brackets around a default that is an expression, which MariaDB's dumps leave out.
+static QString asOracleWritesIt(const QString& dump)
+{
+    return writeScratchFile("oracle.sql",
+                            readFile(dump).replace("DEFAULT utc_timestamp(6)", "DEFAULT (utc_timestamp(6))").toUtf8());
+}
+
 void restoreDump(const Database& db, const QString& path)
 {
     if (db.engine() == Engine::Sqlite)
@@ -39,7 +46,9 @@ void restoreDump(const Database& db, const QString& path)
     else if (db.engine() == Engine::Postgres)
         outputOf(postgresProgram("psql"), {"--set=ON_ERROR_STOP=1", "--file=" + path, db.address.text()});
     else
-        outputOf("mariadb", mariadbLogin(db.address) << "--abort-source-on-error" << "--execute=source " + path);
+        outputOf("mariadb", mariadbLogin(db.address)
+                                << "--abort-source-on-error"
+                                << "--execute=source " + (isOraclesMysql() ? asOracleWritesIt(path) : path));
 }
 
 void restoreConfiguration(const QString& folder)

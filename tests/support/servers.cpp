@@ -116,6 +116,8 @@ protected:
     {
         return {qEnvironmentVariable("LEDGERDESK_MYSQL"),
                 "--no-defaults",
+                "--log-bin-trust-function-creators",
+                "--max-allowed-packet=16M", // As on MariaDB, so that the same values are too long.
                 "--datadir=" + path("data"),
                 "--socket=" + path("socket"),
                 "--tmpdir=" + path("."),

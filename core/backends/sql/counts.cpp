@@ -200,12 +200,13 @@ Grouping loggedDuplicates(const LedgerSql& sql, const Filter& filter, Instant no
         log.countsFirst
             ? QString("row_number() OVER (PARTITION BY %1 ORDER BY %2)").arg(log.key.join(", "), sql.moment(stored).sql)
             : "2";
-    // Even of a key that is older than the trigger's log: an undo's insert is logged like a delivery.
-    const QString isFirst = "CASE WHEN ld_place = 1";
+    // A key that is older than the trigger's log is no run of it. Nor is its first entry a duplicate: it may be an
+    // undo.
+    const QString isNewRun = allOf({"ld_place = 1", ledger.logSince ? sql.seenSince(*ledger.logSince) : QString()});
     return {.source = joinedWithLog(sql, log, stored.term.sql + " AS ld_arrived, " + place + " AS ld_place", {}),
             .where = allOf({sql.matches(withoutRange(filter), now), sql.inRange(arrived, filter)}),
-            .rows = "sum(" + isFirst + " THEN 1 ELSE 0 END)",
-            .duplicates = isFirst + " THEN 0 ELSE 1 END",
+            .rows = "sum(CASE WHEN " + isNewRun + " THEN 1 ELSE 0 END)",
+            .duplicates = "CASE WHEN ld_place = 1 THEN 0 ELSE 1 END",
             .time = arrived};
 }
 

@@ -153,7 +153,8 @@ TEST_P(HealthChecks, BrokenKeys)
 
 TEST_P(HealthChecks, KeysThatDifferOnlyInCaseOrPadding)
 {
-    createHealthy(db.pick("TEXT", "text", "varchar(190) COLLATE utf8mb4_nopad_bin") + " NOT NULL UNIQUE");
+    const QString unpadded = isOraclesMysql() ? "utf8mb4_0900_bin" : "utf8mb4_nopad_bin";
+    createHealthy(db.pick("TEXT", "text", "varchar(190) COLLATE " + unpadded) + " NOT NULL UNIQUE");
     db.add({{"ord-9000", "done"}, {"ORD-9001 ", "done"}});
     EXPECT_THAT(problems(), IsEmpty());
     db.add({{"ord-399", "done"}, {"ORD-398 ", "done"}});

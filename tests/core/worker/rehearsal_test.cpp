@@ -201,7 +201,8 @@ TEST_P(Rehearsing, NothingReachesRealRowsSequencesOrLocks)
                "LANGUAGE sql AS $$ INSERT INTO public.notes VALUES ('x') RETURNING 1 $$;\n"
                "CREATE VIEW hidden AS SELECT scribble() AS one;\nCREATE VIEW same AS SELECT * FROM ledger");
     if (db.engine() == Engine::Mysql)
-        db.run("CREATE SEQUENCE tickets;\nCREATE FUNCTION scribble() RETURNS int BEGIN INSERT INTO notes VALUES ('x'); "
+        db.run(QString(isOraclesMysql() ? "" : "CREATE SEQUENCE tickets;\n") +
+               "CREATE FUNCTION scribble() RETURNS int BEGIN INSERT INTO notes VALUES ('x'); "
                "RETURN 1; END;\n"
                "CREATE VIEW hidden AS SELECT scribble() AS one;\nCREATE VIEW same AS SELECT * FROM ledger");
     const QString real = db.pick("main", "public", db.address.database) + ".ledger";
@@ -247,7 +248,8 @@ TEST_P(Rehearsing, NothingReachesRealRowsSequencesOrLocks)
 TEST_P(Rehearsing, AStatementThatNeverEndsIsStopped)
 {
     const QString endless = db.engine() == Engine::Mysql
-                                ? "SELECT count(*) FROM seq_1_to_1000000 a, seq_1_to_1000000 b WHERE a.seq + b.seq > 0"
+                                ? "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 900) "
+                                  "SELECT count(*) FROM n a, n b, n c, n d WHERE a.i + b.i + c.i + d.i > 0"
                                 : "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT count(*) FROM n";
     EXPECT_THAT(errorOf(tried(stopping() + endless)), Mentions("had not ended"));
 }

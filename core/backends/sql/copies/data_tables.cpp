@@ -39,7 +39,7 @@ Result<> copyRows(N8nApi& api, const ListedDataTable& table, Copy& copy)
         const QString later =
             QString(R"({"type":"and","filters":[{"columnName":"id","condition":"gt","value":%1}]})").arg(last);
         const QJsonObject page = TRY(api.get("data-tables/" + QUrl::toPercentEncoding(table.id) +
-                                             "/rows?sortBy=id:asc&limit=" + QString::number(N8nApi::longestPage) +
+                                             "/rows?sortBy=id%3Aasc&limit=" + QString::number(N8nApi::longestPage) +
                                              "&filter=" + QUrl::toPercentEncoding(later)));
         const qint64 before = last;
         for (const QJsonValue row : page["data"].toArray()) {
