@@ -2,6 +2,7 @@
 #include "app/print_doubts.h"
 #include "core/base/text.h"
 #include "core/model/key_list.h"
+#include "core/service/connection_reuse.h"
 #include "core/service/counting.h"
 #include "core/service/demo.h"
 #include "core/service/opening.h"
@@ -223,6 +224,7 @@ Exit complain(const Error& error)
 
 Exit runCommand(const Arguments& arguments)
 {
+    const ConnectionReuse reuse;
     const Result<Exit> status = run(arguments);
     if (!status)
         return complain(status.error());

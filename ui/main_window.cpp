@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/service/demo.h"
 #include "core/service/plan_files.h"
+#include "core/service/saving.h"
 #include "ui/all_ledgers_page.h"
 #include "ui/connect/connect_dialog.h"
 #include "ui/connect/new_ledger_dialog.h"
@@ -289,7 +290,9 @@ void MainWindow::showLedger(const Ledger& ledger, bool byHand)
     const bool canBeFoundAgain =
         !ledger.definition.file.isEmpty() || ledger.definition.address == builtInDemo().address;
     if (canBeFoundAgain && std::exchange(m_preferences.lastLedger, ledger.definition.file) != ledger.definition.file)
-        QTimer::singleShot(1s, this, [this] { m_preferences.save(); }); // A logout may give no time to close.
+        QTimer::singleShot(1s, this, [this] {
+            saveInBackground([preferences = m_preferences] { preferences.save(); });
+        }); // A logout may give no time to close.
     enableLedgerActions(true);
     setPace();
     if (byHand)
@@ -332,6 +335,7 @@ void MainWindow::changeEvent(QEvent* event)
 void MainWindow::closeEvent(QCloseEvent* /*event*/)
 {
     m_preferences.geometry = saveGeometry();
+    waitForSaves();
     m_preferences.save();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/model/ledger.h"
+#include "core/service/connection_reuse.h"
 #include "core/service/ledger_monitor.h"
 #include "core/service/preferences.h"
 #include "ui/kit/banner.h"
@@ -59,6 +60,7 @@ private:
     void setPace();
     void restyle();
 
+    ConnectionReuse m_reuse;
     Preferences m_preferences;
     QString m_workerFile;
     DesktopColours m_desktop;

@@ -2,6 +2,7 @@
 #include "core/base/text.h"
 #include "core/health/checks.h"
 #include "core/model/vocabulary.h"
+#include "core/store/read_in_parts.h"
 
 #include <QSet>
 
@@ -97,7 +98,6 @@ struct Repeat {
     Instant last = Instant::min();
 };
 
-/// Reads whole rows a few at a time, since payloads may be large.
 Result<QList<Repeat>> findRepeats(const CheckContext& context)
 {
     SubjectReader reader(context.ledger());
@@ -107,21 +107,23 @@ Result<QList<Repeat>> findRepeats(const CheckContext& context)
             refs << refOf(run);
     }
     std::map<std::tuple<QString, QString, size_t>, Repeat> repeats;
-    constexpr qsizetype atOnce = 200;
-    for (qsizetype first = 0; first < refs.size(); first += atOnce) {
-        for (const CurrentRun& current : TRY(context.store.currentRuns(refs.mid(first, atOnce), {Detail::Bounded}))) {
-            const Run run = current.matches.value(0);
-            for (const Subject& subject : current.matches.isEmpty() ? QList<Subject>() : reader.read(run)) {
-                Repeat& repeat = repeats[{run.workflow + '\n' + joinKey(run.keyCells.first(run.keyCells.size() - 1)),
-                                          subject.name, subject.digest}];
-                repeat.subject = subject;
-                if (!repeat.keys.contains(run.key()))
-                    repeat.keys << run.key();
-                repeat.first = std::min(repeat.first, run.firstSeen.value_or(Instant()));
-                repeat.last = std::max(repeat.last, run.firstSeen.value_or(Instant()));
+    TRY(eachCurrentRun(
+        context.store, refs, Purpose::Look, [&](const QList<qsizetype>&, const QList<CurrentRun>& currentRuns) {
+            for (const CurrentRun& current : currentRuns) {
+                const Run run = current.matches.value(0);
+                for (const Subject& subject : current.matches.isEmpty() ? QList<Subject>() : reader.read(run)) {
+                    Repeat& repeat =
+                        repeats[{run.workflow + '\n' + joinKey(run.keyCells.first(run.keyCells.size() - 1)),
+                                 subject.name, subject.digest}];
+                    repeat.subject = subject;
+                    if (!repeat.keys.contains(run.key()))
+                        repeat.keys << run.key();
+                    repeat.first = std::min(repeat.first, run.firstSeen.value_or(Instant()));
+                    repeat.last = std::max(repeat.last, run.firstSeen.value_or(Instant()));
+                }
             }
-        }
-    }
+            return Result<>();
+        }));
     // Retries are few and come within days. What comes more often than that is a job with a constant input.
     constexpr qsizetype mostRetries = 25;
     QList<Repeat> found;

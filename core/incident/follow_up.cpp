@@ -117,15 +117,29 @@ Result<QList<Incident>> readOpenIncidents(Reader& store)
             incidents << Incident{entry.repair, entry.at};
         numbers[entry.repair.id] << entry.number;
     }
-    const Instant now = incidents.isEmpty() ? Instant() : TRY(store.now());
-    for (Incident& incident : incidents) {
+    // The rows of many small repairs are looked up together.
+    AuditEntries waiting;
+    qint64 characters = 0;
+    const auto lookUp = [&]() -> Result<> {
+        const Instant now = TRY(store.recentClock());
+        characters = 0;
+        for (const HistoryEntry& item : TRY(withSinceThen(store, std::exchange(waiting, {})))) {
+            const auto idOf = [](const Incident& incident) { return incident.repair.id; };
+            addIfOwed(*std::ranges::find(incidents, item.entry.repair.id, idOf), store.ledger(), item, now);
+        }
+        return {};
+    };
+    for (const Incident& incident : std::as_const(incidents)) {
         TRY(eachAuditEntry(store, {.repair = incident.repair.id, .numbers = numbers[incident.repair.id]},
-                           [&](const AuditEntries& entries) -> Result<> {
-                               for (const HistoryEntry& item : TRY(withSinceThen(store, entries)))
-                                   addIfOwed(incident, store.ledger(), item, now);
-                               return {};
+                           [&](const AuditEntries& entries) {
+                               waiting << entries;
+                               characters +=
+                                   std::ranges::fold_left(listOf(entries, &AuditEntry::size), qint64{0}, std::plus());
+                               return characters < charactersAtOnce / 4 ? Result<>() : lookUp();
                            }));
     }
+    if (!waiting.isEmpty())
+        TRY(lookUp());
     incidents.removeIf([](const Incident& incident) { return incident.owed.isEmpty(); });
     return incidents;
 }

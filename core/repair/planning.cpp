@@ -48,7 +48,7 @@ Result<Plan> beginPlan(Changer& store, const Operation& operation)
     TRY(operation.change());
     if (ledger.definition.holds == Holds::Runs)
         TRY(checkAmount(ledger));
-    const Instant now = TRY(store.now());
+    const Instant now = TRY(store.recentClock());
     return Plan{.actions = {operation.action()},
                 .releaseBy = ledger.definition.answers.releaseBy,
                 .thresholds = ledger.thresholds,

@@ -125,7 +125,7 @@ Result<WorkflowData> LedgerService::workflowData() const
 
 Result<Instant> LedgerService::now()
 {
-    return m_store->now();
+    return m_store->recentClock();
 }
 
 Result<Runs> LedgerService::page(const Summary& summary, const PageQuery& query, const RunOrder& order)

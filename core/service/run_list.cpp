@@ -10,12 +10,6 @@ Filter asExactKey(Filter filter)
     return filter;
 }
 
-Filter asPartOfAKey(Filter filter)
-{
-    filter.search = std::exchange(filter.find, {});
-    return filter;
-}
-
 } // namespace
 
 RunList::RunList(Session& session)
@@ -24,7 +18,10 @@ RunList::RunList(Session& session)
     connect(&session, &Session::filterChanged, this, &RunList::onFilter);
     connect(&session, &Session::summaryChanged, this, &RunList::onSummary);
     for (const auto signal : {&Session::rowsChanged, &Session::thresholdsChanged})
-        connect(&session, signal, this, [this] { reload(m_runs.size()); });
+        connect(&session, signal, this, [this] {
+            m_newest.clear();
+            reload(m_runs.size());
+        });
     connect(&m_timer, &QTimer::timeout, this, [this] {
         if (!m_loading || m_error)
             m_jobs.repeat([this] { reload(std::max(m_runs.size(), m_heldLast + pageSize)); });
@@ -57,7 +54,7 @@ void RunList::onFilter()
     restart();
 }
 
-void RunList::searchInsideKeys()
+void RunList::searchBeyondExactKey()
 {
     m_exact = Exact::No;
     restart();
@@ -71,8 +68,10 @@ void RunList::setOrder(const RunOrder& order)
 
 void RunList::setColumns(const QStringList& columns)
 {
-    if (std::exchange(m_columns, columns) != columns)
-        reload(m_runs.size());
+    if (std::exchange(m_columns, columns) == columns)
+        return;
+    m_newest.clear();
+    reload(m_runs.size());
 }
 
 void RunList::onSummary()
@@ -87,11 +86,43 @@ void RunList::restart()
     m_starts.clear();
     m_runs.clear();
     m_heldFirst = m_heldLast = 0;
-    m_hasMore = m_triesKeysNext = false;
-    m_loading = m_restarted = true;
+    m_stage = stageFrom(Stage::Claims);
     m_error.reset();
+    m_hasMore = !m_newest.isEmpty() && !m_newestIsFresh.hasExpired() && startsWithNewest();
+    m_loading = m_restarted = !m_hasMore;
+    if (m_hasMore)
+        m_runs = m_newest;
     emit changed(true);
     reload(pageSize);
+}
+
+bool RunList::startsWithNewest() const
+{
+    return m_order == RunOrder() && m_filter == Filter{.since = m_filter.since} &&
+           std::ranges::all_of(m_newest, [this](const Run& run) { return run.firstSeen >= m_filter.since; });
+}
+
+Filter RunList::filterAt(Stage stage) const
+{
+    Filter part = filter();
+    if (stage == Stage::Keys) // One column is read far sooner than all.
+        part.search = std::exchange(part.find, {});
+    if (stage == Stage::Unfinished)
+        part = withStatesAmong(part, false);
+    if (stage == Stage::Claims)
+        part.states = {State::Pending};
+    return part;
+}
+
+RunList::Stage RunList::stageFrom(Stage stage) const
+{
+    if (!filter().looksInRows() || m_order != RunOrder() || !m_filter.admits(State::Done))
+        return Stage::All;
+    if (stage == Stage::Claims && !m_filter.admits(State::Pending))
+        stage = Stage::Keys;
+    if (stage == Stage::Keys && m_filter.find.isEmpty())
+        stage = Stage::Unfinished;
+    return stage == Stage::Unfinished && filterAt(stage).states.isEmpty() ? Stage::All : stage;
 }
 
 void RunList::reload(qsizetype limit)
@@ -159,28 +190,22 @@ void RunList::load(const std::optional<Position>& after, qsizetype limit, const 
     const Summary summary = live.summary().isComplete() || live.counting() ? live.summary() : Summary();
     const bool partial = summary.bounded && !summary.isComplete() && !m_filter.isSearch();
     const bool tryExact = m_exact == Exact::Untried && (!m_filter.search.isEmpty() || !m_filter.find.isEmpty());
-    // They are found at once, and shown while the rest is searched.
-    const Filter unfinished = withStatesAmong(filter(), false);
-    const bool onlyUnfinished = !tryExact && m_restarted && filter().looksInRows() && m_order == RunOrder() &&
-                                m_filter.admits(State::Done) && !unfinished.states.isEmpty();
-    // Failing those, so are the keys that have the text: one column is read far sooner than all.
-    const bool onlyKeys = std::exchange(m_triesKeysNext, false);
-    PageQuery query{.filter = onlyUnfinished ? unfinished : filter(),
+    const Stage stage = tryExact ? Stage::All : m_stage;
+    PageQuery query{.filter = filterAt(stage),
                     .after = after,
                     .limit = limit,
-                    .unfinishedFirst = filter().looksInRows() && !tryExact && !onlyKeys};
+                    .unfinishedFirst = filter().looksInRows() && !tryExact && stage == Stage::All};
     for (const QString& column : m_columns + QStringList(m_order.column))
         (column.isEmpty() || m_session.ledger().table.find(column) ? query.alsoColumns : query.picks) << column;
     if (tryExact)
         query.filter = asExactKey(query.filter);
-    if (onlyKeys)
-        query.filter = asPartOfAKey(query.filter);
+
     m_jobs.replace(
         this,
         [summary, query, order = m_order, ledger = m_session.ledger()](Job& job) {
             return job.on(ledger).page(summary, query, order);
         },
-        [this, after, limit, take, partial, tryExact, onlyUnfinished, onlyKeys](const Result<Runs>& runs) {
+        [this, after, limit, take, partial, tryExact, stage](const Result<Runs>& runs) {
             if (tryExact && runs)
                 m_exact = runs->isEmpty() ? Exact::No : Exact::Found;
             if (tryExact && m_exact == Exact::No)
@@ -189,12 +214,18 @@ void RunList::load(const std::optional<Position>& after, qsizetype limit, const 
             m_error = runs ? std::nullopt : std::optional(runs.error());
             if (runs) {
                 m_hasMore = runs->size() == limit;
-                m_loading = partial || onlyUnfinished || onlyKeys;
-                m_triesKeysNext = onlyUnfinished && runs->isEmpty() && !m_filter.find.isEmpty();
+                m_loading = partial || stage != Stage::All;
+                const bool goesOn = runs->isEmpty() && stage != Stage::All;
+                m_stage = goesOn ? stageFrom(static_cast<Stage>(std::to_underlying(stage) + 1)) : Stage::All;
+                if (!after && !partial && runs->size() >= pageSize && m_order == RunOrder() &&
+                    m_filter == Filter{.since = m_filter.since}) {
+                    m_newest = runs->first(pageSize);
+                    m_newestIsFresh.setRemainingTime(10s);
+                }
                 take(*runs);
             }
             emit changed(std::exchange(m_restarted, false));
-            if (runs && (onlyUnfinished || onlyKeys || (partial && !m_session.live().counting())))
+            if (runs && (stage != Stage::All || (partial && !m_session.live().counting())))
                 reload(m_runs.size());
         });
 }

@@ -2,6 +2,8 @@
 
 #include "core/service/session.h"
 
+#include <QDeadlineTimer>
+
 namespace ledgerdesk {
 
 /// A bounded stretch of the runs that match a session's filter. It slides as the reader scrolls, and refreshes itself.
@@ -24,7 +26,7 @@ public:
     /// What the runs match. A search whose text is a whole key shows that key alone, which takes no scan.
     Filter filter() const;
     bool showsExactKey() const { return m_exact == Exact::Found; }
-    void searchInsideKeys();
+    void searchBeyondExactKey();
 
     const RunOrder& order() const { return m_order; }
     /// In any order but the usual, it holds the first runs and does not slide.
@@ -45,12 +47,18 @@ signals:
 
 private:
     enum class Exact { Untried, Found, No };
+    /// A search of whole rows shows what is quick to find while it goes on to the rest.
+    enum class Stage { Claims, Keys, Unfinished, All };
     void onFilter();
     void onSummary();
     void restart();
     void reload(qsizetype limit);
     void load(const std::optional<Position>& after, qsizetype limit, const std::function<void(const Runs&)>& take);
     void trim(qsizetype keepFrom);
+    Filter filterAt(Stage stage) const;
+    /// The first from that one on that has anything to look for.
+    Stage stageFrom(Stage stage) const;
+    bool startsWithNewest() const;
 
     Session& m_session;
     JobQueue m_jobs;
@@ -59,7 +67,9 @@ private:
     RunOrder m_order;
     QStringList m_columns;
     Exact m_exact = Exact::Untried;
-    bool m_triesKeysNext = false;
+    Stage m_stage = Stage::All;
+    Runs m_newest; ///< The first page of the whole ledger, which is also that of any range that reaches back past it.
+    QDeadlineTimer m_newestIsFresh{0};
     Runs m_runs;
     QList<Position> m_starts; ///< Where each page that has slid out at the top ended.
     qsizetype m_heldFirst = 0;

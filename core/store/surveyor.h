@@ -70,8 +70,7 @@ public:
 
     /// Nothing if the ledger is empty or has no range column.
     virtual Result<std::optional<IdLayout>> idLayout(qint64 tailRows) = 0;
-    /// Whether an index finds the runs that were first seen since some time.
-    virtual Result<bool> isIndexedByTime() = 0;
+
     /// Duplicates that are recorded outside the runs' own rows. A tally's `rows` are those that the record covers.
     virtual Result<Slice> countLoggedDuplicates(const CountQuery& query) = 0;
     /// Statements for the indexes that would spare a large ledger a scan for each page or key. They are never run.

@@ -7,6 +7,25 @@ namespace ledgerdesk {
 
 namespace {
 
+/// With no ids to bound a read, those of the stuck claims spare it a scan. Nothing unless the summary has them all.
+std::optional<QList<Row>> identitiesOfClaims(const Summary& summary, const PageQuery& query)
+{
+    constexpr qsizetype mostNamed = 5000;
+    if (!query.filter.stuck || query.afresh || summary.bounded || !summary.isComplete() || summary.scope != Filter())
+        return std::nullopt;
+    qint64 runs = 0;
+    summary.each({}, [&](const Slice&, const Tally& tally) { runs += tally.rows; });
+    QList<Row> identities;
+    qint64 claims = 0;
+    summary.each({.states = {State::Pending}}, [&](const Slice& slice, const Tally& claim) {
+        claims += claim.rows;
+        if (slice.identities.contains(claim.ids.low) && claims <= mostNamed)
+            identities << slice.identities[claim.ids.low];
+    });
+    const bool isWorthIt = runs > CountSizes().sliceRows / 2;
+    return isWorthIt && identities.size() == claims ? std::optional(identities) : std::nullopt;
+}
+
 Result<Runs> readUnfinishedFirst(Surveyor& store, const Summary& summary, PageQuery query)
 {
     query.unfinishedFirst = false;
@@ -35,11 +54,16 @@ Result<Runs> readPage(Surveyor& store, const Summary& summary, PageQuery query)
 {
     if (query.unfinishedFirst)
         return readUnfinishedFirst(store, summary, query);
+    if (const std::optional<QList<Row>> claims = identitiesOfClaims(summary, query)) {
+        query.filter.found = claims;
+        return store.page(query);
+    }
     // A search may match anywhere, but a run that is not finished is where the summary has one, or is new.
     if (query.filter.looksInRows() && summary.isComplete() && summary.bounded && !query.filter.admits(State::Done)) {
         QList<Tally> tallies{{.rows = std::numeric_limits<qint64>::max(), .ids = summary.slices.first()->ids}};
-        summary.each(withStatesAmong(query.filter.scope(), false),
-                     [&](const Slice&, const Tally& tally) { tallies << tally; });
+        Filter unfinished = query.filter.scope();
+        unfinished.states = withStatesAmong(query.filter, false).states;
+        summary.each(unfinished, [&](const Slice&, const Tally& tally) { tallies << tally; });
         query.within = query.filter.admits(State::Duplicate) ? std::nullopt : std::optional(spansOf(tallies));
     }
     if (summary.slices.isEmpty() || query.filter.isSearch() || (query.after && query.after->bucket == undated))

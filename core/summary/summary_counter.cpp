@@ -24,6 +24,17 @@ qint64 rowsIn(const Slice& slice)
     return rows;
 }
 
+/// The runs that were first seen from `start` on, or all the others.
+std::shared_ptr<const Slice> partOf(Slice slice, Instant start, bool isLater)
+{
+    const auto isOfOtherPart = [&](const Tally& tally) { return (tally.bucket >= start) != isLater; };
+    for (const Tally& claim : slice.claims | std::views::filter(isOfOtherPart))
+        slice.identities.remove(claim.ids.low);
+    slice.claims.removeIf(isOfOtherPart);
+    slice.settled.removeIf(isOfOtherPart);
+    return std::make_shared<Slice>(std::move(slice));
+}
+
 Result<QList<qint64>> idsDeletedByRepairs(Surveyor& store)
 {
     const QString range = store.ledger().table.rangeColumn();
@@ -101,16 +112,18 @@ Result<> SummaryCounter::countAfresh(Surveyor& store, const Progress& progress)
     const bool isWhole = m_summary.scope == Filter();
     if (!isWhole)
         TRY(measureThresholds(store));
-    const Instant now = TRY(store.now());
+    const Instant now = TRY(store.recentClock());
     QList<IdSpan> spans = TRY(divideIds(store, m_summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
     m_hasIds = !store.ledger().table.rangeColumn().isEmpty();
-    if (m_tailStart || (!m_hasIds && isWhole && store.table() && TRY(store.table()->isIndexedByTime()))) {
+    if (m_tailStart) {
         m_tailStart = tailStartAt(now);
         spans << IdSpan();
     }
     m_summary = TRY(countSpans(store, spans, now, progress));
-    // Only a scan finds new rows here. With an empty tail, a refresh can still follow the claims.
-    if (!m_hasIds && !m_tailStart && rowsIn(*m_summary.slices.first()) > m_sizes.sliceRows / 2) {
+    const bool isTooLarge = !m_hasIds && !m_tailStart && rowsIn(*m_summary.slices.first()) > m_sizes.sliceRows / 2;
+    m_lacksTail = isTooLarge && isWhole && store.table() && store.ledger().mapping.firstSeen();
+    // Only a whole count finds new rows here. With an empty tail, a refresh can still follow the claims.
+    if (isTooLarge && !m_lacksTail) {
         m_summary.slices.prepend(std::make_shared<Slice>(Slice{.countedAt = Instant::max()}));
         m_summary.findsNewRuns = false;
     }
@@ -122,6 +135,7 @@ Result<> SummaryCounter::countAfresh(Surveyor& store, const Progress& progress)
 
 Result<> SummaryCounter::judgeClaimsAgain(Surveyor& store)
 {
+    TRY(setTailApart(store));
     for (qsizetype index = 1; index < m_summary.slices.size(); ++index) {
         const Slice& slice = *m_summary.slices[index];
         if (!std::ranges::all_of(slice.claims, [&](const Tally& claim) { return follows(slice, claim); }))
@@ -180,8 +194,25 @@ Result<> SummaryCounter::recountSlice(Surveyor& store, qsizetype index)
     return {};
 }
 
+Result<> SummaryCounter::setTailApart(Surveyor& store)
+{
+    if (!m_lacksTail)
+        return {};
+    const Slice& whole = *m_summary.slices.first();
+    SummaryCounter next = *this;
+    next.m_lacksTail = false;
+    next.m_tailStart = tailStartAt(m_summary.now);
+    if (whole.byWorkflow || whole.arrivals) // Whose tallies do not say when their runs were first seen.
+        TRY(next.countAll(store));
+    else
+        next.m_summary.slices = {partOf(whole, *next.m_tailStart, true), partOf(whole, *next.m_tailStart, false)};
+    *this = std::move(next);
+    return {};
+}
+
 Result<> SummaryCounter::refresh(Surveyor& store)
 {
+    TRY(setTailApart(store));
     const Instant now = TRY(store.now());
     TRY(refreshTail(store));
     TRY(refreshClaims(store));
@@ -264,6 +295,7 @@ Result<> SummaryCounter::recountOldest(Surveyor& store)
 
 Result<> SummaryCounter::noteChanged(Surveyor& store, const QList<qint64>& ids)
 {
+    TRY(setTailApart(store));
     for (qsizetype index = 1; index < m_summary.slices.size(); ++index) {
         const Slice& slice = *m_summary.slices[index];
         QSet<qint64> followed;

@@ -44,6 +44,7 @@ private:
     Result<Summary> countSpans(Surveyor& store, const QList<IdSpan>& spans, Instant now,
                                const Progress& progress) const;
     Result<> recountSlice(Surveyor& store, qsizetype index);
+    Result<> setTailApart(Surveyor& store);
     Result<> refreshTail(Surveyor& store);
     Result<> refreshClaims(Surveyor& store);
     Result<> countOutsideRows(Surveyor& store, Summary& summary) const;
@@ -51,7 +52,8 @@ private:
     CountSizes m_sizes;
     Summary m_summary;
     bool m_hasIds = true;
-    /// With no ids but an index on time there are two slices: from this instant on, and all the rest.
+    bool m_lacksTail = false; ///< It is set apart only for the first refresh, so that opening takes one scan.
+    /// A large ledger with no ids has two slices: from this instant on, and all the rest.
     std::optional<Instant> m_tailStart;
 };
 

@@ -20,9 +20,9 @@ INSTANTIATE_ON(LinkTrouble, Engine::Postgres, Engine::Mysql);
 TEST_P(LinkTrouble, OneThatGoesSilentIsGivenUpAtAnyPoint)
 {
     Relay relay(db.address);
-    // Qt's own first statement, the program's, and the read of the runs.
+    // The first statement, the next, and the read of the runs.
     for (const QString& statement :
-         {db.pick("", "version()", "utf8mb4"), db.pick("", "bytea_output; RESET", "Ssl_cipher"), QString("ld_first")}) {
+         {db.pick("", "pg_class", "utf8mb4"), db.pick("", "pg_trigger", "CONNECTION_ID"), QString("ld_first")}) {
         relay.cutAt({}, statement.toUtf8(), Relay::Cut::GoSilent);
         const Ran ran =
             runProgramIn(R"(timeout -s KILL 50 "$@"; exit)", {"list", relay.address().text() + "?connect_timeout=1"});

@@ -47,6 +47,7 @@ std::optional<Relay::Trap> Relay::spring(const QByteArray& sent, bool& primed)
 
 void Relay::serve(int client, const std::stop_token& stop)
 {
+    ++m_connections;
     const int server = openSocket("127.0.0.1", m_targetPort, connect);
     std::array<pollfd, 2> ends{{{client, POLLIN}, {server, POLLIN}}};
     bool primed = false;
@@ -70,8 +71,10 @@ void Relay::serve(int client, const std::stop_token& stop)
             m_down = trap->stayDown;
             break;
         }
-        if (!std::exchange(clientSpokeLast, true)) // Once for each question, however many packets it takes.
+        if (!std::exchange(clientSpokeLast, true)) { // Once for each question, however many packets it takes.
+            ++m_questions;
             std::this_thread::sleep_for(m_roundTrip);
+        }
         if (!forward(server, sent))
             break;
     }

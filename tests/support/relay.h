@@ -18,6 +18,10 @@ public:
     /// The target, by way of the relay.
     const Address& address() const { return m_address; }
 
+    int connections() const { return m_connections; }
+    /// How often a client has spoken after hearing from the server, on all connections together.
+    int questions() const { return m_questions; }
+
     /// While it is down, every connection is cut.
     void setDown(bool down) { m_down = down; }
 
@@ -41,6 +45,8 @@ private:
     Duration m_roundTrip;
     int m_listener;
     std::atomic<bool> m_down = false;
+    std::atomic<int> m_connections = 0;
+    std::atomic<int> m_questions = 0;
     std::mutex m_mutex;
     std::optional<Trap> m_trap;
     std::jthread m_acceptor;

@@ -77,9 +77,8 @@ void StatusLine::showStatus()
     };
     QStringList parts{count(), tr("as of %1").arg(m_session.zone().format(live.summary().now, DateStyle::None))};
     if (const Duration age = live.summary().now - live.summary().oldestCount(); age >= 10s)
-        parts << (live.summary().findsNewRuns
-                      ? tr("older runs counted %1 before that (F5 recounts)")
-                      : tr("claims only; the rest counted %1 before that (F5 recounts; see Health)"))
+        parts << (live.summary().findsNewRuns ? tr("older runs counted %1 before that (F5 recounts)")
+                                              : tr("claims only; the rest counted %1 before that (F5 recounts)"))
                      .arg(formatAge(age));
     m_text->setText(parts.join("  ·  "));
 }

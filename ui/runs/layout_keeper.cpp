@@ -1,5 +1,7 @@
 #include "ui/runs/layout_keeper.h"
 
+#include "core/service/saving.h"
+
 #include <QSplitter>
 
 namespace ledgerdesk {
@@ -7,6 +9,7 @@ namespace ledgerdesk {
 LayoutKeeper::LayoutKeeper(const Ledger& ledger, RunColumns& columns, const QList<QSplitter*>& splitters)
     : m_ledger(ledger), m_columns(columns), m_splitters(splitters)
 {
+    waitForSaves();
     const Layout layout = layoutOf(ledger);
     columns.restore(layout.columns);
     m_changed.setSingleShot(true);
@@ -23,6 +26,7 @@ LayoutKeeper::~LayoutKeeper()
 {
     if (m_changed.isActive())
         save();
+    waitForSaves();
 }
 
 void LayoutKeeper::save() const
@@ -30,7 +34,7 @@ void LayoutKeeper::save() const
     Layout layout{m_columns.places()};
     for (const QSplitter* splitter : m_splitters)
         layout.splitters << splitter->saveState();
-    saveLayout(m_ledger, layout);
+    saveInBackground([ledger = m_ledger, layout] { saveLayout(ledger, layout); });
 }
 
 } // namespace ledgerdesk

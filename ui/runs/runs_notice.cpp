@@ -39,7 +39,8 @@ void RunsNotice::showUsual()
         say(Tone::Note, aboutDeletedKey(), tr("Show the repair"),
             [this] { emit auditRequested(m_deletedKey->entry.key); });
     else if (m_list.showsExactKey())
-        say(Tone::Note, tr("Showing exactly this key."), tr("Find it anywhere"), [this] { m_list.searchInsideKeys(); });
+        say(Tone::Note, tr("Showing exactly this key."), tr("Find it anywhere"),
+            [this] { m_list.searchBeyondExactKey(); });
     else
         clear();
 }

@@ -89,7 +89,8 @@ Result<> AuditTable::append(const AuditEntries& entries)
 Result<AuditEntries> AuditTable::read(const AuditQuery& query)
 {
     const Catalogue& catalogue = m_connection.catalogue();
-    if (!catalogue.hidesForbiddenTables() && !TRY(catalogue.exists(m_connection, m_name)))
+    m_mayExist = m_mayExist || catalogue.hidesForbiddenTables() || TRY(catalogue.exists(m_connection, m_name));
+    if (!m_mayExist)
         return AuditEntries();
     const Dialect& sql = m_connection.dialect();
     const auto text = [](const QString& column) { return Term{"a." + column, ColumnType::Text}; };

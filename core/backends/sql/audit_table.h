@@ -32,6 +32,7 @@ private:
     Connection& m_connection;
     const Table& m_ledger;
     TableName m_name;
+    bool m_mayExist = false; ///< Once it has been seen, that is not asked again.
 };
 
 } // namespace ledgerdesk

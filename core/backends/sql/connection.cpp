@@ -5,15 +5,11 @@
 #include "core/backends/sql/postgres/postgres.h"
 #include "core/backends/sql/sqlite/sqlite.h"
 #include "core/base/detached.h"
-#include "core/base/secrets.h"
 #include "core/base/text.h"
 #include "core/connect/tunnel.h"
 
+#include <QScopeGuard>
 #include <QScopedValueRollback>
-#include <QSqlDatabase>
-#include <QSqlError>
-#include <QSqlQuery>
-#include <QSqlRecord>
 
 #include <mutex>
 
@@ -22,27 +18,6 @@ namespace ledgerdesk {
 namespace {
 
 using Kind = Error::Kind;
-
-// Qt's MySQL driver counts its instances in an unguarded global.
-std::mutex registration;
-
-/// Not in Qt's global list, which at exit would close one that an abandoned thread is still opening.
-class UnlistedDatabase : public QSqlDatabase {
-public:
-    explicit UnlistedDatabase(const QString& plugin) : QSqlDatabase(plugin) {}
-};
-
-std::shared_ptr<QSqlDatabase> newDatabase(const QString& plugin)
-{
-    const std::scoped_lock lock(registration);
-    if (!QSqlDatabase::isDriverAvailable(plugin))
-        return nullptr;
-    return {new UnlistedDatabase(plugin), [](UnlistedDatabase* database) {
-                database->close();
-                const std::scoped_lock deleting(registration);
-                delete database;
-            }};
-}
 
 struct SqlEngine {
     Engine engine;
@@ -61,6 +36,12 @@ const SqlEngine& engineOf(const Address& address)
         SqlEngine{Engine::N8nApi, copyDriver(), sqliteDialect(), sqliteCatalogue()},
     };
     return engines.at(std::ranges::find(engines, address.engine, &SqlEngine::engine) - engines.begin());
+}
+
+/// Or else it is read in this process, where no statement costs a round trip.
+bool isServer(const Address& address)
+{
+    return !address.isFile() && !address.isCopied();
 }
 
 std::chrono::seconds connectTimeoutOf(const Address& address)
@@ -84,9 +65,10 @@ std::unexpected<Error> wentSilent(const Address& address)
 
 } // namespace
 
-Connection::Connection(Address address, Access access)
-    : m_address(std::move(address)), m_access(access), m_driver(engineOf(m_address).driver),
-      m_dialect(engineOf(m_address).dialect), m_catalogue(engineOf(m_address).catalogue)
+Connection::Connection(Address address, Access access, SessionUse use)
+    : m_address(std::move(address)), m_access(access), m_use(isServer(m_address) ? use : SessionUse::Own),
+      m_driver(engineOf(m_address).driver), m_dialect(engineOf(m_address).dialect),
+      m_catalogue(engineOf(m_address).catalogue)
 {
 }
 
@@ -98,62 +80,86 @@ Connection::~Connection()
 Result<ConnectionInfo> Connection::info()
 {
     TRY(open());
-    return m_info;
+    ConnectionInfo info = m_open.info;
+    handBack();
+    return info;
+}
+
+LinkUse Connection::use() const
+{
+    return {m_address, m_driver.sharesSessions() ? Access::Read : m_access};
 }
 
 Result<> Connection::open()
 {
-    if (m_database)
+    m_wasIdle = true;
+    if (m_open.link)
         return {};
-    if (m_inTransaction)
+    if (m_inTransaction && m_begin.isEmpty())
         return fail(Kind::Unreachable, tr("The connection to the database was lost."));
+    if (std::optional<OpenLink> spare = m_use == SessionUse::Borrowed ? takeSpareLink(use()) : std::nullopt) {
+        adopt(*std::move(spare));
+        return {};
+    }
     const QScopedValueRollback starting(m_starting, true);
     Result<> connected = connect();
     if (!connected)
         close();
+    m_wasIdle = false;
     return connected;
+}
+
+void Connection::adopt(OpenLink link)
+{
+    if (link.clock && (!m_clock || link.clock->readAt > m_clock->readAt))
+        m_clock = link.clock;
+    m_open = std::move(link);
+    if (const std::optional<int> socket = m_open.link->socket())
+        m_watchdog =
+            std::make_unique<Watchdog>(*socket, patienceWith(m_address), std::bind_front(&Connection::isAtWork, this));
+}
+
+void Connection::handBack()
+{
+    if (m_use == SessionUse::Own || !m_open.link || m_inTransaction || m_starting || m_running || !areSpareLinksKept())
+        return;
+    const bool hasHungUp = m_watchdog && m_watchdog->hasHungUp();
+    m_watchdog.reset();
+    m_open.clock = m_clock;
+    if (OpenLink link = std::exchange(m_open, {}); !hasHungUp)
+        offerSpareLink(use(), std::move(link));
 }
 
 Result<> Connection::connect()
 {
-    const std::shared_ptr<QSqlDatabase> database = newDatabase(m_driver.plugin());
-    if (!database)
-        return fail(tr("Qt's %1 driver is not installed.").arg(m_driver.plugin()));
-    database->setNumericalPrecisionPolicy(QSql::HighPrecision);
-    TRY(m_driver.configure(*database, m_address));
-    if (!m_address.ssh.isEmpty())
-        TRY(m_driver.tunnel(*database, m_address, m_stop));
+    const std::shared_ptr<Link> link = TRY(m_driver.linkTo(m_address, m_stop));
     const auto opened = std::make_shared<Result<>>();
-    const auto opening = [opened, database, &driver = m_driver, address = m_address] {
-        *opened = driver.open(*database, address);
-    };
+    const auto opening = [opened, link] { *opened = link->open(); };
     // Qt sends statements of its own as it opens, for which no time-out of the client library holds.
     const Duration longest =
         connectTimeoutOf(m_address) * (m_address.host.count(',') + 1) + patienceWith(m_address) / 2;
-    if (m_address.isFile() || m_address.isCopied())
+    if (!isServer(m_address))
         opening();
     else if (!endsWithin(longest, opening, m_stop))
         return m_stop.stop_requested() ? cancelled() : wentSilent(m_address);
     if (!*opened)
         return fail(withTunnelTrouble(opened->error(), m_address.ssh));
-    m_database = database;
-    if (const std::optional<int> socket = m_driver.socketOf(*database))
-        m_watchdog =
-            std::make_unique<Watchdog>(*socket, patienceWith(m_address), std::bind_front(&Connection::isAtWork, this));
-    ConnectionInfo started = TRY(m_driver.start(*this, *database, m_access));
+
+    adopt({link});
+    ConnectionInfo started = TRY(link->start(*this, m_access));
     if (!started.interruptSql.isEmpty()) // If it fails the statement runs to its end, and its result is dropped.
         started.interrupt = [address = m_address, sql = started.interruptSql] {
             (void)Connection(address, Access::Read).exec(sql);
         };
     const std::scoped_lock lock(m_infoChanging);
-    m_info = std::move(started);
+    m_open.info = std::move(started);
     return {};
 }
 
 bool Connection::isAtWork(const std::stop_token& stop)
 {
     std::unique_lock lock(m_infoChanging);
-    const QString question = m_info.isAtWork;
+    const QString question = m_open.info.isAtWork;
     lock.unlock();
     if (question.isEmpty() || m_asksNoOther)
         return false;
@@ -169,99 +175,99 @@ bool Connection::isAtWork(const std::stop_token& stop)
 
 void Connection::interrupt()
 {
-    if (!m_info.interrupt)
+    if (!m_open.info.interrupt)
         return;
     if (!m_watchdog)
-        return m_info.interrupt();
-    if (!endsWithin(5s, m_info.interrupt)) // It might yet arrive, and stop some other statement.
+        return m_open.info.interrupt();
+    if (!endsWithin(5s, m_open.info.interrupt)) // It might yet arrive, and stop some other statement.
         m_watchdog->hangUp();
 }
 
 void Connection::close()
 {
     m_watchdog.reset();
-    m_info = {};
-    m_database.reset();
+    m_open = {};
 }
 
-Result<> Connection::runOnce(const QString& sql, bool forwardOnly, const ReadResult& read, bool& began)
+Result<qint64> Connection::runOnce(const QString& sql, const RowTaker& rows)
 {
     if (m_stop.stop_requested())
         return cancelled();
-    if (!m_inTransaction && !m_running && m_info.isOutdated && m_info.isOutdated())
+    if (!m_inTransaction && !m_running && m_open.info.isOutdated && m_open.info.isOutdated())
         close();
     TRY(open());
-    if (const std::optional<qint64> longest = m_info.longestStatement;
+    if (const std::optional<qint64> longest = m_open.info.longestStatement;
         longest && sql.size() * 3 > *longest && sql.toUtf8().size() > *longest)
         return fail(
             Kind::Rejected,
             tr("That takes a statement of more than %1 bytes, which is the limit (on MySQL, max_allowed_packet).")
                 .arg(formatCount(*longest)));
-    Result<> result;
+
+    Result<qint64> result;
     {
         const QScopedValueRollback running(m_running, true);
-        QSqlQuery query(*m_database);
-        query.setForwardOnly(forwardOnly);
         // Its destructor waits for an interrupt under way, so that one cannot hit the next statement.
         const std::stop_callback interrupter(m_stop, [this] { interrupt(); });
-        if (watched([&] { return query.exec(m_info.tag + sql); })) {
-            began = true;
-            result = read(query);
-        } else if (!query.lastError().isValid()) { // Qt reports nothing where it finds the connection already broken.
-            result = fail(Kind::Unreachable, tr("The connection to the database was lost."));
-        }
-        // The end of the rows and an error look alike until this is asked.
-        if (result && query.lastError().isValid()) {
-            const Error error = m_driver.explain(query.lastError(), m_address);
-            result = fail(error.kind, maskSecrets(error.message)); // It may quote a row.
-        }
-        watched([&] {
-            query.finish();
-            return true;
-        }); // Which reads whatever is left of the result.
+        const QString begin = m_starting ? QString() : std::exchange(m_begin, {});
+        const std::shared_ptr<Link> link = m_open.link;
+        result = link->run(m_open.info.tag + begin + sql, rows, m_watchdog.get());
     }
     m_wentSilent = m_watchdog && m_watchdog->hasHungUp();
     if (m_wentSilent)
         result = wentSilent(m_address);
-    else if (m_info.wasOverwritten && m_info.wasOverwritten())
+    else if (m_open.info.wasOverwritten && m_open.info.wasOverwritten())
         result = fail(Kind::Busy, tr("%1 was written while it was being read. Try again.").arg(m_address.database));
-    if (!result && result.error().kind == Kind::Unreachable && !m_starting)
+    if (!result && result.error().kind == Kind::Unreachable && !m_starting) {
         close();
+        dropSpareLinks(m_address);
+    }
     return !result && m_stop.stop_requested() ? cancelled() : result;
 }
 
-Result<> Connection::run(const QString& sql, bool forwardOnly, const ReadResult& read)
+Result<qint64> Connection::run(const QString& sql, const RowTaker& rows)
 {
-    // A connection that died while idle fails its next statement. Reading again on a new one is harmless.
-    const bool mayRetry = m_database && !m_starting && !m_inTransaction && m_access == Access::Read;
+    // A connection that died while idle fails its next statement. It is harmless to repeat one that only reads, or
+    // that begins a transaction.
+    const QString begin = m_begin;
+    const bool isHarmless = !m_starting && (m_inTransaction ? !begin.isEmpty() : m_access == Access::Read);
     bool began = false;
-    Result<> result = runOnce(sql, forwardOnly, read, began);
-    if (!result && mayRetry && !began && !m_wentSilent && result.error().kind == Kind::Unreachable)
-        return runOnce(sql, forwardOnly, read, began);
+    RowTaker taker = rows;
+    if (rows.take)
+        taker.take = [&](Row& row) -> Result<> {
+            began = true;
+            TRY(rows.take(row));
+            return m_stop.stop_requested() ? Result<>(cancelled()) : Result<>();
+        };
+    if (rows.endOfRows)
+        taker.endOfRows = [&] {
+            began = true;
+            rows.endOfRows();
+        };
+    Result<qint64> result = runOnce(sql, taker);
+    if (!result && isHarmless && m_wasIdle && !began && !m_wentSilent && result.error().kind == Kind::Unreachable) {
+        m_begin = begin;
+        result = runOnce(sql, taker);
+    }
+    handBack();
     return result;
 }
 
 Result<> Connection::each(const QString& sql, bool bounded, const std::function<Result<>(Row&)>& take)
 {
+    if (const auto answer = m_answers.constFind(sql); answer != m_answers.cend()) {
+        for (Row row : *answer)
+            TRY(take(row));
+        return {};
+    }
+    if (m_wanted) {
+        *m_wanted << sql;
+        return cancelled();
+    }
     const bool bare = m_inTransaction || m_starting;
     if (!bare && !bounded)
         return transaction([&] { return each(sql, bounded, take); });
-    return run(bare ? sql : m_driver.readOnly(sql), !bounded || m_driver.prefersForwardOnly(),
-               [&](QSqlQuery& query) -> Result<> {
-                   while (!query.isSelect() && watched([&] { return query.nextResult(); })) {
-                   }
-                   const int width = query.record().count();
-                   while (query.isSelect() && watched([&] { return query.next(); })) {
-                       Row row;
-                       row.reserve(width);
-                       for (int i = 0; i < width; ++i)
-                           row << m_driver.cell(query.value(i));
-                       TRY(take(row));
-                       if (m_stop.stop_requested())
-                           return cancelled();
-                   }
-                   return {};
-               });
+    TRY(run(bare ? sql : m_driver.readOnly(sql), {.take = take, .isBounded = bounded}));
+    return {};
 }
 
 Result<QList<Row>> Connection::query(const QString& sql)
@@ -274,17 +280,66 @@ Result<QList<Row>> Connection::query(const QString& sql)
     return rows;
 }
 
+Result<> Connection::ask(const QStringList& queries, QList<QList<Row>>& answers)
+{
+    QList<Row> rows;
+    const auto take = [&](Row& row) {
+        rows << std::move(row);
+        return Result<>();
+    };
+    const QString sql = queries.join("; ");
+    TRY(run(m_inTransaction ? sql : m_driver.readOnly(sql), {take, [&] { answers << std::exchange(rows, {}); }}));
+    return answers.size() == queries.size() ? Result<>()
+                                            : fail(Kind::Unreachable, tr("The connection to the database was lost."));
+}
+
+Result<QList<QList<Row>>> Connection::queryAll(const QStringList& queries)
+{
+    QList<QList<Row>> answers;
+    const bool areKnown = std::ranges::all_of(queries, [&](const QString& sql) { return m_answers.contains(sql); });
+    if (m_wanted && !areKnown) {
+        *m_wanted << queries;
+        return cancelled();
+    }
+    if (areKnown || !isServer(m_address)) {
+        for (const QString& sql : queries)
+            answers << TRY(query(sql));
+    } else {
+        TRY(ask(queries, answers));
+    }
+    return answers;
+}
+
+Result<std::shared_ptr<void>> Connection::readAhead(const QList<std::function<void()>>& reads)
+{
+    std::shared_ptr<void> forgetting(nullptr, [this](void*) { m_answers.clear(); });
+    if (!isServer(m_address))
+        return forgetting;
+    m_wanted.emplace();
+    for (const std::function<void()>& read : reads)
+        read();
+    QStringList wanted = *std::exchange(m_wanted, std::nullopt);
+    wanted.removeDuplicates();
+    if (wanted.isEmpty())
+        return forgetting;
+    wanted << "SELECT " + m_dialect.nowMillis(); // Which comes free.
+
+    // What is not answered is asked again in its turn, and fails where that can be dealt with.
+    QList<QList<Row>> answers;
+    if (const Result<> asked = ask(wanted, answers); !asked && asked.error().endsAllWork())
+        return fail(asked.error());
+    if (answers.size() == wanted.size())
+        m_clock = ClockReading{instantAt(answers.takeLast().first().first().integer())};
+    for (const auto& [sql, rows] : std::views::zip(wanted, answers))
+        m_answers[sql] = rows;
+    return forgetting;
+}
+
 Result<qint64> Connection::exec(const QString& sql)
 {
-    qint64 matched = 0;
-    TRY(run(sql, m_driver.prefersForwardOnly(), [&](QSqlQuery& query) {
-        matched = query.numRowsAffected();
-        // An error in a later statement shows only when its result is reached.
-        while (watched([&] { return query.nextResult(); })) {
-        }
-        return Result<>();
-    }));
-    return matched;
+    if (!m_starting && !m_begin.isEmpty()) // By itself, since the count of rows is that of the first statement.
+        TRY(run("SELECT 1", {}));
+    return run(sql, {});
 }
 
 Result<> Connection::execAll(const QStringList& statements)
@@ -294,26 +349,35 @@ Result<> Connection::execAll(const QStringList& statements)
     return {};
 }
 
+Result<> Connection::commit()
+{
+    if (!m_begin.isEmpty() || (m_access == Access::Read && m_open.link && m_open.link->sendOff("COMMIT")))
+        return {};
+    Result<qint64> committed = exec("COMMIT");
+    if (!committed && m_access == Access::Write && committed.error().kind == Kind::Unreachable)
+        committed.error().kind = Kind::CommitUnknown;
+    TRY(committed);
+    return {};
+}
+
 Result<> Connection::transaction(const std::function<Result<>()>& work, Locks locks)
 {
-    const bool wasOpen = m_database != nullptr;
-    Result<qint64> begun = exec(m_driver.begin(m_access, locks));
-    if (!begun && wasOpen && !m_wentSilent && begun.error().kind == Kind::Unreachable)
-        begun = exec(m_driver.begin(m_access, locks));
-
+    const auto ending = qScopeGuard([this] {
+        m_begin.clear();
+        handBack();
+    });
+    Result<> result;
+    if (isServer(m_address))
+        m_begin = m_driver.begin(m_access, locks) + "; ";
+    else
+        result = exec(m_driver.begin(m_access, locks)).transform([](qint64) {});
     const QScopedValueRollback inside(m_inTransaction, true);
-    Result<> result = begun ? work() : fail(begun.error());
+    result = result.and_then(work);
+
     const QScopedValueRollback unstoppable(m_stop, std::stop_token());
-    if (result) {
-        const Result<qint64> committed = exec("COMMIT");
-        if (committed)
-            return {};
-        result = fail(committed.error());
-        if (m_access == Access::Write && result.error().kind == Kind::Unreachable)
-            result.error().kind = Kind::CommitUnknown;
-    }
+    result = result.and_then([this] { return commit(); });
     // If even this fails, closing is the sure way to leave nothing open.
-    if (m_database && !exec("ROLLBACK"))
+    if (!result && m_open.link && m_begin.isEmpty() && !exec("ROLLBACK"))
         close();
     return result;
 }
@@ -321,7 +385,20 @@ Result<> Connection::transaction(const std::function<Result<>()>& work, Locks lo
 Result<Instant> Connection::now()
 {
     const Instant time = instantAt(TRY(query("SELECT " + m_dialect.nowMillis())).first().first().integer());
-    return m_info.stoppedClock.value_or(time);
+    if (m_open.info.stoppedClock)
+        return *m_open.info.stoppedClock;
+    m_clock = ClockReading{time};
+    return time;
+}
+
+Result<Instant> Connection::recentClock()
+{
+    if (!m_clock && m_use == SessionUse::Borrowed) // A spare link may know it.
+        TRY(info());
+    if (!m_clock)
+        return now();
+    const auto since = std::chrono::floor<Duration>(std::chrono::steady_clock::now() - m_clock->readAt);
+    return since < 5s ? m_clock->time + since : now();
 }
 
 Result<qint64> Connection::insertAll(const QString& insert, const QList<QStringList>& rows)

@@ -95,7 +95,7 @@ Result<> readMapping(Connection& connection, Ledger& ledger, const OpenOptions& 
     if (looksAround)
         ledger.others = TRY(connection.catalogue().tables(connection, {}));
     const Sample sample = looksAtRows ? TRY(sampleOf(connection, ledger.table)) : Sample{ledger.table};
-    const Instant now = looksAtRows ? TRY(connection.now()) : Instant();
+    const Instant now = looksAtRows ? TRY(connection.recentClock()) : Instant();
     ledger.knownWords = options.moreWords;
     ledger.sawAllRows = sample.rows.size() < sampledRows;
     TRY(settleMapping(ledger, sample, now, [&] { return propose(connection, ledger, sample, options, now); }));
@@ -173,16 +173,40 @@ Result<> settleZone(Connection& connection, Ledger& ledger)
     return {};
 }
 
+// What opening is likely to ask, in two round trips. A wrong guess here costs only time.
+
+Result<std::shared_ptr<void>> readCatalogueAhead(Connection& connection, const Definition& definition)
+{
+    QList<std::function<void()>> reads{[&] { (void)connection.catalogue().serverZone(connection); },
+                                       [&] { (void)findTable(connection, definition.table); }};
+    if (!definition.mapping || definition.mapping->isOpenToDoubt())
+        reads << [&] { (void)connection.catalogue().tables(connection, {}); };
+    return connection.readAhead(reads);
+}
+
+Result<std::shared_ptr<void>> readTableAhead(Connection& connection, const Definition& definition, const Table& table)
+{
+    QList<std::function<void()>> reads{[&] { (void)readStoredDefinitions(connection, table.name.schema); },
+                                       [&] { (void)findTrigger(connection, table, {}); }};
+    if (needsRows(definition, table).value_or(false))
+        reads << [&] { (void)sampleRows(connection, table); };
+    if (const QString column = definition.mapping ? QString() : findWordColumn({table}); !column.isEmpty())
+        reads << [&, column] { (void)readWords(connection, table, column, false); };
+    return connection.readAhead(reads);
+}
+
 class SqlBackend : public Backend {
 public:
     std::unique_ptr<Store> makeStore(const Ledger& ledger, const Opener& opener) const override
     {
-        return makeSqlStore(ledger, opener, std::make_unique<Connection>(ledger.definition.address, Access::Read));
+        return makeSqlStore(
+            ledger, opener,
+            std::make_unique<Connection>(ledger.definition.address, Access::Read, SessionUse::Borrowed));
     }
 
     Result<QList<Candidate>> candidates(const Address& address, const std::stop_token& stop) const override
     {
-        Connection connection(address, Access::Read);
+        Connection connection(address, Access::Read, SessionUse::Borrowed);
         connection.setStop(stop);
         return rankTables(connection);
     }
@@ -192,13 +216,15 @@ public:
     {
         if (definition.address.dataTable != definition.table.name)
             definition.address.dataTable.clear();
-        auto connection = std::make_unique<Connection>(definition.address, Access::Read);
+        auto connection = std::make_unique<Connection>(definition.address, Access::Read, SessionUse::Borrowed);
         connection->setStop(options.stop);
         const ConnectionInfo info = TRY(connection->info());
         Ledger ledger{.encrypted = info.encrypted,
                       .writerLocksAll = definition.address.isFile(),
                       .readersOverlap = info.readersOverlap};
+        const auto catalogueRead = TRY(readCatalogueAhead(*connection, definition));
         ledger.table = TRY(findTable(*connection, definition.table));
+        const auto tableRead = TRY(readTableAhead(*connection, definition, ledger.table));
         if (definition.address.engine == Engine::N8nApi && definition.address.dataTable != ledger.table.name.name) {
             definition.table = ledger.table.name;
             definition.address.dataTable = ledger.table.name.name;
@@ -227,7 +253,7 @@ public:
     {
         if (beside.address.isCopied())
             return FoundTables{.holdsN8n = beside.address.engine == Engine::N8nApi};
-        Connection connection(beside.address, Access::Read);
+        Connection connection(beside.address, Access::Read, SessionUse::Borrowed);
         connection.setStop(stop);
         QList<Table> tables = TRY(connection.catalogue().tables(connection, {}));
         TRY(markN8nTables(connection, tables));
@@ -238,7 +264,8 @@ public:
             const auto look = [&]() -> Result<> {
                 const Sample sample = TRY(sampleOf(connection, table));
                 const bool stored = TRY(readStoredDefinitions(connection, table.name.schema)).contains(table.name.name);
-                if (const std::optional<EntryTableShape> shape = proposeEntryTable(sample, TRY(connection.now())))
+                if (const std::optional<EntryTableShape> shape =
+                        proposeEntryTable(sample, TRY(connection.recentClock())))
                     found.tables << FoundTable{table.name, *shape, stored};
                 return {};
             };

@@ -24,7 +24,8 @@ class SqlStore : public Store, TableSurveyor, RelatedTables, ScratchTables, Dupl
 public:
     SqlStore(const Ledger& ledger, const Opener& opener, std::unique_ptr<Connection> reader)
         : Store(ledger, opener), m_ownedReader(std::move(reader)), m_reader(*m_ownedReader),
-          m_writer(m_ledger.definition.address, Access::Write), m_sql(m_ledger, m_reader.dialect(), *m_holders)
+          m_writer(m_ledger.definition.address, Access::Write, SessionUse::Borrowed),
+          m_sql(m_ledger, m_reader.dialect(), *m_holders), m_audit(m_reader, m_ledger.table)
     {
         m_reader.setStop(opener.stop);
     }
@@ -43,18 +44,9 @@ public:
         Store::setStop(std::move(stop));
     }
 
-    Result<Instant> now() override
-    {
-        m_clock = TRY(m_reader.now());
-        m_clockReadAt = localNow();
-        return m_clock;
-    }
+    Result<Instant> now() override { return m_reader.now(); }
 
-    Result<Instant> recentClock() override
-    {
-        const Duration since = localNow() - m_clockReadAt;
-        return since >= 0s && since < 5s && !m_ledger.definition.address.isCopied() ? m_clock + since : now();
-    }
+    Result<Instant> recentClock() override { return m_reader.recentClock(); }
 
     Result<Runs> page(const PageQuery& query) override
     {
@@ -204,12 +196,6 @@ public:
         return readDurationsOverTime(m_reader, m_sql, own, starts, TRY(recentClock()));
     }
 
-    Result<bool> isIndexedByTime() override
-    {
-        const QString column = indexableTime();
-        return !column.isEmpty() && TRY(m_reader.catalogue().isIndexed(m_reader, m_ledger.table, column));
-    }
-
     Result<Slice> countLoggedDuplicates(const CountQuery& query) override
     {
         const CountQuery own = TRY(countable(query));
@@ -281,8 +267,7 @@ public:
         TRY(checkRights(m_ledger, purpose, rights));
         Preflight preflight{exampleStatements(m_sql, examples, TRY(recentClock())), rights.hasTriggers,
                             rights.mayInsert};
-        if (const TableName audit = AuditTable(m_reader, m_ledger.table).name();
-            !TRY(m_reader.catalogue().exists(m_reader, audit)))
+        if (const TableName audit = m_audit.name(); !TRY(m_reader.catalogue().exists(m_reader, audit)))
             preflight.cautions
                 << tr("As the first repair here, it also creates the audit table %1.").arg(printable(audit.text()));
         return preflight;
@@ -310,10 +295,7 @@ public:
         });
     }
 
-    Result<AuditEntries> audit(const AuditQuery& query) override
-    {
-        return AuditTable(m_reader, m_ledger.table).read(query);
-    }
+    Result<AuditEntries> audit(const AuditQuery& query) override { return m_audit.read(query); }
 
     Result<TriggerWork> triggerWork(Action action, Instant cutoff) override
     {
@@ -369,17 +351,21 @@ private:
     {
         if (m_preparedFor == header.id)
             return checkRights(m_ledger, purpose, m_rights);
+        const Catalogue& catalogue = m_reader.catalogue();
+        const auto read = TRY(m_reader.readAhead({[&] { (void)catalogue.tables(m_reader, m_ledger.table.name.text()); },
+                                                  [&] { (void)catalogue.writeRights(m_reader, m_ledger.table); },
+                                                  [&] { (void)catalogue.exists(m_reader, m_audit.name()); }}));
         // A column added since opening would be missing from the audit's copy, and lost with a deleted row.
-        const QList<Table> tables = TRY(m_reader.catalogue().tables(m_reader, m_ledger.table.name.text()));
+        const QList<Table> tables = TRY(catalogue.tables(m_reader, m_ledger.table.name.text()));
         const auto table = std::ranges::find(tables, m_ledger.table.name, &Table::name);
         if (table == tables.end() || table->columns != m_ledger.table.columns ||
             table->uniqueKeys != m_ledger.table.uniqueKeys)
             return fail(Kind::Refused, tr("The columns or keys of %1 have changed since it was opened. Open it again.")
                                            .arg(m_ledger.table.name.text()));
-        m_rights = TRY(m_reader.catalogue().writeRights(m_reader, m_ledger.table));
+        m_rights = TRY(catalogue.writeRights(m_reader, m_ledger.table));
         TRY(checkRights(m_ledger, purpose, m_rights));
-        m_writer.close(); // It may have been idle for long enough to have been dropped.
-        TRY(AuditTable(m_writer, m_ledger.table).ensure());
+        if (!TRY(catalogue.exists(m_reader, m_audit.name())))
+            TRY(AuditTable(m_writer, m_ledger.table).ensure());
         m_preparedFor = header.id;
         return {};
     }
@@ -388,8 +374,8 @@ private:
     Connection& m_reader;
     Connection m_writer;
     LedgerSql m_sql;
-    Instant m_clock;
-    Instant m_clockReadAt;
+    AuditTable m_audit; ///< For reading.
+
     QString m_preparedFor;
     WriteRights m_rights;
     std::optional<WriteRights> m_previewRights;

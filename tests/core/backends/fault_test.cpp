@@ -159,9 +159,8 @@ TEST_P(ServerFaults, ALinkCutWhileConnectingIsAnErrorAndNeverAnEmptyResult)
 {
     fill(1);
     Relay relay(db.address);
-    // Qt sends these itself as it opens, and passes over a failure in most of them.
-    for (const QString& statement :
-         db.pick({}, "version(),DATESTYLE,bytea_output,TIME ZONE", "SET NAMES,SET ").split(',')) {
+    // Qt passes over a failure in most of what it sends as it opens.
+    for (const QString& statement : db.pick({}, "client_encoding,SET ", "SET NAMES,SET ").split(',')) {
         relay.cutAt({}, statement.toUtf8(), Relay::Cut::BeforeServerSeesIt);
         Connection connection(relay.address(), Access::Read);
         if (const Result<QList<Row>> rows = connection.query("SELECT 1 FROM ledger"))

@@ -221,7 +221,7 @@ TEST_P(Summaries, ACountThatFailsLeavesNoGap)
     EXPECT_EQ(figuresOf(counter.summary(), {}, {}).total.runs, rows.size());
 }
 
-TEST_P(Summaries, WithNoIntegerIdFollowClaimsAndWhatAnIndexFinds)
+TEST_P(Summaries, WithNoIntegerIdFollowClaimsAndNewRuns)
 {
     for (const bool indexed : {false, true}) {
         dropRangeColumn(indexed);
@@ -239,10 +239,8 @@ TEST_P(Summaries, WithNoIntegerIdFollowClaimsAndWhatAnIndexFinds)
         for (int round = 0; round < 2; ++round) {
             must(counter.refresh(*store));
             EXPECT_EQ(counted().of(State::Pending), db.count("ledger WHERE status = 'pending'"));
-            EXPECT_EQ(counted().runs, db.count("ledger") - (counter.summary().findsNewRuns ? 0 : 1));
+            EXPECT_EQ(counted().runs, db.count("ledger"));
         }
-        // SQLite could hold anything in that column, so its times are computed and no index serves them.
-        EXPECT_EQ(counter.summary().findsNewRuns, indexed && GetParam() != Engine::Sqlite);
 
         db.run("DELETE FROM ledger WHERE id % 7 = 3");
         must(counter.recountOldest(*store));

@@ -2,6 +2,7 @@
 
 #include "core/backends/sql/copies/data_tables.h"
 #include "core/backends/sql/copies/sheet.h"
+#include "core/backends/sql/engine/qt_driver.h"
 #include "core/backends/sql/sqlite/sqlite.h"
 #include "core/base/text.h"
 
@@ -47,7 +48,7 @@ Result<std::shared_ptr<const Copy>> copyOf(const Address& address, const std::st
     return source->copy;
 }
 
-class CopyDriver : public Driver {
+class CopyDriver : public QtDriver {
 public:
     QString plugin() const override { return sqliteDriver().plugin(); }
 

@@ -18,6 +18,8 @@ public:
     virtual const std::stop_token& stop() const = 0;
     /// Reads a whole result, which must be of bounded size.
     virtual Result<QList<Row>> query(const QString& sql) = 0;
+    /// The same for several that do not depend on each other, in one round trip.
+    virtual Result<QList<QList<Row>>> queryAll(const QStringList& queries) = 0;
     /// Returns how many rows the statement matched.
     virtual Result<qint64> exec(const QString& sql) = 0;
 };

@@ -1,3 +1,4 @@
+#include "core/backends/sql/engine/qt_driver.h"
 #include "core/backends/sql/mysql/mysql.h"
 #include "core/base/text.h"
 #include "core/connect/tunnel.h"
@@ -75,7 +76,7 @@ QSqlError reconnectVerified(MYSQL* native)
     return failed ? errorOf(native) : QSqlError();
 }
 
-class MysqlDriver : public Driver {
+class MysqlDriver : public QtDriver {
 public:
     QString plugin() const override { return "QMYSQL"; }
 
@@ -137,9 +138,9 @@ public:
             return error.isValid() ? fail(explain(error, address)) : Result<>();
         };
         if (!checksName(address))
-            return Driver::open(database, address);
+            return QtDriver::open(database, address);
         TRY(check(tryVerified(database, address)));
-        TRY(Driver::open(database, address));
+        TRY(QtDriver::open(database, address));
         return check(reconnectVerified(nativeOf(database)));
     }
 
@@ -148,23 +149,21 @@ public:
         return mysql_get_socket(nativeOf(database));
     }
 
-    Result<ConnectionInfo> start(SqlSession& connection, QSqlDatabase& /*database*/, Access access) const override
+    Result<ConnectionInfo> start(SqlSession& connection, QSqlDatabase& database, Access access) const override
     {
-        ConnectionInfo info;
-        info.encrypted =
-            !TRY(connection.query("SHOW SESSION STATUS LIKE 'Ssl_cipher'")).value(0).value(1).text.isEmpty();
+        ConnectionInfo info{.encrypted = mysql_get_ssl_cipher(nativeOf(database)) != nullptr};
         if (wantsTls(connection.address()) && !info.encrypted)
             return fail(tr("MySQL at %1 does not offer TLS, so ledgerdesk hung up. To use it unencrypted, add "
                            "?ssl-mode=DISABLED to the URL.")
                             .arg(connection.address().host));
         // READ COMMITTED keeps a repair from locking the gaps into which workers insert.
-        TRY(connection.exec(
-            QString(
-                "SET time_zone = '+00:00', sql_mode = 'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', "
-                "autocommit = 1, "
-                "innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; SET SESSION TRANSACTION ISOLATION LEVEL ") +
-            (access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED")));
-        const Row session = TRY(connection.query("SELECT CONNECTION_ID(), @@max_allowed_packet")).first();
+        const QString isolation = access == Access::Read ? "REPEATABLE READ, READ ONLY" : "READ COMMITTED";
+        const Row session = TRY(connection.query("SET time_zone = '+00:00', sql_mode = "
+                                                 "'STRICT_ALL_TABLES,NO_AUTO_VALUE_ON_ZERO,ALLOW_INVALID_DATES', "
+                                                 "autocommit = 1, innodb_lock_wait_timeout = 1, lock_wait_timeout = 3; "
+                                                 "SET SESSION TRANSACTION ISOLATION LEVEL " +
+                                                 isolation + "; SELECT CONNECTION_ID(), @@max_allowed_packet"))
+                                .value(0, Row(2));
         constexpr qint64 packetHeader = 16;
         info.longestStatement = session[1].integer() - packetHeader;
         info.isAtWork =

@@ -58,24 +58,37 @@ public:
                                                   : "lower(c.relname::text COLLATE \"default\") IN (" +
                                                         possibleNames(connection, name) + ')') +
                                   ") ";
+        const QString columns =
+            relations + "SELECT r.oid::text, r.nspname::text, r.relname::text, (r.relkind NOT IN ('r', "
+                        "'p'))::text, row_security_active(r.oid)::text, "
+                        "a.attname::text, t.typname::text, (NOT a.attnotnull)::text, pg_get_expr(d.adbin, "
+                        "d.adrelid), (a.attgenerated <> '')::text, "
+                        "CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder)::text "
+                        "FROM pg_enum WHERE enumtypid = t.oid) END, "
+                        "CASE WHEN t.typname IN ('int2', 'int4', 'int8') THEN EXISTS (SELECT FROM pg_depend p "
+                        "JOIN pg_sequence s ON s.seqrelid = p.objid "
+                        "WHERE p.classid = 'pg_class'::regclass AND p.refclassid = p.classid AND p.refobjid = "
+                        "r.oid AND p.refobjsubid = a.attnum AND s.seqincrement = 1)::text END "
+                        "FROM r JOIN pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped "
+                        "JOIN pg_type declared ON declared.oid = a.atttypid JOIN pg_type t ON t.oid = "
+                        "coalesce(nullif(declared.typbasetype, 0), declared.oid) "
+                        "LEFT JOIN pg_attrdef d ON d.adrelid = r.oid AND d.adnum = a.attnum ORDER BY r.nspname, "
+                        "r.relname, a.attnum";
+        // A parent by plain inheritance does not enforce its keys on its children's rows.
+        const QString constraints =
+            relations + "SELECT r.oid::text, " + columnNames("r.oid", "(i.indkey::int2[])[0:i.indnkeyatts - 1]") +
+            ", NULL, NOT i.indisprimary AS later "
+            "FROM r JOIN pg_index i ON i.indrelid = r.oid WHERE i.indisunique AND i.indisvalid AND i.indpred IS "
+            "NULL AND i.indexprs IS NULL "
+            "AND (r.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = r.oid)) "
+            "UNION ALL SELECT r.oid::text, NULL, pg_get_constraintdef(k.oid), true FROM r JOIN pg_constraint k ON "
+            "k.conrelid = r.oid "
+            "WHERE k.contype = 'c' ORDER BY 4, 2, 3";
+        const QList<QList<Row>> answers = TRY(connection.queryAll({columns, constraints}));
+
         QList<Table> found;
         QHash<QString, qsizetype> byOid;
-        for (const Row& row : TRY(connection.query(
-                 relations + "SELECT r.oid::text, r.nspname::text, r.relname::text, (r.relkind NOT IN ('r', "
-                             "'p'))::text, row_security_active(r.oid)::text, "
-                             "a.attname::text, t.typname::text, (NOT a.attnotnull)::text, pg_get_expr(d.adbin, "
-                             "d.adrelid), (a.attgenerated <> '')::text, "
-                             "CASE WHEN t.typtype = 'e' THEN (SELECT json_agg(enumlabel ORDER BY enumsortorder)::text "
-                             "FROM pg_enum WHERE enumtypid = t.oid) END, "
-                             "CASE WHEN t.typname IN ('int2', 'int4', 'int8') THEN EXISTS (SELECT FROM pg_depend p "
-                             "JOIN pg_sequence s ON s.seqrelid = p.objid "
-                             "WHERE p.classid = 'pg_class'::regclass AND p.refclassid = p.classid AND p.refobjid = "
-                             "r.oid AND p.refobjsubid = a.attnum AND s.seqincrement = 1)::text END "
-                             "FROM r JOIN pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped "
-                             "JOIN pg_type declared ON declared.oid = a.atttypid JOIN pg_type t ON t.oid = "
-                             "coalesce(nullif(declared.typbasetype, 0), declared.oid) "
-                             "LEFT JOIN pg_attrdef d ON d.adrelid = r.oid AND d.adnum = a.attnum ORDER BY r.nspname, "
-                             "r.relname, a.attnum"))) {
+        for (const Row& row : answers[0]) {
             if (!byOid.contains(row[0].text)) {
                 byOid[row[0].text] = found.size();
                 found << Table{
@@ -90,16 +103,7 @@ public:
                                            .burnsIds = row[11].isTrue(),
                                            .numbered = row[11].isTrue() || row[8].text.startsWith("nextval(")};
         }
-        // A parent by plain inheritance does not enforce its keys on its children's rows.
-        for (const Row& row : TRY(connection.query(
-                 relations + "SELECT r.oid::text, " + columnNames("r.oid", "(i.indkey::int2[])[0:i.indnkeyatts - 1]") +
-                 ", NULL, NOT i.indisprimary AS later "
-                 "FROM r JOIN pg_index i ON i.indrelid = r.oid WHERE i.indisunique AND i.indisvalid AND i.indpred IS "
-                 "NULL AND i.indexprs IS NULL "
-                 "AND (r.relkind = 'p' OR NOT EXISTS (SELECT FROM pg_inherits WHERE inhparent = r.oid)) "
-                 "UNION ALL SELECT r.oid::text, NULL, pg_get_constraintdef(k.oid), true FROM r JOIN pg_constraint k ON "
-                 "k.conrelid = r.oid "
-                 "WHERE k.contype = 'c' ORDER BY 4, 2, 3"))) {
+        for (const Row& row : answers[1]) {
             if (!byOid.contains(row[0].text))
                 continue;
             Table& table = found[byOid[row[0].text]];
@@ -122,40 +126,6 @@ public:
     Result<WriteRights> writeRights(SqlSession& connection, const Table& table) const override
     {
         const QString oid = oidOf(table.name);
-        const Row row =
-            TRY(connection.query(
-                    QString("SELECT pg_is_in_recovery()::text, current_setting('default_transaction_read_only'), "
-                            "has_any_column_privilege(%1, 'UPDATE')::text, "
-                            "has_table_privilege(%1, 'DELETE')::text, has_table_privilege(%1, 'INSERT')::text, "
-                            "current_user::text, "
-                            "EXISTS (SELECT FROM pg_trigger WHERE tgrelid = %1 AND NOT tgisinternal AND tgname !~ "
-                            "'^ledgerdesk_')::text")
-                        .arg(oid)))
-                .first();
-        WriteRights rights{.mayUpdate = row[2].isTrue(),
-                           .mayDelete = row[3].isTrue(),
-                           .mayInsert = row[4].isTrue(),
-                           .hasTriggers = row[6].isTrue(),
-                           .account = row[5].text};
-        if (row[0].isTrue())
-            rights.obstacle = tr("This server is a read-only standby. Connect to the primary to make repairs.");
-        else if (TRY(anyRow(connection, "SELECT 1 FROM pg_class WHERE relispartition AND oid = " + oid)))
-            rights.obstacle =
-                tr("%1 is a partition, and a key's other rows may be in another. Open the whole table to make repairs.")
-                    .arg(table.name.text());
-        else if (TRY(anyRow(connection, "SELECT 1 FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE "
-                                        "c.relkind = 'r' AND c.oid = " +
-                                            oid)))
-            rights.obstacle = tr("Other tables inherit from %1, so its rows cannot be restored exactly. Open the table "
-                                 "that holds them.")
-                                  .arg(table.name.text());
-        else if (row[1].text == "on")
-            rights.obstacle =
-                tr("The role %1 is set to read only (default_transaction_read_only).").arg(rights.account);
-        else if (!rights.mayUpdate) // Locking a row takes that privilege.
-            rights.obstacle = tr("The role %1 has no UPDATE privilege on %2, which every repair needs.")
-                                  .arg(rights.account, table.name.text());
-
         const QString own = "(SELECT " + oid + " UNION SELECT relid FROM pg_partition_tree(" + oid + "))";
         const auto keys = [&](const QString& other, const QString& ledger, const QString& which) {
             return "SELECT n.nspname::text, c.relname::text, " + columnNames("c.oid", "k." + other + "key") + ", " +
@@ -166,8 +136,44 @@ public:
                    "WHERE k.contype = 'f' AND k." +
                    ledger + "relid IN " + own + which;
         };
-        for (const Row& key : TRY(connection.query(keys("con", "conf", {}) + " UNION ALL " +
-                                                   keys("conf", "con", " AND NOT k.convalidated"))))
+
+        const QString privileges =
+            QString("SELECT pg_is_in_recovery()::text, current_setting('default_transaction_read_only'), "
+                    "has_any_column_privilege(%1, 'UPDATE')::text, has_table_privilege(%1, 'DELETE')::text, "
+                    "has_table_privilege(%1, 'INSERT')::text, current_user::text, "
+                    "EXISTS (SELECT FROM pg_trigger WHERE tgrelid = %1 AND NOT tgisinternal AND tgname !~ "
+                    "'^ledgerdesk_')::text, "
+                    "EXISTS (SELECT FROM pg_class WHERE relispartition AND oid = %1)::text, "
+                    "EXISTS (SELECT FROM pg_inherits JOIN pg_class c ON c.oid = inhparent WHERE c.relkind = 'r' AND "
+                    "c.oid = %1)::text")
+                .arg(oid);
+        const QList<QList<Row>> answers = TRY(connection.queryAll(
+            {privileges, keys("con", "conf", {}) + " UNION ALL " + keys("conf", "con", " AND NOT k.convalidated")}));
+
+        const Row& row = answers[0].first();
+        WriteRights rights{.mayUpdate = row[2].isTrue(),
+                           .mayDelete = row[3].isTrue(),
+                           .mayInsert = row[4].isTrue(),
+                           .hasTriggers = row[6].isTrue(),
+                           .account = row[5].text};
+        if (row[0].isTrue())
+            rights.obstacle = tr("This server is a read-only standby. Connect to the primary to make repairs.");
+        else if (row[7].isTrue())
+            rights.obstacle =
+                tr("%1 is a partition, and a key's other rows may be in another. Open the whole table to make repairs.")
+                    .arg(table.name.text());
+        else if (row[8].isTrue())
+            rights.obstacle = tr("Other tables inherit from %1, so its rows cannot be restored exactly. Open the table "
+                                 "that holds them.")
+                                  .arg(table.name.text());
+        else if (row[1].text == "on")
+            rights.obstacle =
+                tr("The role %1 is set to read only (default_transaction_read_only).").arg(rights.account);
+        else if (!rights.mayUpdate) // Locking a row takes that privilege.
+            rights.obstacle = tr("The role %1 has no UPDATE privilege on %2, which every repair needs.")
+                                  .arg(rights.account, table.name.text());
+
+        for (const Row& key : answers[1])
             (key[6].text == "con" ? rights.dependents : rights.parents) << ForeignKey{
                 {key[0].text, key[1].text}, listIn(key[2]), listIn(key[3]), key[4].isTrue(), key[5].isTrue()};
         static const QRegularExpression unchecked(R"(\ACHECK (.*\))( NO INHERIT)? NOT VALID\z)",

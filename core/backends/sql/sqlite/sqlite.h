@@ -1,11 +1,11 @@
 #pragma once
 
 #include "core/backends/sql/engine/catalogue.h"
-#include "core/backends/sql/engine/driver.h"
+#include "core/backends/sql/engine/qt_driver.h"
 
 namespace ledgerdesk {
 
-const Driver& sqliteDriver();
+const QtDriver& sqliteDriver();
 const Dialect& sqliteDialect();
 const Catalogue& sqliteCatalogue();
 

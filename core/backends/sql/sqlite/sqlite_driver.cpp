@@ -1,3 +1,4 @@
+#include "core/backends/sql/engine/qt_driver.h"
 #include "core/backends/sql/sqlite/side_files.h"
 #include "core/backends/sql/sqlite/sqlite.h"
 #include "core/base/text.h"
@@ -33,7 +34,7 @@ QString uriOf(const Address& address, const char* query)
     return "file:" + QString::fromLatin1(QUrl::toPercentEncoding(address.database, "/")) + '?' + query;
 }
 
-class SqliteDriver : public Driver {
+class SqliteDriver : public QtDriver {
 public:
     QString plugin() const override { return "QSQLITE"; }
 
@@ -150,7 +151,7 @@ private:
 
 } // namespace
 
-const Driver& sqliteDriver()
+const QtDriver& sqliteDriver()
 {
     static const SqliteDriver driver;
     return driver;

@@ -1,4 +1,4 @@
-#include "core/backends/sql/watchdog.h"
+#include "core/backends/sql/engine/watchdog.h"
 
 #include <condition_variable>
 #include <fcntl.h>
