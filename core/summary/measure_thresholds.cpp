@@ -41,6 +41,24 @@ QList<IdSpan> spansOfOthers(const Summary& whole, IdSpan span, const QSet<QStrin
     return spansOf(tallies);
 }
 
+/// With no ids, the workflows that have done enough in the last week, which is far less to measure than all time.
+Result<DurationsByWorkflow> measureBusyWorkflows(Surveyor& store, const Summary* whole)
+{
+    if (!store.table() || !store.ledger().table.rangeColumn().isEmpty() || !store.ledger().mapping.firstSeen())
+        return DurationsByWorkflow();
+    const Instant weekAgo = std::chrono::floor<std::chrono::days>(TRY(store.recentClock())) - 7 * 24h;
+    qint64 done = 0;
+    if (whole)
+        whole->each({.states = {State::Done}}, [&](const Slice&, const Tally& tally) {
+            done += tally.bucket + whole->grain > weekAgo ? tally.rows : 0;
+        });
+    if (whole && done < enoughRuns)
+        return DurationsByWorkflow();
+    DurationsByWorkflow took = TRY(store.durations({.ids = {IdSpan()}, .filter = {.since = weekAgo}}));
+    took.removeIf([](const auto& entry) { return runsIn(entry.value()) < enoughRuns; });
+    return took;
+}
+
 DurationsByWorkflow durationsOf(Surveyor& store, Runs runs)
 {
     runs.removeIf([](const Run& run) { return !durationOf(run); });
@@ -80,26 +98,27 @@ Result<Thresholds> measureThresholds(Surveyor& store, const ThresholdQuery& quer
     Thresholds thresholds =
         readsRecent ? thresholdsOfRecent(store, TRY(store.recent(recentRuns))) : store.ledger().thresholds;
     if (!thresholds.complete) {
-        DurationsByWorkflow took;
-        QSet<QString> measured;
+        DurationsByWorkflow took = TRY(measureBusyWorkflows(store, query.whole));
+        QSet<QString> measured = setOf(took.keys());
         thresholds.complete = true;
         for (const IdSpan& span : TRY(wideningSpans(store))) {
+            if (!store.ledger().mapping.fields.contains(Field::Workflow) && !measured.isEmpty())
+                break;
             if (query.workflows && measured.contains(*query.workflows)) {
                 thresholds.complete = false;
                 break;
             }
-            const QList<IdSpan> ids =
-                query.whole && query.whole->bounded ? spansOfOthers(*query.whole, span, measured) : QList{span};
+            QList<IdSpan> ids = query.whole ? spansOfOthers(*query.whole, span, measured) : QList{span};
             if (ids.isEmpty())
                 continue;
+            if (query.whole && !query.whole->bounded)
+                ids = {span};
             const DurationsByWorkflow more = TRY(store.durations({ids, measured.values()}));
             for (const auto& [workflow, durations] : more.asKeyValueRange()) {
                 addUp(took[workflow], durations);
                 if (runsIn(took[workflow]) >= enoughRuns)
                     measured << workflow;
             }
-            if (!store.ledger().mapping.fields.contains(Field::Workflow) && !measured.isEmpty())
-                break;
         }
         thresholds.cover(took);
     }

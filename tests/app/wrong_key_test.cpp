@@ -54,6 +54,27 @@ TEST_P(WrongKey, EachWorkflowIsMeasuredOnItsOwnDoneRunsWhereverTheyLie)
     EXPECT_EQ(run("audit", {"--key", "quick dead"}).json()[0]["stuck_after_seconds"].toInt(), 900);
 }
 
+TEST_P(WrongKey, WithNoIntegerIdARareWorkflowIsStillMeasuredOnItsOldRuns)
+{
+    db.run("CREATE TABLE ledger (idempotency_key {key} PRIMARY KEY, workflow_name {key}, status {key}, created_at "
+           "{time}, updated_at {time})");
+    QStringList rows{"('monthly live', 'monthly', 'pending', {ago:30m}, {ago:30m})",
+                     "('monthly dead', 'monthly', 'pending', {ago:3h}, {ago:3h})",
+                     "('quick dead', 'quick', 'pending', {ago:30m}, {ago:30m})"};
+    for (int index = 0; index < 1500; ++index)
+        rows << (index < 20 ? QString("('k%1', 'monthly', 'done', {ago:720h}, {ago:719h})")
+                            : QString("('k%1', 'quick', 'done', {ago:36001s}, {ago:36000s})"))
+                    .arg(index);
+    db.run("INSERT INTO ledger VALUES " + rows.join(", "));
+
+    EXPECT_EQ(run("summary").json()["stuck"].toInt(), 2);
+    EXPECT_THAT(textsIn(run("list", {"--stuck"}).json().array(), "key"),
+                testing::ElementsAre("quick dead", "monthly dead"));
+    EXPECT_EQ(run("list", {"--limit", "1000"}).json().array().size(), 1000);
+    EXPECT_EQ(release({"--stuck"}).json()["changed"].toInt(), 2);
+    EXPECT_EQ(db.status("monthly live"), "pending");
+}
+
 TEST_P(WrongKey, OneSlowRunShowsThatItsWorkflowIsSlow)
 {
     db.createLedger();

@@ -108,20 +108,23 @@ private:
         const QString workflow = byWorkflow ? m_sql.workflow() : QString();
         const QString word = ledger.mapping.wordColumn();
         const QString range = ledger.table.rangeColumn();
-        const QString id = range.isEmpty() ? "0" : dialect.quote(range);
+        const auto ofIds = [&](const QString& function) {
+            return range.isEmpty() ? QString("0") : function + '(' + dialect.quote(range) + ')';
+        };
         QStringList groups = QStringList{bucket.group, workflow} + m_sql.stateInputs(m_now);
         groups.removeAll(QString());
 
         const QString query =
             dialect.groupingPreamble(m_query.ids != IdSpan()) + "SELECT " +
             selectList({bucket.startSeconds, workflow.isEmpty() ? "NULL" : workflow, m_sql.state(m_now), grouping.rows,
-                        grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')', "min(" + id + ')',
-                        "max(" + id + ')', word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
+                        grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')', ofIds("min"),
+                        ofIds("max"), word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
             " FROM " + grouping.source + " WHERE " + grouping.where +
             (groups.isEmpty() ? QString() : " GROUP BY " + groups.join(", ")) + limit;
         QList<Tally> found;
         TRY(m_connection.each(query, true, [&](const Row& row) {
-            if (row[5].isNull()) // With no GROUP BY, even no rows make a group.
+            if (groups.isEmpty() && row[3].integer() == 0 &&
+                row[4].integer() == 0) // With no GROUP BY, even no rows make a group.
                 return Result<>();
             found << Tally{.bucket = time ? m_sql.bucketAt(row[0], time->format) : undated,
                            .rows = row[3].integer(),

@@ -50,51 +50,13 @@ public:
 
     Result<Runs> page(const PageQuery& query) override
     {
-        const Instant time = TRY(recentClock());
-        const QList<Term> order = m_sql.order();
-        const RowSearch search = TRY(RowSearch::of(m_ledger, query));
-        const RunReader reader = RunReader(m_sql, {search.isNeeded() ? Detail::Whole : query.detail, query.limit}, time,
-                                           order, query.alsoColumns)
-                                     .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
-        const QString where =
-            allOf({query.within ? m_sql.within(*query.within) : QString(),
-                   query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
-        const bool total = m_sql.orderIsTotal();
-        // Live claims are the newest, and are passed over on the way to the stuck ones.
-        const qint64 wanted = query.limit + (query.filter.judgesClaims() || query.filter.looksInRows() ? 500 : 0);
-        // The client library holds a whole result, so whole rows come in batches that follow their size.
-        constexpr qint64 mostABatch = 50'000;
-        qint64 batch = std::min(wanted, search.isNeeded() ? 1000 : mostABatch);
-        Runs runs;
-        qint64 taken = 0;
-        std::optional<Position> after = query.after;
-        for (bool hasMore = true; hasMore && taken < query.limit;) {
-            qint64 read = 0;
-            qint64 characters = 1;
-            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()});
-            TRY(reader.each(
-                m_reader, reader.first(rest, batch, after && !total ? after->equals : 0), true, [&](Run& run) {
-                    ++read;
-                    characters += charactersIn(run.row);
-                    run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
-                    run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
-                    after = run.position;
-                    if (taken == query.limit || !m_ledger.passesClaimTests(query.filter, run, time) ||
-                        !search.passes(run))
-                        return Result<>();
-                    ++taken;
-                    if (search.isNeeded() && query.detail == Detail::Brief)
-                        abridge(run, m_ledger);
-                    query.take ? query.take(run) : runs.append(std::move(run));
-                    return Result<>();
-                }));
-            hasMore = read == batch;
-            if (search.isNeeded())
-                batch = std::clamp<qint64>(batch * charactersAtOnce / characters, 100, std::min(batch * 8, mostABatch));
-        }
-        if (query.withDuplicates)
-            TRY(fillLoggedDuplicates(m_reader, m_sql, runs, time));
-        return runs;
+        if (query.after || query.notBefore || query.take || query.filter != Filter())
+            return readPage(query);
+        return newest(query.limit, [&](std::optional<Instant> since) {
+            PageQuery bounded = query;
+            bounded.notBefore = since;
+            return readPage(bounded);
+        });
     }
 
     Result<> each(const Filter& filter, IdSpan ids, const std::function<Result<>(const Run&)>& take) override
@@ -155,7 +117,9 @@ public:
         const QString range = m_ledger.table.rangeColumn();
         const QList<Term> order = range.isEmpty() ? m_sql.order() : m_sql.columns({range});
         const RunReader reader(m_sql, {Detail::Brief}, TRY(recentClock()), order);
-        return reader.all(m_reader, reader.first(allOf({}), limit));
+        return newest(limit, [&](std::optional<Instant> since) {
+            return reader.all(m_reader, reader.first(allOf({since ? m_sql.seenSince(*since) : QString()}), limit));
+        });
     }
 
     Result<QList<CurrentRun>> currentRuns(const QList<RunRef>& runs, const CurrentRunsQuery& query) override
@@ -319,6 +283,69 @@ public:
     }
 
 private:
+    Result<Runs> readPage(const PageQuery& query)
+    {
+        const Instant time = TRY(recentClock());
+        const QList<Term> order = m_sql.order();
+        const RowSearch search = TRY(RowSearch::of(m_ledger, query));
+        const RunReader reader = RunReader(m_sql, {search.isNeeded() ? Detail::Whole : query.detail, query.limit}, time,
+                                           order, query.alsoColumns)
+                                     .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
+        const QString where =
+            allOf({query.within ? m_sql.within(*query.within) : QString(),
+                   query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
+        const bool total = m_sql.orderIsTotal();
+        // Live claims are the newest, and are passed over on the way to the stuck ones.
+        const qint64 wanted = query.limit + (query.filter.judgesClaims() || query.filter.looksInRows() ? 500 : 0);
+        // The client library holds a whole result, so whole rows come in batches that follow their size.
+        constexpr qint64 mostABatch = 50'000;
+        qint64 batch = std::min(wanted, search.isNeeded() ? 1000 : mostABatch);
+        Runs runs;
+        qint64 taken = 0;
+        std::optional<Position> after = query.after;
+        for (bool hasMore = true; hasMore && taken < query.limit;) {
+            qint64 read = 0;
+            qint64 characters = 1;
+            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()});
+            TRY(reader.each(
+                m_reader, reader.first(rest, batch, after && !total ? after->equals : 0), true, [&](Run& run) {
+                    ++read;
+                    characters += charactersIn(run.row);
+                    run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
+                    run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
+                    after = run.position;
+                    if (taken == query.limit || !m_ledger.passesClaimTests(query.filter, run, time) ||
+                        !search.passes(run))
+                        return Result<>();
+                    ++taken;
+                    if (search.isNeeded() && query.detail == Detail::Brief)
+                        abridge(run, m_ledger);
+                    query.take ? query.take(run) : runs.append(std::move(run));
+                    return Result<>();
+                }));
+            hasMore = read == batch;
+            if (search.isNeeded())
+                batch = std::clamp<qint64>(batch * charactersAtOnce / characters, 100, std::min(batch * 8, mostABatch));
+        }
+        if (query.withDuplicates)
+            TRY(fillLoggedDuplicates(m_reader, m_sql, runs, time));
+        return runs;
+    }
+
+    /// With no ids the newest rows take a scan, and most of its cost is sorting. So the last week is tried first.
+    Result<Runs> newest(qint64 limit, const std::function<Result<Runs>(std::optional<Instant>)>& read)
+    {
+        constexpr qint64 mostTried = 1000;
+        if (m_ledger.table.rangeColumn().isEmpty() && m_ledger.mapping.firstSeen() && limit <= mostTried &&
+            !m_isQuiet) {
+            Runs runs = TRY(read(TRY(recentClock()) - 7 * 24h));
+            m_isQuiet = runs.size() < limit;
+            if (!m_isQuiet)
+                return runs;
+        }
+        return read(std::nullopt);
+    }
+
     Result<CountQuery> countable(CountQuery query)
     {
         query.scope = TRY(withRowsFound(*this, query.scope, query.ids));
@@ -374,7 +401,8 @@ private:
     Connection& m_reader;
     Connection m_writer;
     LedgerSql m_sql;
-    AuditTable m_audit; ///< For reading.
+    AuditTable m_audit;
+    bool m_isQuiet = false; ///< Its last week did not fill a page. ///< For reading.
 
     QString m_preparedFor;
     WriteRights m_rights;
