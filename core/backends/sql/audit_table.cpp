@@ -32,8 +32,9 @@ OwnTable auditLayout(const TableName& name)
 
 } // namespace
 
-AuditTable::AuditTable(Connection& connection, const Table& ledger)
-    : m_connection(connection), m_ledger(ledger), m_name(companionOf(ledger.name, "audit"))
+AuditTable::AuditTable(Connection& connection, const Table& ledger, const QList<Table>& known)
+    : m_connection(connection), m_ledger(ledger), m_name(companionOf(ledger.name, "audit")),
+      m_mayExist(std::ranges::contains(known, m_name, &Table::name))
 {
 }
 

@@ -8,7 +8,8 @@ namespace ledgerdesk {
 /// The table beside a ledger in which its repairs are recorded. Each ledger has its own, so that rights can follow it.
 class AuditTable {
 public:
-    AuditTable(Connection& connection, const Table& ledger);
+    /// If it is among `known`, whether it exists is not asked.
+    AuditTable(Connection& connection, const Table& ledger, const QList<Table>& known = {});
 
     const TableName& name() const { return m_name; }
 
@@ -32,7 +33,7 @@ private:
     Connection& m_connection;
     const Table& m_ledger;
     TableName m_name;
-    bool m_mayExist = false; ///< Once it has been seen, that is not asked again.
+    bool m_mayExist; ///< Once it has been seen, that is not asked again.
 };
 
 } // namespace ledgerdesk

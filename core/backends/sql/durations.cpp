@@ -66,7 +66,7 @@ Result<DurationsByWorkflow> readBy(Connection& connection, const LedgerSql& sql,
         return took;
     // Older repairs, and those that this role cannot read, err on the long side.
     constexpr qint64 mostRepairs = 50'000;
-    const QStringList repaired = AuditTable(connection, ledger.table).rewrittenKeys(mostRepairs);
+    const QStringList repaired = AuditTable(connection, ledger.table, ledger.others).rewrittenKeys(mostRepairs);
     return repaired.isEmpty() ? took : read(repaired);
 }
 

@@ -25,7 +25,7 @@ public:
     SqlStore(const Ledger& ledger, const Opener& opener, std::unique_ptr<Connection> reader)
         : Store(ledger, opener), m_ownedReader(std::move(reader)), m_reader(*m_ownedReader),
           m_writer(m_ledger.definition.address, Access::Write, SessionUse::Borrowed),
-          m_sql(m_ledger, m_reader.dialect(), *m_holders), m_audit(m_reader, m_ledger.table)
+          m_sql(m_ledger, m_reader.dialect(), *m_holders), m_audit(m_reader, m_ledger.table, m_ledger.others)
     {
         m_reader.setStop(opener.stop);
     }
