@@ -109,15 +109,14 @@ Result<QList<Incident>> readOpenIncidents(Reader& store)
     releases.removeIf([](const AuditEntry& entry) { return !entry.repair.isFollowedUp; });
     // Most have run long ago, which their rows show without the audit's copies.
     const QSet<QString> done = TRY(doneAmong(store, releases));
-    QHash<QString, QList<qint64>> numbers;
+    releases.removeIf([&](const AuditEntry& entry) { return done.contains(entry.key); });
+    QHash<QString, QSet<qint64>> unread;
     for (const AuditEntry& entry : std::as_const(releases)) {
-        if (done.contains(entry.key))
-            continue;
-        if (!numbers.contains(entry.repair.id))
+        if (!unread.contains(entry.repair.id))
             incidents << Incident{entry.repair, entry.at};
-        numbers[entry.repair.id] << entry.number;
+        unread[entry.repair.id] << entry.number;
     }
-    // The rows of many small repairs are looked up together.
+    // The entries and rows of many small repairs are looked up together.
     AuditEntries waiting;
     qint64 characters = 0;
     const auto lookUp = [&]() -> Result<> {
@@ -129,15 +128,20 @@ Result<QList<Incident>> readOpenIncidents(Reader& store)
         }
         return {};
     };
-    for (const Incident& incident : std::as_const(incidents)) {
-        TRY(eachAuditEntry(store, {.repair = incident.repair.id, .numbers = numbers[incident.repair.id]},
-                           [&](const AuditEntries& entries) {
-                               waiting << entries;
-                               characters +=
-                                   std::ranges::fold_left(listOf(entries, &AuditEntry::size), qint64{0}, std::plus());
-                               return characters < charactersAtOnce / 4 ? Result<>() : lookUp();
-                           }));
-    }
+    const auto take = [&](const AuditEntries& entries) {
+        for (const AuditEntry& entry : entries) {
+            if (unread[entry.repair.id].remove(entry.number)) {
+                waiting << entry;
+                characters += entry.size;
+            }
+        }
+        return characters < charactersAtOnce / 4 ? Result<>() : lookUp();
+    };
+    constexpr qsizetype atOnce = 5000;
+    for (qsizetype first = 0; first < releases.size(); first += atOnce)
+        TRY(eachAuditEntry(
+            store, {.keys = listOf(releases.mid(first, atOnce), &AuditEntry::bareKey), .actions = {Action::Release}},
+            take));
     if (!waiting.isEmpty())
         TRY(lookUp());
     incidents.removeIf([](const Incident& incident) { return incident.owed.isEmpty(); });
