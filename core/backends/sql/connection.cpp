@@ -266,8 +266,15 @@ Result<> Connection::each(const QString& sql, bool bounded, const std::function<
     const bool bare = m_inTransaction || m_starting;
     if (!bare && !bounded)
         return transaction([&] { return each(sql, bounded, take); });
-    TRY(run(bare ? sql : m_driver.readOnly(sql), {.take = take, .isBounded = bounded}));
+    const bool commits = std::exchange(m_endsWithNext, false);
+    TRY(run(bare ? sql + (commits ? "; COMMIT" : "") : m_driver.readOnly(sql), {.take = take, .isBounded = bounded}));
+    m_inTransaction = m_inTransaction && !commits;
     return {};
+}
+
+void Connection::endSnapshotWithNext()
+{
+    m_endsWithNext = m_inTransaction && m_access == Access::Read && isServer(m_address);
 }
 
 Result<QList<Row>> Connection::query(const QString& sql)
@@ -351,7 +358,8 @@ Result<> Connection::execAll(const QStringList& statements)
 
 Result<> Connection::commit()
 {
-    if (!m_begin.isEmpty() || (m_access == Access::Read && m_open.link && m_open.link->sendOff("COMMIT")))
+    if (!m_inTransaction || !m_begin.isEmpty() ||
+        (m_access == Access::Read && m_open.link && m_open.link->sendOff("COMMIT")))
         return {};
     Result<qint64> committed = exec("COMMIT");
     if (!committed && m_access == Access::Write && committed.error().kind == Kind::Unreachable)
@@ -364,6 +372,7 @@ Result<> Connection::transaction(const std::function<Result<>()>& work, Locks lo
 {
     const auto ending = qScopeGuard([this] {
         m_begin.clear();
+        m_endsWithNext = false;
         handBack();
     });
     Result<> result;

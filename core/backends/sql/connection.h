@@ -53,6 +53,8 @@ public:
     /// Commits if `work` succeeds, and otherwise rolls back. On a reading connection it is a snapshot.
     /// The error is CommitUnknown if the connection was lost while committing.
     Result<> transaction(const std::function<Result<>()>& work, Locks locks = Locks::Rows);
+    /// The next query is the last of this snapshot, whose end then costs no round trip of its own.
+    void endSnapshotWithNext();
 
 private:
     LinkUse use() const;
@@ -83,6 +85,7 @@ private:
     std::optional<QStringList> m_wanted;  ///< While it is being learnt what to read ahead.
     QHash<QString, QList<Row>> m_answers; ///< That were read ahead, by query.
     bool m_inTransaction = false;
+    bool m_endsWithNext = false;
     bool m_starting = false;
     bool m_running = false;
     bool m_wentSilent = false;

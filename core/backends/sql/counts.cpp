@@ -56,7 +56,7 @@ public:
         return {};
     }
 
-    /// Replaces the groups of pending rows by the rows themselves.
+    /// Replaces the groups of pending rows by the rows themselves. It is the last read of its snapshot.
     Result<> readClaims(const QString& where)
     {
         const auto isPending = [](const Tally& tally) { return tally.state == State::Pending; };
@@ -68,6 +68,7 @@ public:
             m_slice.byWorkflow->removeIf(isPending);
 
         const bool ranged = !m_sql.ledger().table.rangeColumn().isEmpty();
+        m_connection.endSnapshotWithNext();
         return readRows(allOf(
             {ranged ? m_sql.within(spansOf(groups)) : QString(), where, m_sql.stateIsOneOf({State::Pending}, m_now)}));
     }

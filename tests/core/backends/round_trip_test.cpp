@@ -92,6 +92,22 @@ TEST_P(RoundTrips, WhatIsReadAheadCostsOneAndAFailureWaitsForItsTurn)
     EXPECT_EQ(firstOf(connection.query("SELECT 8")), "8");
 }
 
+TEST_P(RoundTrips, ASnapshotEndsWithItsLastQuery)
+{
+    Connection connection = borrowed();
+    must(connection.now());
+    const int before = relay.questions();
+    must(connection.transaction([&]() -> Result<> {
+        EXPECT_EQ(firstOf(connection.query("SELECT count(*) FROM ledger")), "3");
+        db.run("DELETE FROM ledger");
+        connection.endSnapshotWithNext();
+        EXPECT_EQ(firstOf(connection.query("SELECT count(*) FROM ledger")), "3");
+        return {};
+    }));
+    EXPECT_EQ(firstOf(connection.query("SELECT count(*) FROM ledger")), "0");
+    EXPECT_EQ(relay.questions(), before + 3);
+}
+
 TEST(RoundTripsToPostgres, StayFewForEachCommand)
 {
     const Database db(Engine::Postgres);
@@ -105,8 +121,8 @@ TEST(RoundTripsToPostgres, StayFewForEachCommand)
     };
     EXPECT_LE(questionsOf("summary"), 16);
     EXPECT_LE(questionsOf("list", {"--stuck"}), 14);
-    EXPECT_LE(questionsOf("check"), 30);
-    EXPECT_LE(questionsOf("report", {"--output", scratchPath("few.html")}), 34);
+    EXPECT_LE(questionsOf("check"), 26);
+    EXPECT_LE(questionsOf("report", {"--output", scratchPath("few.html")}), 30);
 }
 
 } // namespace
