@@ -234,6 +234,28 @@ TabTimes timeTabs(const Database& db)
     return times;
 }
 
+StepTime findByPayload(const Database& db, int repeats)
+{
+    const QString key = db.value("SELECT idempotency_key FROM run_ledger WHERE status = 'pending' ORDER BY id LIMIT 1");
+    db.run(R"(UPDATE run_ledger SET result = '{"email": "Ada.Byron@example.com"}' WHERE idempotency_key = )" +
+           db.text(key));
+    QList<double> seconds;
+    for (int round = 0; round < repeats && !key.isEmpty(); ++round) {
+        WindowDriver driver;
+        driver.window.open(Definition{.address = db.address});
+        driver.settle();
+        seconds << timeOf(1, [&] {
+            driver.type("search", "ada.byron@");
+            WindowDriver::until([&] { return keysOf(driver.runs().runs()) == QStringList(key); }, "the run");
+            QApplication::processEvents();
+        });
+    }
+    const QString query = "SELECT * FROM run_ledger WHERE " +
+                          db.pick("result LIKE", "result::text ILIKE", "lower(result) LIKE") + " '%ada.byron@%';";
+    return {"stuck run by its payload", key.isEmpty() ? 0 : median(seconds),
+            timeOf(repeats, [&] { runInClient(db.address, query); })};
+}
+
 AtRest watchAtRest(const Database& db)
 {
     const QString oldest = db.value("SELECT id FROM run_ledger WHERE status = 'pending' ORDER BY id LIMIT 1");
@@ -278,7 +300,7 @@ IncidentTimes workIncident(const Database& db, const Address& address, int repea
     times.firstRows = median(firstRows);
     times.longestStall = std::ranges::max(stalls);
 
-    const double startUp = timeOf(3, [&] { runInClient(address, "SELECT 1;"); });
+    times.connecting = timeOf(3, [&] { runInClient(address, "SELECT 1;"); });
     const QString output = scratchPath("by-hand.txt");
     for (qsizetype index = 0; index < rounds.last().size(); ++index) {
         const Seen& seen = rounds.last()[index];
@@ -287,7 +309,7 @@ IncidentTimes workIncident(const Database& db, const Address& address, int repea
             window << round[index].seconds;
         const double seconds = timeOf(repeats, [&] { runInClient(address, byHand(db, seen), output); });
         compare(seen, readFile(output), rows / 7'776'000 + 1);
-        times.steps << StepTime{seen.name, median(window), std::max(seconds - startUp, 0.0)};
+        times.steps << StepTime{seen.name, median(window), std::max(seconds - times.connecting, 0.0)};
     }
     return times;
 }

@@ -12,6 +12,7 @@ struct StepTime {
 
 struct IncidentTimes {
     QList<StepTime> steps; ///< The first is opening the ledger.
+    double connecting = 0; ///< What the engine's client takes to start and connect, which no step is charged.
     double firstRows = 0;
     double longestStall = 0; ///< Of the GUI thread, in those steps and in a select-all and a fast scroll.
     double peakMegabytes = 0;
@@ -39,5 +40,8 @@ struct AtRest {
 };
 
 AtRest watchAtRest(const Database& db);
+
+/// Gives a stuck run a payload, and times a search of the open window for a value in it.
+StepTime findByPayload(const Database& db, int repeats);
 
 } // namespace ledgerdesk

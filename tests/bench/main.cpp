@@ -29,12 +29,13 @@ void reportIncident(const IncidentTimes& times)
     std::ranges::sort(laterRatios);
     const qsizetype middle = laterRatios.size() / 2;
     printRatio("THE WHOLE INCIDENT", total.window, total.byHand);
+    printRatio("with connecting by hand", total.window, total.byHand + times.connecting);
     printRatio("open, until first rows", times.firstRows, times.steps.first().byHand);
     std::printf("  median later view %.1fx; GUI thread held at most %.0f ms; peak memory %.0f MB\n",
                 (laterRatios[middle - 1] + laterRatios[middle]) / 2, times.longestStall * 1000, times.peakMegabytes);
 }
 
-void bench(Engine engine, Variant variant, qint64 rows, int repeats)
+void bench(Engine engine, Variant variant, qint64 rows, int repeats, bool isBrief)
 {
     std::printf("%s, %s, %lld rows\n", qPrintable(engineName(engine)), qPrintable(nameOf(variant)), rows);
     if (engine == Engine::Mysql)
@@ -47,6 +48,10 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats)
     const IncidentTimes times = workIncident(db, relay ? relay->address() : db.address, repeats);
     reportIncident(times);
     if (variant != Variant::Reference)
+        return;
+    if (const StepTime search = findByPayload(db, repeats); search.window > 0)
+        printRatio(search.name, search.window, search.byHand);
+    if (isBrief)
         return;
     const TabTimes tabs = timeTabs(db);
     std::printf("  overview: figures %.2f s, rankings %.2f s; health: first finding %.2f s, all %.2f s; report %.2f s, "
@@ -79,7 +84,8 @@ try {
     options.addOptions({{"engine", engines.join(", ") + "; by default each in turn", "name"},
                         {"variant", allNames<Variant>().join(", "), "name", "reference"},
                         {"rows", "How many runs the ledger has; on Redis, at most a million", "count", "10000000"},
-                        {"repeats", "Each time is the median of this many", "count", "3"}});
+                        {"repeats", "Each time is the median of this many", "count", "3"},
+                        {"brief", "Only the incident, and a search in payloads"}});
     options.process(application);
     if (!options.isSet("engine")) {
         // A process each, so that each has its own peak memory.
@@ -95,7 +101,7 @@ try {
     const auto stopServers = qScopeGuard(stopSharedServers);
     const qint64 rows = options.value("rows").toLongLong();
     if (static_cast<Engine>(engine) != Engine::Redis)
-        bench(static_cast<Engine>(engine), *variant, rows, options.value("repeats").toInt());
+        bench(static_cast<Engine>(engine), *variant, rows, options.value("repeats").toInt(), options.isSet("brief"));
     else if (variant == Variant::Reference)
         benchRedis(std::min<qint64>(rows, 1'000'000), options.value("repeats").toInt());
     return 0;

@@ -57,8 +57,9 @@ void HttpWorker::serve(int client)
     const qsizetype gap = answer.indexOf("\r\n\r\n");
     const QByteArray body = gap < 0 ? QByteArray() : answer.sliced(gap + 4);
     if (!answer.isEmpty())
-        forward(client, "HTTP/1.1 " + answer.chopped(gap < 0 ? 0 : answer.size() - gap) + "\r\nConnection: close\r\nContent-Length: " +
-                            QByteArray::number(body.size()) + "\r\n\r\n" + body);
+        forward(client, "HTTP/1.1 " + answer.chopped(gap < 0 ? 0 : answer.size() - gap) +
+                            "\r\nConnection: close\r\nContent-Length: " + QByteArray::number(body.size()) + "\r\n\r\n" +
+                            body);
 }
 
 } // namespace ledgerdesk

@@ -42,7 +42,7 @@ void RunModel::setNow(Instant now)
 
 ListView* RunModel::newView(const char* name)
 {
-    auto* view = new ListView(this, {98, 140, 116, ListView::widthOfTimes(), 94, 86, 54, 170, 56}, name);
+    auto* view = new ListView(this, {98, 168, 136, ListView::widthOfTimes(), 94, 86, 54, 170, 56}, name);
     view->setAccessibleName(tr("Runs"));
     return view;
 }
