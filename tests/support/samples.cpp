@@ -32,12 +32,16 @@ QString dumpOf(const Database& db)
     return outputOf("mariadb-dump", mariadbLogin(db.address) << "--hex-blob" << "--skip-comments");
 }
 
+namespace {
+
 /// MySQL wants brackets around a default that is an expression, which MariaDB's dumps leave out.
-static QString asOracleWritesIt(const QString& dump)
+QString asOracleWritesIt(const QString& dump)
 {
     return writeScratchFile("oracle.sql",
                             readFile(dump).replace("DEFAULT utc_timestamp(6)", "DEFAULT (utc_timestamp(6))").toUtf8());
 }
+
+} // namespace
 
 void restoreDump(const Database& db, const QString& path)
 {
