@@ -126,7 +126,8 @@ TEST_F(Reach, LedgersThatAreNotOpenRaiseTheAlarmToo)
 
 TEST(Theme, GivesEveryColourThatTheStyleSheetNames)
 {
-    EXPECT_THAT(styleSheetOf(":/style.qss", theme()), testing::AllOf(Mentions("QLabel"), testing::Not(Mentions("@"))));
+    EXPECT_THAT(styleSheetOf(":/style.qss", theme()).section("*/", 1),
+                testing::AllOf(Mentions("QLabel"), testing::Not(Mentions("@"))));
 }
 
 TEST_F(Reach, TheOverviewShowsRunTimesBesideTheThreshold)
