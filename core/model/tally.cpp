@@ -32,7 +32,7 @@ QList<IdSpan> spansOf(const QList<Tally>& tallies)
             spans << piece;
     }
     constexpr qsizetype mostRanges = 50;
-    constexpr qsizetype mostSpans = 4000;
+    constexpr qsizetype mostSpans = 20'000;
     const qsizetype ranges = std::ranges::count_if(spans, [](const IdSpan& span) { return span.low != span.high; });
     if (ranges > mostRanges || spans.size() > mostSpans)
         return {{spans.first().low, spans.last().high}};

@@ -118,7 +118,15 @@ RunList::Stage RunList::stageFrom(Stage stage) const
 {
     if (!filter().looksInRows() || m_order != RunOrder() || !m_filter.admits(State::Done))
         return Stage::All;
-    if (stage == Stage::Claims && !m_filter.admits(State::Pending))
+    // Claims come first because they are few. Where they are not, the keys are searched sooner.
+    constexpr qint64 mostClaims = 20'000;
+    const auto claims = [this] {
+        qint64 rows = 0;
+        m_session.live().summary().each({.states = {State::Pending}},
+                                        [&](const Slice&, const Tally& tally) { rows += tally.rows; });
+        return rows;
+    };
+    if (stage == Stage::Claims && (!m_filter.admits(State::Pending) || claims() > mostClaims))
         stage = Stage::Keys;
     if (stage == Stage::Keys && m_filter.find.isEmpty())
         stage = Stage::Unfinished;
