@@ -124,8 +124,8 @@ private:
             (groups.isEmpty() ? QString() : " GROUP BY " + groups.join(", ")) + limit;
         QList<Tally> found;
         TRY(m_connection.each(query, true, [&](const Row& row) {
-            if (groups.isEmpty() && row[3].integer() == 0 &&
-                row[4].integer() == 0) // With no GROUP BY, even no rows make a group.
+            // With no GROUP BY, even no rows make a group.
+            if (groups.isEmpty() && row[3].integer() == 0 && row[4].integer() == 0)
                 return Result<>();
             found << Tally{.bucket = time ? m_sql.bucketAt(row[0], time->format) : undated,
                            .rows = row[3].integer(),

@@ -401,8 +401,8 @@ private:
     Connection& m_reader;
     Connection m_writer;
     LedgerSql m_sql;
-    AuditTable m_audit;
-    bool m_isQuiet = false; ///< Its last week did not fill a page. ///< For reading.
+    AuditTable m_audit;     ///< For reading.
+    bool m_isQuiet = false; ///< Its last week did not fill a page.
 
     QString m_preparedFor;
     WriteRights m_rights;
