@@ -32,11 +32,14 @@ QString tabSeparated(const QList<QStringList>& rows)
 void appendField(QByteArray& out, QStringView text, char separator)
 {
     // Semicolons too: where they are the separator, what follows one would begin a cell.
-    const bool quoted = std::ranges::any_of(text, [&](QChar c) {
+    bool quoted = false;
+    char16_t allBits = 0;
+    for (const QChar c : text) {
         const char16_t code = c.unicode();
-        return c == QLatin1Char(separator) || code == '"' || code == ';' ||
-               (code < ' ' && (code == '\n' || code == '\r' || code == '\t'));
-    });
+        allBits |= code;
+
+        quoted |= code == separator || code == '"' || code == ';' || code == '\n' || code == '\r' || code == '\t';
+    }
     const qsizetype start = out.size();
     out.resize(start + text.size() * 3 + 3);
     char* end = out.data() + start;
@@ -44,13 +47,18 @@ void appendField(QByteArray& out, QStringView text, char separator)
         *end++ = '"';
     if (readsAsFormula(text))
         *end++ = '\'';
-    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
+    const auto put = [&](QStringView part) {
+        if (allBits < 0x80)
+            end = std::ranges::transform(part, end, [](QChar c) { return static_cast<char>(c.unicode()); }).out;
+        else
+            end = QStringEncoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless).appendToBuffer(end, part);
+    };
     for (qsizetype quote = quoted ? text.indexOf('"') : -1; quote >= 0; quote = text.indexOf('"')) {
-        end = encoder.appendToBuffer(end, text.first(quote + 1));
+        put(text.first(quote + 1));
         *end++ = '"';
         text = text.sliced(quote + 1);
     }
-    end = encoder.appendToBuffer(end, text);
+    put(text);
     if (quoted)
         *end++ = '"';
     out.resize(end - out.constData());

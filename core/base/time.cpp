@@ -15,6 +15,18 @@ struct Unit {
 };
 constexpr std::array<Unit, 5> units{{{'w', 168h}, {'d', 24h}, {'h', 1h}, {'m', 1min}, {'s', 1s}}};
 
+/// Negative unless it is all digits.
+int numberIn(QStringView digits)
+{
+    int number = 0;
+    for (const QChar c : digits) {
+        if (c < '0' || c > '9')
+            return -1;
+        number = number * 10 + (c.unicode() - '0');
+    }
+    return digits.isEmpty() ? -1 : number;
+}
+
 /// Reads "Z", "+02", "+0200" or "+02:00".
 std::optional<Duration> parseOffset(QStringView text)
 {
@@ -22,13 +34,45 @@ std::optional<Duration> parseOffset(QStringView text)
         return Duration{};
     if (text.size() != 3 && text.size() != 5 && text.size() != 6)
         return std::nullopt;
-    bool hoursRead = false;
-    bool minutesRead = true;
-    const std::chrono::hours hours(text.sliced(1, 2).toUInt(&hoursRead));
-    const std::chrono::minutes minutes(text.size() == 3 ? 0 : text.last(2).toUInt(&minutesRead));
-    if (!hoursRead || !minutesRead || hours > 14h || minutes > 59min)
+    const std::chrono::hours hours(numberIn(text.sliced(1, 2)));
+    const std::chrono::minutes minutes(text.size() == 3 ? 0 : numberIn(text.last(2)));
+    if (hours < 0h || minutes < 0min || hours > 14h || minutes > 59min)
         return std::nullopt;
     return text[0] == '-' ? -(hours + minutes) : hours + minutes;
+}
+
+std::optional<WallTime> parseDate(QStringView text)
+{
+    using namespace std::chrono;
+    const int years = numberIn(text.first(4));
+    const int months = numberIn(text.sliced(5, 2));
+    const int days = numberIn(text.sliced(8, 2));
+    if (std::min({years, months, days}) <= 0 || !text[4].isPunct() || !text[7].isPunct())
+        return std::nullopt;
+    const year_month_day date = year(years) / months / days;
+    return date.ok() ? std::optional(WallTime(sys_days(date).time_since_epoch())) : std::nullopt;
+}
+
+/// Reads "14", "14:05", "14:05:09" or "14:05:09.123456". The fraction is cut, since rounding could carry into the next
+/// hour.
+std::optional<Duration> parseClock(QStringView text)
+{
+    Duration time{};
+    for (const auto& [unit, limit] : {std::pair<Duration, int>{1h, 24}, {1min, 60}, {1s, 60}}) {
+        const int number = text.size() < 2 ? -1 : numberIn(text.first(2));
+        if (number < 0 || number >= limit)
+            return std::nullopt;
+        time += unit * number;
+        if (text.size() == 2)
+            return time;
+        if (unit == 1s ? text[2] != '.' && text[2] != ',' : text[2] != ':')
+            return std::nullopt;
+        text = text.sliced(3);
+    }
+    if (text.isEmpty() || !std::ranges::all_of(text, [](QChar c) { return c >= '0' && c <= '9'; }))
+        return std::nullopt;
+    const QStringView thousandths = text.left(3);
+    return time + Duration(numberIn(thousandths) * std::array{100, 10, 1}.at(thousandths.size() - 1));
 }
 
 } // namespace
@@ -43,14 +87,14 @@ QDateTime fieldsOf(WallTime wall)
     return QDateTime::fromMSecsSinceEpoch(millis(wall), QTimeZone::utc());
 }
 
-// QDateTime would read a text with no offset in this computer's zone, so date, time and offset are read apart.
+// QDateTime would read a text with no offset in this computer's zone, and even QDate and QTime take ten times as long.
 std::optional<ParsedTime> parseIsoTime(QStringView text)
 {
     constexpr qsizetype dateLength = 10;
-    const QDate date = QDate::fromString(text.left(dateLength), Qt::ISODate);
-    if (!date.isValid())
+    const std::optional<WallTime> date = text.size() < dateLength ? std::nullopt : parseDate(text);
+    if (!date)
         return std::nullopt;
-    ParsedTime parsed{WallTime(std::chrono::days(QDate(1970, 1, 1).daysTo(date))), std::nullopt};
+    ParsedTime parsed{*date, std::nullopt};
     if (text.size() == dateLength)
         return parsed;
     if (text[dateLength] != 'T' && text[dateLength] != ' ')
@@ -65,11 +109,10 @@ std::optional<ParsedTime> parseIsoTime(QStringView text)
             return std::nullopt;
         clock = QStringView(clock.begin(), mark).trimmed();
     }
-    constexpr qsizetype throughMillis = 12; // Cut, since rounding could carry into the next hour.
-    const QTime time = QTime::fromString(clock.left(throughMillis), Qt::ISODateWithMs);
-    if (!time.isValid() || !std::ranges::all_of(clock.mid(throughMillis), [](QChar c) { return c.isDigit(); }))
+    const std::optional<Duration> time = parseClock(clock);
+    if (!time)
         return std::nullopt;
-    parsed.wall += Duration(time.msecsSinceStartOfDay());
+    parsed.wall += *time;
     return parsed;
 }
 

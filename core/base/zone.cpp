@@ -107,13 +107,12 @@ QString Zone::iso(Instant instant) const
     const std::chrono::hh_mm_ss time(wall - day);
     const qint64 offset = (millis(wall) - millis(instant)) / 60'000;
 
-    QString text;
-    text.reserve(29);
+    QVarLengthArray<char, 32> text;
     const auto put = [&](char before, qint64 value, int highestPlace) {
         if (before != 0)
-            text += QLatin1Char(before);
+            text << before;
         for (int place = highestPlace; place > 0; place /= 10)
-            text += QChar(static_cast<char16_t>('0' + value / place % 10));
+            text << static_cast<char>('0' + value / place % 10);
     };
     put(0, static_cast<int>(date.year()), 1000);
     put('-', static_cast<unsigned>(date.month()), 10);
@@ -125,7 +124,7 @@ QString Zone::iso(Instant instant) const
         put('.', time.subseconds().count(), 100);
     put(offset < 0 ? '-' : '+', std::abs(offset) / 60, 10);
     put(':', std::abs(offset) % 60, 10);
-    return text;
+    return QString::fromLatin1(text.constData(), text.size());
 }
 
 QString Zone::format(Instant instant, DateStyle date, ClockStyle clock) const

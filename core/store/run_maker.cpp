@@ -67,7 +67,8 @@ void RunMaker::complete(Run& run) const
     run.attemptsUsedUp = field(Field::MaxAttempts).integer() > 0 &&
                          field(Field::Attempts).integer() >= field(Field::MaxAttempts).integer();
     if (m_counter >= 0) {
-        const qint64 count = qRound64(cell(m_counter).text.toDouble());
+        const QString& counter = cell(m_counter).text;
+        const qint64 count = counter == u"0" ? 0 : qRound64(counter.toDouble());
         run.duplicates = m_ledger.mapping.duplicates.countsFirst ? std::max<qint64>(count - 1, 0) : count;
     }
     readTimes(run);
