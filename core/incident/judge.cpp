@@ -223,6 +223,7 @@ Result<Verdicts> judgeRuns(Reader& store, const Runs& runs, const Grounds& groun
     }
     const Instant now = TRY(store.now());
     const Ledger& ledger = store.ledger();
+    QSet<QString> sentences; // So that runs share their text.
     for (const Run& run : runs) {
         QList<Testimony> all = testimonyOfHolder(run);
         for (const SourceJudge& judge : judges)
@@ -231,7 +232,7 @@ Result<Verdicts> judgeRuns(Reader& store, const Runs& runs, const Grounds& groun
         Judgement judgement = weigh(all);
         if (judgement.effect == Effect::DidNotHappen && run.state == State::Pending && !ledger.isStuck(run, now))
             judgement = {Effect::Unclear, tr("It is not stuck, so its worker may yet do the work.")};
-        verdicts.byIdentity[run.identity] = judgement;
+        verdicts.byIdentity[run.identity] = {judgement.effect, *sentences.insert(judgement.why)};
     }
     return verdicts;
 }

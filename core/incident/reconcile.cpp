@@ -9,6 +9,8 @@
 #include "core/repair/planning.h"
 #include "core/summary/measure_thresholds.h"
 
+#include <future>
+
 namespace ledgerdesk {
 
 namespace {
@@ -23,7 +25,6 @@ Result<Grounds> completed(Grounds grounds, const Integrations& integrations)
                                                "under [[related]] in the ledger file."));
         return grounds;
     }
-    grounds.digest = TRY(digestOfFile(grounds.file));
 
     if (grounds.sources.isEmpty())
         return fail(Error::Kind::Usage, tr("Say which column of %1 matches the runs.").arg(grounds.file));
@@ -38,11 +39,17 @@ Result<Runs> unfinishedRuns(Store& store, const Filter& filter)
     // As in any release, failed runs are left out unless they are asked for.
     unfinished.states.removeIf(
         [&](State state) { return !filter.admits(state) || (state == State::Failed && !asksForFailed(filter)); });
-    Runs runs =
-        unfinished.states.isEmpty()
-            ? Runs()
-            : TRY(store.page(
-                  {.filter = unfinished, .limit = mostRunsInPlan + 1, .withDuplicates = false, .afresh = true}));
+    Runs runs;
+    const auto keep = [&](const Run& run) {
+        runs << run;
+        runs.last().row = runs.last().position.values = {}; // Most of its size, and judging needs neither.
+    };
+    if (!unfinished.states.isEmpty())
+        TRY(store.page({.filter = unfinished,
+                        .limit = mostRunsInPlan + 1,
+                        .withDuplicates = false,
+                        .afresh = true,
+                        .take = keep}));
     if (runs.size() > mostRunsInPlan)
         return fail(tooManyForAPlan());
     return runs;
@@ -54,14 +61,20 @@ Result<Plan> planReconciliation(Store& store, const Reconcile& request)
 {
     const Ledger& ledger = store.ledger();
     TRY(checkAnswers(ledger, Action::MarkDone));
-    const Grounds grounds = TRY(completed(request.grounds, ledger.definition.integrations));
-    const Runs runs = TRY(unfinishedRuns(store, request.filter));
+    Grounds grounds = TRY(completed(request.grounds, ledger.definition.integrations));
+    std::future<Result<QString>> digest = std::async(
+        std::launch::async, [file = grounds.file] { return file.isEmpty() ? QString() : digestOfFile(file); });
+    Runs runs = TRY(unfinishedRuns(store, request.filter));
     const Verdicts verdicts = TRY(judgeRuns(store, runs, grounds));
+    grounds.digest = TRY(digest.get());
     RepairSelected selection;
-    for (const Run& run : runs) {
+    QSet<QString> unmet = setOf(request.filter.keys);
+    for (const Run& run : std::exchange(runs, {})) {
         const bool releases =
             verdicts.byIdentity[run.identity].effect == Effect::DidNotHappen && !needsNoRelease(ledger);
         selection[releases ? Action::Release : Action::MarkDone] << refOf(run);
+        unmet.remove(run.key());
+        unmet.remove(run.bareKey());
     }
     if (selection.isEmpty())
         selection[Action::MarkDone] = {};
@@ -69,8 +82,7 @@ Result<Plan> planReconciliation(Store& store, const Reconcile& request)
     Plan plan = TRY(planRepair(store, selection, &judged));
     plan.grounds = grounds;
     plan.oddities = verdicts.oddities;
-    const QSet<QString> met = setOf(runs, [](const Run& run) { return run.key(); }) + setOf(runs, &Run::bareKey);
-    for (const QString& key : setOf(request.filter.keys) - met) {
+    for (const QString& key : std::as_const(unmet)) {
         plan.steps << stepForMissing(Action::MarkDone, key);
         plan.steps.last().verdict.detail = tr("Only pending and failed runs are judged.");
     }

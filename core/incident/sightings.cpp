@@ -18,8 +18,11 @@ public:
     {
         for (const auto& [value, isOfADoneRun] : wanted.asKeyValueRange()) {
             if (const QString bare = bareForm(value); !isOfADoneRun && !bare.isEmpty()) {
-                m_values.insert(qHash(QStringView(bare)), value);
-                m_lengths << bare.size();
+                const size_t hash = qHash(QStringView(bare));
+                m_values.insert(hash, value);
+                m_mayHave[hash % m_mayHave.size()] = true;
+                if (!m_lengths.contains(bare.size()))
+                    m_lengths << bare.size();
             }
         }
     }
@@ -35,8 +38,11 @@ public:
             if (splitsANumber(start))
                 continue;
             for (const qsizetype length : m_lengths) {
-                if (start + length <= bare.size() && !splitsANumber(start + length))
-                    found << m_values.values(qHash(QStringView(bare).sliced(start, length)));
+                if (start + length > bare.size() || splitsANumber(start + length))
+                    continue;
+                if (const size_t hash = qHash(QStringView(bare).sliced(start, length));
+                    m_mayHave[hash % m_mayHave.size()])
+                    found << m_values.values(hash);
             }
         }
         return found;
@@ -46,20 +52,25 @@ private:
     /// Two numbers stay apart.
     static QString bareForm(const QString& text)
     {
-        QString bare;
+        QString bare(text.size(), Qt::Uninitialized); // A space only ever takes the place of something.
+        QChar* end = bare.data();
+        QChar last;
         bool isApart = false;
         for (const QChar c : text) {
-            if (isApart && c.isDigit() && !bare.isEmpty() && bare.back().isDigit())
-                bare += ' ';
+            if (isApart && c.isDigit() && last.isDigit())
+                *end++ = ' ';
             isApart = !c.isLetterOrNumber();
             if (!isApart)
-                bare += c.toCaseFolded();
+                *end++ = last = c.isDigit() ? c : c.toCaseFolded();
         }
+        bare.truncate(end - bare.constData());
         return bare;
     }
 
     QMultiHash<size_t, QString> m_values;
-    QSet<qsizetype> m_lengths;
+    /// By hash. Nearly every look finds nothing, and this is small enough to stay in the processor's cache.
+    std::vector<bool> m_mayHave = std::vector<bool>(size_t{1} << 22);
+    QList<qsizetype> m_lengths;
 };
 
 /// Whether the file ends in the start of a row like the one before it, and not in a whole one or a line of totals.
@@ -91,6 +102,8 @@ QString looseForm(const QString& value)
     }
     while (text.size() > 1 && text.startsWith('0') && isNumber(text))
         text = text.sliced(1);
+    if (std::ranges::all_of(text, [](QChar c) { return c.unicode() < 0x80; }))
+        return text.toString().toCaseFolded();
     return text.toString()
         .removeIf([](QChar c) { return c.category() == QChar::Other_Format; })
         .normalized(QString::NormalizationForm_C)
@@ -99,7 +112,9 @@ QString looseForm(const QString& value)
 
 QStringList referencesIn(const QString& text)
 {
-    const auto parts = [](QChar c) { return c.isSpace() || QStringView(u",;:|()[]+\"").contains(c); };
+    const auto parts = [](QChar c) {
+        return c.isSpace() || (!c.isLetterOrNumber() && QStringView(u",;:|()[]+\"").contains(c));
+    };
     QStringList references;
     if (std::ranges::none_of(text, parts))
         return references;

@@ -34,6 +34,15 @@ QString isRunOrSibling(const LedgerSql& sql, const QList<RunRef>& runs, bool wit
                   keyIsIdentity || !withSiblings ? QString() : hasKeyOf(sql, runs)});
 }
 
+/// Each with the key that it had.
+bool areAllAmong(const QList<RunRef>& runs, const Runs& found)
+{
+    QHash<Row, Row> keys;
+    for (const Run& run : found)
+        keys.insert(run.identity, run.keyCells);
+    return std::ranges::all_of(runs, [&](const RunRef& run) { return keys.value(run.identity) == run.keyCells; });
+}
+
 Result<Found> lockRows(Connection& connection, const LedgerSql& sql, const QList<RunRef>& runs, Instant now)
 {
     const QString locking = sql.dialect().lockingClause();
@@ -103,9 +112,19 @@ Result<QList<CurrentRun>> readCurrentRuns(Connection& connection, const LedgerSq
 {
     if (runs.isEmpty())
         return QList<CurrentRun>();
-    Found found{TRY(RunReader(sql, {query.detail, runs.size()}, now)
-                        .withHolders(Holders::Freshness::Now)
-                        .all(connection, sql.table() + " WHERE " + isRunOrSibling(sql, runs, query.withSiblings)))};
+    const auto read = [&](bool withSiblings) {
+        return RunReader(sql, {query.detail, runs.size()}, now)
+            .withHolders(Holders::Freshness::Now)
+            .all(connection, sql.table() + " WHERE " + isRunOrSibling(sql, runs, withSiblings));
+    };
+    // Looking for many keys as well takes the server far longer, and finds no more if each is still its run's alone.
+    constexpr qsizetype many = 500;
+    const Ledger& ledger = sql.ledger();
+    const bool triesWithout = query.withSiblings && runs.size() > many && query.purpose != Purpose::Restore &&
+                              ledger.table.isUnique(ledger.mapping.key) && ledger.identity() != ledger.mapping.key;
+    Found found{TRY(read(query.withSiblings && !triesWithout))};
+    if (triesWithout && !areAllAmong(runs, found.runs))
+        found.runs = TRY(read(true));
     found.held = found.runs.size();
     QList<CurrentRun> currentRuns = currentRunsAmong(sql.ledger(), runs, found);
     UndoChecks checks(connection, sql, rights, query.purpose, now);

@@ -21,7 +21,7 @@ bool isRewritten(const Mapping& mapping, const QString& column)
 
 } // namespace
 
-Result<QString> UndoChecks::whyNoCopy(const Run& run)
+Result<QString> UndoChecks::whyNoCopy(const Run& run, std::optional<qint64> longestStatement)
 {
     const Ledger& ledger = m_sql.ledger();
     if (run.isCut())
@@ -45,22 +45,25 @@ Result<QString> UndoChecks::whyNoCopy(const Run& run)
 
     constexpr qint64 roomForHeader = 32'000;
     constexpr qint64 mostBytesForCharacter = 32; // Escaped, then as hex, in both snapshots.
-    const std::optional<qint64> longest = TRY(m_connection.info()).longestStatement;
-    if (!longest || charactersIn(run.row) * mostBytesForCharacter + roomForHeader < *longest)
+
+    if (!longestStatement || charactersIn(run.row) * mostBytesForCharacter + roomForHeader < *longestStatement)
         return QString();
     const AuditEntry entry = auditEntryOf(ledger, {}, {}, &run, m_purpose == Purpose::Delete ? nullptr : &run, m_now);
-    if (AuditTable(m_connection, ledger.table).bytesToAppend(entry) + roomForHeader < *longest)
+    if (AuditTable(m_connection, ledger.table).bytesToAppend(entry) + roomForHeader < *longestStatement)
         return QString();
     return tr("Its copy for the audit would pass the %1 bytes that a statement may have (on MySQL, "
               "max_allowed_packet).")
-        .arg(formatCount(*longest));
+        .arg(formatCount(*longestStatement));
 }
 
 Result<> UndoChecks::checkCopies(QList<CurrentRun>& currentRuns)
 {
+    if (!changesRows())
+        return {};
+    const std::optional<qint64> longestStatement = TRY(m_connection.info()).longestStatement;
     for (CurrentRun& current : currentRuns) {
-        if (changesRows() && current.matches.size() == 1 && !current.locked)
-            current.whyNoUndo = TRY(whyNoCopy(current.matches.first()));
+        if (current.matches.size() == 1 && !current.locked)
+            current.whyNoUndo = TRY(whyNoCopy(current.matches.first(), longestStatement));
     }
     return {};
 }

@@ -24,7 +24,7 @@ public:
 
 private:
     bool changesRows() const { return m_purpose == Purpose::Update || m_purpose == Purpose::Delete; }
-    Result<QString> whyNoCopy(const Run& run);
+    Result<QString> whyNoCopy(const Run& run, std::optional<qint64> longestStatement);
     QString hasRowIn(const ForeignKey& key) const;
     Result<QSet<Row>> thoseWhere(const QList<Row>& identities, const QString& condition);
 
