@@ -7,6 +7,7 @@
 #include "core/model/stored_time.h"
 #include "core/repair/history.h"
 #include "core/store/ranges.h"
+#include "core/store/store.h"
 #include "core/summary/measure_thresholds.h"
 #include "core/workflow_data/audits.h"
 
@@ -26,8 +27,7 @@ using Kind = Value::Kind;
 /// What ledgerdesk makes of each run, then the row as it is stored.
 class ExportedColumns {
 public:
-    ExportedColumns(const Ledger& ledger, const ExportRequest& request, Instant now)
-        : m_ledger(ledger), m_request(request), m_now(now)
+    ExportedColumns(const Ledger& ledger, const ExportRequest& request) : m_ledger(ledger), m_request(request)
     {
         for (const auto& [index, column] : std::views::enumerate(ledger.table.columns)) {
             if (column.hidden || ledger.mapping.key == QStringList(column.name) ||
@@ -51,14 +51,14 @@ public:
     }
 
     /// Into a row that is used again, since this runs for every run.
-    void fill(QList<Value>& row, const Run& run, bool withTimes) const
+    void fill(QList<Value>& row, const Run& run, bool isStuck, bool withTimes) const
     {
         static const QStringList states = allNames<State>();
         row.resize(headings.size());
         Value* next = row.data();
         *next++ = {Kind::Text, run.key()};
         *next++ = {Kind::Text, states[static_cast<int>(run.state)]};
-        *next++ = Value::ofFlag(m_ledger.isStuck(run, m_now));
+        *next++ = Value::ofFlag(isStuck);
         *next++ = Value::textOrNull(run.workflow);
         *next++ = run.firstSeen ? Value{Kind::Time, m_request.zone.iso(*run.firstSeen), *run.firstSeen} : Value();
         for (const Stored& column : m_columns) {
@@ -87,8 +87,35 @@ private:
 
     const Ledger& m_ledger;
     const ExportRequest& m_request;
-    Instant m_now;
+
     QList<Stored> m_columns;
+};
+
+/// Measures a workflow's threshold only when one of its claims turns up, since measuring all takes a scan.
+class StuckJudge {
+public:
+    StuckJudge(Surveyor& store, Instant now)
+        : m_ledger(store.ledger()), m_opener(store.opener()), m_meter(m_ledger.thresholds), m_now(now)
+    {
+    }
+
+    /// From any thread.
+    Result<bool> isStuck(const Run& run)
+    {
+        if (run.state != State::Pending)
+            return false;
+        const std::scoped_lock lock(m_mutex);
+        if (const QSet<QString> workflow{run.workflow}; !m_meter.isRightFor(workflow))
+            TRY(m_meter.measure(*openStore(m_ledger, m_opener), workflow));
+        return ledgerdesk::isStuck(run, m_meter.thresholds().of(run.workflow).value(), m_now);
+    }
+
+private:
+    Ledger m_ledger;
+    Opener m_opener;
+    std::mutex m_mutex;
+    ThresholdMeter m_meter;
+    Instant m_now;
 };
 
 /// Lets parts that are made at the same time write one after the other.
@@ -122,8 +149,11 @@ private:
 Result<Exported> exportRuns(Surveyor& store, const ExportRequest& request, const ExportProgress& progress)
 {
     TRY(checkNotTheLedger(store.ledger(), request.path));
-    TRY(measureThresholdsFor(store, request.filter));
-    const ExportedColumns columns(store.ledger(), request, TRY(store.now()));
+    // With a second reader ruled out, they cannot be measured on the way.
+    if (request.filter.judgesClaims() || !store.ledger().readersOverlap)
+        TRY(measureThresholdsFor(store, request.filter));
+    StuckJudge judge(store, TRY(store.now()));
+    const ExportedColumns columns(store.ledger(), request);
     const std::unique_ptr<TableFile> file =
         TRY(createTableFile(request.path, {tr("Runs"), columns.headings, request.zone}));
     const QList<IdSpan> parts = TRY(divideIds(store, request.filter, 40'000, 5'000));
@@ -145,9 +175,9 @@ Result<Exported> exportRuns(Surveyor& store, const ExportRequest& request, const
                 progress(written);
             return {};
         };
-        TRY(worker.each(request.filter, parts[part], [&](const Run& run) {
+        TRY(worker.each(request.filter, parts[part], [&](const Run& run) -> Result<> {
             constexpr qsizetype flushAt = 12'000'000;
-            columns.fill(row, run, file->hasTimes());
+            columns.fill(row, run, TRY(judge.isStuck(run)), file->hasTimes());
             file->encode(row, encoded);
             ++waiting;
             if (run.isCut())

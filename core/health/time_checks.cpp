@@ -14,9 +14,7 @@ Findings findFutureTimes(const CheckContext& context)
     QStringList lines = textsOf(ahead, [&](const Run& run) {
         return tr("%1: %2 ahead").arg(run.key(), formatAge(*std::max(run.signs.lastSign, run.firstSeen) - summary.now));
     });
-    qint64 anywhere = 0;
-    summary.each(summary.widened({.since = limit + summary.grain}),
-                 [&](const Slice&, const Tally& tally) { anywhere += tally.rows; });
+    const qint64 anywhere = summary.rows(summary.widened({.since = limit + summary.grain}));
     if (lines.isEmpty() && anywhere == 0)
         return {};
     if (lines.isEmpty())

@@ -26,7 +26,7 @@ struct Sum {
         duplicates += tally.duplicates;
         if (tally.state == State::Pending && tally.lastSign)
             oldestClaim = std::min(oldestClaim.value_or(Instant::max()), *tally.lastSign);
-        ids = {std::min(ids.low, tally.ids.low), std::max(ids.high, tally.ids.high)};
+        ids = ids.with(tally.ids);
     }
 
     void addLogged(const Tally& tally)

@@ -29,6 +29,7 @@ struct Ledger {
     Doubts doubts;
     QList<Row> sample;        ///< The rows that a guess has been held against.
     bool sawAllRows = true;   ///< Or only the newest, and some others.
+    QList<Row> newest;        ///< With no ids, the identities of the newest runs at opening, newest first.
     QList<Table> others;      ///< The tables beside it, where a guess or the mapping needs them.
     QStringList locks;        ///< Those of the mapping, or else the proposed ones.
     bool keyIsIndexed = true; ///< Known only where the newest row decides.

@@ -15,6 +15,13 @@ enum class Detail {
     Bounded, ///< The same, with that length shared out among the rows that are read at once. See eachUncut().
 };
 
+/// Where a count found all the rows that match a filter. A row may move when it is changed.
+struct Whereabouts {
+    Filter filter;
+    IdSpan places;
+    qint64 rows = 0;
+};
+
 struct PageQuery {
     Filter filter;
     std::optional<Position> after;
@@ -24,7 +31,9 @@ struct PageQuery {
     /// Hints from the summary, which turn a scan into a range read. No run outside them is returned.
     std::optional<QList<IdSpan>> within;
     std::optional<Instant> notBefore;
-    bool afresh = false;                  ///< From nothing that a store may have kept.
+    std::optional<Whereabouts> whereabouts; ///< No run at all is returned unless just as many rows are still there.
+    bool mayLag = false; ///< It will be read again shortly, so it may lack what came since the ledger was last read.
+    bool afresh = false; ///< From nothing that a store may have kept.
     QStringList alsoColumns;              ///< Whose starts a brief read has too.
     std::function<void(const Run&)> take; ///< Is handed each run, in place of their being returned.
     QStringList picks;                    ///< Paths whose values each run is to have.

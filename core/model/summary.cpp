@@ -58,15 +58,33 @@ QList<IdSpan> Summary::spansHolding(const Filter& filter) const
     for (const auto& slice : slices.sliced(1)) {
         std::optional<IdSpan> held;
         for (const QList<Tally>* tallies : {&slice->settled, &slice->claims}) {
-            eachIn(*slice, *tallies, wide, [&](const Slice&, const Tally& tally) {
-                held =
-                    held ? IdSpan{std::min(held->low, tally.ids.low), std::max(held->high, tally.ids.high)} : tally.ids;
-            });
+            eachIn(*slice, *tallies, wide,
+                   [&](const Slice&, const Tally& tally) { held = tally.ids.with(held.value_or(tally.ids)); });
         }
         if (held)
             spans << *held;
     }
     return spans;
+}
+
+std::optional<IdSpan> Summary::placesHolding(const Filter& filter) const
+{
+    const Filter wide = widened(filter);
+    std::optional<IdSpan> held;
+    for (const auto& slice : slices) {
+        for (const auto& [bucket, places] : slice->places.asKeyValueRange()) {
+            if (wide.admitsTime(bucket))
+                held = places.with(held.value_or(places));
+        }
+    }
+    return held;
+}
+
+qint64 Summary::rows(const Filter& filter) const
+{
+    qint64 rows = 0;
+    each(filter, [&](const Slice&, const Tally& tally) { rows += tally.rows; });
+    return rows;
 }
 
 Instant Summary::oldestCount() const

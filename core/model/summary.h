@@ -31,6 +31,10 @@ struct Summary {
     Filter widened(Filter filter) const;
     /// Spans of ids, one for each slice at most, outside which no run matches the filter.
     QList<IdSpan> spansHolding(const Filter& filter) const;
+    /// Where the runs of the filter's range were stored, if that is known.
+    std::optional<IdSpan> placesHolding(const Filter& filter) const;
+    /// How many rows each() would meet.
+    qint64 rows(const Filter& filter) const;
     /// Those that hold duplicates and no runs: the log's, and each slice's arrivals.
     QList<const Slice*> duplicateSlices() const;
     /// When the stalest part was counted.

@@ -46,6 +46,7 @@ struct Table {
     bool takesImports = true;
     bool takesLogs = true;     ///< Duplicates can be recorded in another table, or by a trigger.
     bool belongsToN8n = false; ///< One of n8n's own, which ledgerdesk never changes.
+    bool hasPlaces = false;    ///< Part of it can be read by where its rows are stored.
 
     qsizetype indexOf(const QString& column) const;
     const Column* find(const QString& column) const;

@@ -1,5 +1,7 @@
 #include "core/model/tally.h"
 
+#include <ranges>
+
 namespace ledgerdesk {
 
 int Slice::indexOf(const QString& workflow, QHash<QString, int>& known)
@@ -11,6 +13,11 @@ int Slice::indexOf(const QString& workflow, QHash<QString, int>& known)
         return *found;
     workflows << workflow;
     return static_cast<int>(workflows.size()) - 1;
+}
+
+qint64 rowsIn(const QList<Tally>& tallies)
+{
+    return std::ranges::fold_left(tallies | std::views::transform(&Tally::rows), qint64{0}, std::plus());
 }
 
 QList<IdSpan> spansOf(const QList<Tally>& tallies)

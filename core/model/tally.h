@@ -5,6 +5,7 @@
 #include "core/model/state.h"
 
 #include <QHash>
+#include <QMap>
 #include <QStringList>
 
 #include <limits>
@@ -18,6 +19,8 @@ struct IdSpan {
     qint64 high = std::numeric_limits<qint64>::max();
 
     bool contains(qint64 id) const { return id >= low && id <= high; }
+    /// The narrowest that holds both.
+    IdSpan with(IdSpan other) const { return {std::min(low, other.low), std::max(high, other.high)}; }
     bool operator==(const IdSpan&) const = default;
 };
 
@@ -47,6 +50,7 @@ struct Slice {
     /// With too many workflows, `settled` is by time alone and this is by workflow alone.
     std::optional<QList<Tally>> byWorkflow;
     QHash<qint64, Row> identities; ///< Of the claims, by id, where there is no range column to find them by.
+    QMap<Instant, IdSpan> places;  ///< Where each bucket's rows were stored, if there are places but no ids.
     QStringList stateWords;        ///< As stored.
     Instant countedAt;
     /// Where a counter has a last-seen time beside it: the duplicates of these rows again, by that time.
@@ -54,6 +58,8 @@ struct Slice {
 
     int indexOf(const QString& workflow, QHash<QString, int>& known);
 };
+
+qint64 rowsIn(const QList<Tally>& tallies);
 
 /// A short list of spans that holds every row of these tallies, and few others.
 QList<IdSpan> spansOf(const QList<Tally>& tallies);

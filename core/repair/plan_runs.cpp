@@ -152,7 +152,7 @@ private:
             m_measured << *m_filter->workflow;
         const bool isFresh = !m_measured.isEmpty() || (m_filter && m_filter->stuck);
         if (!m_measured.contains(workflows) && !(isFresh && m_store.ledger().thresholds.complete))
-            TRY(measureThresholds(m_store, {.workflows = m_measured += workflows, .afresh = !isFresh}));
+            TRY(measureThresholds(m_store, m_measured += workflows, !isFresh));
         m_plan.thresholds = m_store.ledger().thresholds;
         return {};
     }
@@ -280,7 +280,7 @@ Result<Plan> planRepair(Store& store, const RepairSelected& selection, const Jud
         part.thresholds.slowest = std::max(part.thresholds.slowest, whole.thresholds.slowest);
         part.thresholds.healthy.insert(whole.thresholds.healthy);
         part.actions = whole.actions + part.actions;
-        part.steps = whole.steps + part.steps;
+        part.steps = std::move(whole.steps) + std::move(part.steps);
         part.notes = whole.notes + part.notes;
         part.notes.removeDuplicates();
         part.statement =

@@ -29,27 +29,30 @@ Result<Runs> withSiblings(Store& store, const QList<RunRef>& runs)
 Result<Runs> claimsIn(Store& store, const Summary& summary)
 {
     const Ledger& ledger = store.ledger();
-    QList<IdSpan> ids;
+    QList<Tally> tallies;
+    qint64 rows = 0;
     QList<RunRef> refs;
-    const bool isRanged = !ledger.table.rangeColumn().isEmpty();
     for (const bool stuck : {true, false}) {
         summary.each({.states = {State::Pending}}, [&](const Slice& slice, const Tally& tally) {
-            if ((summary.now > tally.stuckFrom) != stuck || ids.size() >= mostClaims)
+            if ((summary.now > tally.stuckFrom) != stuck || rows >= mostClaims)
                 return;
-            ids << IdSpan{tally.ids.low, tally.ids.low};
+            tallies << tally;
+            rows += tally.rows;
             if (const Row identity = slice.identities.value(tally.ids.low); !identity.isEmpty())
                 refs << RunRef{identity, identity};
         });
     }
-    if (ids.isEmpty())
+    if (rows == 0)
         return Runs();
     Runs claims;
-    if (refs.isEmpty()) {
-        claims = TRY(store.page({.filter = {.states = {State::Pending}},
-                                 .limit = mostClaims + 1,
-                                 .detail = Detail::Bounded,
-                                 .withDuplicates = false,
-                                 .within = isRanged ? std::optional(ids) : std::nullopt}));
+    if (refs.size() < rows) {
+        const bool isRanged = !ledger.table.rangeColumn().isEmpty();
+        claims = TRY(
+            store.page({.filter = {.states = {State::Pending}, .stuck = summary.rows({.stuck = true}) >= mostClaims},
+                        .limit = mostClaims + 1,
+                        .detail = Detail::Bounded,
+                        .withDuplicates = false,
+                        .within = isRanged ? std::optional(spansOf(tallies)) : std::nullopt}));
     } else {
         for (const CurrentRun& current :
              TRY(store.currentRuns(refs, {.detail = Detail::Bounded, .withSiblings = false})))
@@ -130,8 +133,7 @@ Result<Ledger> lookAgain(Store& store, const Ledger& ledger, const Summary& summ
     }
     if (claimsNeedALook(again, summary)) {
         more << TRY(claimsIn(store, summary));
-        qint64 claims = 0;
-        summary.each({.states = {State::Pending}}, [&](const Slice&, const Tally& tally) { claims += tally.rows; });
+        const qint64 claims = summary.rows({.states = {State::Pending}});
         if (claims > mostClaims || (again.mapping.states.isEmpty() && !again.sawAllRows))
             more = TRY(unusualRows(again, more, summary.now, store.stop())) + more;
     }

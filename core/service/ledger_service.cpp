@@ -135,7 +135,6 @@ Result<Runs> LedgerService::page(const Summary& summary, const PageQuery& query,
 
 Result<> LedgerService::list(const PageQuery& query, const std::function<void(const Runs&)>& take)
 {
-    TRY(measureThresholdsFor(*m_store, query.filter));
     return eachPage(*m_store, query, take);
 }
 

@@ -1,6 +1,7 @@
 #include "core/service/opening.h"
 
 #include "core/backends/backends.h"
+#include "core/base/lists.h"
 #include "core/mapping/answers.h"
 #include "core/mapping/examine.h"
 #include "core/mapping/propose_rewrites.h"
@@ -50,6 +51,8 @@ Result<Ledger> openLedger(const Definition& definition, const OpenOptions& optio
                             ? TRY(store->recent(definition.holds == Holds::Runs ? recentRuns : 1))
                             : Runs();
     ledger.thresholds = thresholdsOfRecent(*store, recent);
+    if (store->table() && ledger.table.rangeColumn().isEmpty() && !ledger.table.identity().isEmpty())
+        ledger.newest = listOf(recent, &Run::identity);
     for (const TimeColumn& time : ledger.mapping.times) {
         if (ledger.timeExample.isEmpty() && !time.isEpoch() && !recent.isEmpty())
             ledger.timeExample = recent.first().row[ledger.table.indexOf(time.column)].text;

@@ -120,12 +120,7 @@ RunList::Stage RunList::stageFrom(Stage stage) const
         return Stage::All;
     // Claims come first because they are few. Where they are not, the keys are searched sooner.
     constexpr qint64 mostClaims = 20'000;
-    const auto claims = [this] {
-        qint64 rows = 0;
-        m_session.live().summary().each({.states = {State::Pending}},
-                                        [&](const Slice&, const Tally& tally) { rows += tally.rows; });
-        return rows;
-    };
+    const auto claims = [this] { return m_session.live().summary().rows({.states = {State::Pending}}); };
     if (stage == Stage::Claims && (!m_filter.admits(State::Pending) || claims() > mostClaims))
         stage = Stage::Keys;
     if (stage == Stage::Keys && m_filter.find.isEmpty())
@@ -202,6 +197,7 @@ void RunList::load(const std::optional<Position>& after, qsizetype limit, const 
     PageQuery query{.filter = filterAt(stage),
                     .after = after,
                     .limit = limit,
+                    .mayLag = m_loading || (!m_runs.isEmpty() && after == m_runs.last().position),
                     .unfinishedFirst = filter().looksInRows() && !tryExact && stage == Stage::All};
     for (const QString& column : m_columns + QStringList(m_order.column))
         (column.isEmpty() || m_session.ledger().table.find(column) ? query.alsoColumns : query.picks) << column;

@@ -42,8 +42,7 @@ FilterFigures viewOf(const Summary& summary, const Summary& whole, const Filter&
         view.stuckIds << tally.ids.low;
     });
     std::ranges::sort(view.stuckIds);
-    summary.each({.stuck = true, .workflow = filter.workflow},
-                 [&](const Slice&, const Tally& tally) { view.stuck += tally.rows; });
+    view.stuck = summary.rows({.stuck = true, .workflow = filter.workflow});
     return view;
 }
 

@@ -22,10 +22,13 @@ Result<QList<IdSpan>> divideIds(Surveyor& store, const Filter& filter, qint64 ra
     const qint64 top = *layout->tailStart;
     const long double width = real(top) - real(layout->all.low);
     const long double rows = width * real(tailRows) / (real(layout->all.high) - real(top));
-    if (rows * 4 < real(rangeRows))
+    if (rows < real(std::min(rangeRows / 4, fewRows / 2)))
         return whole;
     constexpr long double mostParts = 1000;
-    const long double parts = std::ceil(std::min({rows / real(rangeRows), mostParts, width}));
+    const long double needed = std::ceil(rows / real(rangeRows));
+    // An even number, so that neither connection is left to finish alone.
+    const long double parts =
+        std::min({rows > fewRows ? std::ceil(needed / 2) * 2 : needed, mostParts, std::ceil(width)});
 
     QList<IdSpan> spans{{top + 1, IdSpan().high}};
     for (qint64 part = 1; real(part) < parts; ++part)
@@ -51,7 +54,7 @@ Result<> onTwoConnections(Surveyor& store, qsizetype count, const std::function<
         if (count > 2 && store.ledger().readersOverlap) {
             helper = std::jthread([&, ledger = store.ledger(), opener = store.opener()] {
                 const std::unique_ptr<Store> second = openStore(ledger, opener);
-                if (second->now()) // If the server allows no second connection, the first does it all.
+                if (second->recentClock()) // If the server allows no second connection, the first does it all.
                     drain(*second);
             });
         }

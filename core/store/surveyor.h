@@ -13,15 +13,20 @@ struct CountQuery {
     qint64 mostClaims = 0;                ///< Past this many, stuck claims share tallies.
     std::optional<Instant> notSince;      ///< Leaves out runs first seen from then on, and keeps those with no time.
     std::optional<Instant> since;         ///< Leaves out all the others.
+    bool expectsManyClaims = false;       ///< More than `mostClaims`. A wrong guess costs only time.
     std::function<void(double)> progress; ///< For a store that can tell how far one count has got.
 };
+
+/// With no ids, runs of this last stretch of time are tried first, since they are far fewer to sort or measure.
+inline constexpr Duration lastWeek = 7 * 24h;
 
 /// Done runs whose durations are wanted.
 struct DurationQuery {
     QList<IdSpan> ids;
     QStringList exceptWorkflows;
     Filter filter;
-    bool isFine = false; ///< To three digits, and not only to the minute.
+    bool isFine = false;          ///< To three digits, and not only to the minute.
+    std::optional<IdSpan> places; ///< Where a count has just found them.
 };
 
 /// Claims to look at again: by id, or by identity where there is no range column.

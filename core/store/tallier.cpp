@@ -43,7 +43,7 @@ void Tallier::fold(QList<Tally>& tallies, const Tally& tally)
     shared.rows += 1;
     shared.duplicates += tally.duplicates;
     shared.lastSign = std::min(shared.lastSign, tally.lastSign);
-    shared.ids = {std::min(shared.ids.low, tally.ids.low), std::max(shared.ids.high, tally.ids.high)};
+    shared.ids = shared.ids.with(tally.ids);
 }
 
 } // namespace ledgerdesk

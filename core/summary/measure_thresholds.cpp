@@ -1,6 +1,7 @@
 #include "core/summary/measure_thresholds.h"
 
 #include "core/base/lists.h"
+#include "core/store/store.h"
 
 namespace ledgerdesk {
 
@@ -46,15 +47,13 @@ Result<DurationsByWorkflow> measureBusyWorkflows(Surveyor& store, const Summary*
 {
     if (!store.table() || !store.ledger().table.rangeColumn().isEmpty() || !store.ledger().mapping.firstSeen())
         return DurationsByWorkflow();
-    const Instant weekAgo = std::chrono::floor<std::chrono::days>(TRY(store.recentClock())) - 7 * 24h;
-    qint64 done = 0;
-    if (whole)
-        whole->each({.states = {State::Done}}, [&](const Slice&, const Tally& tally) {
-            done += tally.bucket + whole->grain > weekAgo ? tally.rows : 0;
-        });
-    if (whole && done < enoughRuns)
+    const Filter done{.states = {State::Done},
+                      .since = std::chrono::floor<std::chrono::days>(TRY(store.recentClock())) - lastWeek};
+    if (whole && whole->rows(whole->widened(done)) < enoughRuns)
         return DurationsByWorkflow();
-    DurationsByWorkflow took = TRY(store.durations({.ids = {IdSpan()}, .filter = {.since = weekAgo}}));
+    DurationsByWorkflow took = TRY(store.durations({.ids = {IdSpan()},
+                                                    .filter = {.since = done.since},
+                                                    .places = whole ? whole->placesHolding(done) : std::nullopt}));
     took.removeIf([](const auto& entry) { return runsIn(entry.value()) < enoughRuns; });
     return took;
 }
@@ -92,55 +91,94 @@ Thresholds thresholdsOfRecent(Surveyor& store, const Runs& recent)
     return thresholds;
 }
 
-Result<Thresholds> measureThresholds(Surveyor& store, const ThresholdQuery& query)
+Result<> ThresholdMeter::begin(Surveyor& store, const Summary* whole)
 {
-    const bool readsRecent = query.afresh && store.ledger().mapping.recordsDurations();
-    Thresholds thresholds =
-        readsRecent ? thresholdsOfRecent(store, TRY(store.recent(recentRuns))) : store.ledger().thresholds;
-    if (!thresholds.complete) {
-        DurationsByWorkflow took = TRY(measureBusyWorkflows(store, query.whole));
-        QSet<QString> measured = setOf(took.keys());
-        thresholds.complete = true;
-        for (const IdSpan& span : TRY(wideningSpans(store))) {
-            if (!store.ledger().mapping.fields.contains(Field::Workflow) && !measured.isEmpty())
-                break;
-            if (query.workflows && measured.contains(*query.workflows)) {
-                thresholds.complete = false;
-                break;
-            }
-            QList<IdSpan> ids = query.whole ? spansOfOthers(*query.whole, span, measured) : QList{span};
-            if (ids.isEmpty())
-                continue;
-            if (query.whole && !query.whole->bounded)
-                ids = {span};
-            const DurationsByWorkflow more = TRY(store.durations({ids, measured.values()}));
-            for (const auto& [workflow, durations] : more.asKeyValueRange()) {
-                addUp(took[workflow], durations);
-                if (runsIn(took[workflow]) >= enoughRuns)
-                    measured << workflow;
-            }
+    if (m_left)
+        return {};
+    m_took = TRY(measureBusyWorkflows(store, whole));
+    m_measured = setOf(m_took.keys());
+    m_left = TRY(wideningSpans(store));
+    return {};
+}
+
+Result<> ThresholdMeter::measureNextSpan(Surveyor& store, const Summary* whole)
+{
+    const IdSpan span = m_left->first();
+    const bool isAll = !store.ledger().mapping.fields.contains(Field::Workflow) && !m_measured.isEmpty();
+    const QList<IdSpan> others = whole ? spansOfOthers(*whole, span, m_measured) : QList{span};
+    if (!isAll && !others.isEmpty()) {
+        const DurationsByWorkflow more =
+            TRY(store.durations({whole && whole->bounded ? others : QList{span}, m_measured.values()}));
+        for (const auto& [workflow, durations] : more.asKeyValueRange()) {
+            addUp(m_took[workflow], durations);
+            if (runsIn(m_took[workflow]) >= enoughRuns)
+                m_measured << workflow;
         }
-        thresholds.cover(took);
     }
-    store.useThresholds(thresholds);
-    return thresholds;
+    m_left->removeFirst();
+    return {};
+}
+
+Result<> ThresholdMeter::measure(Surveyor& store, const std::optional<QSet<QString>>& workflows, const Summary* whole)
+{
+    if (!m_known.complete) {
+        TRY(begin(store, whole));
+        while (!m_left->isEmpty() && !(workflows && isRightFor(*workflows)))
+            TRY(measureNextSpan(store, whole));
+        m_known = m_start;
+        m_known.cover(m_took);
+        m_known.complete = m_left->isEmpty();
+    }
+    store.useThresholds(m_known);
+    return {};
+}
+
+Result<> ThresholdMeter::measureNewest(Surveyor& store)
+{
+    TRY(begin(store, nullptr));
+    constexpr int narrowSpans = 2;
+    for (int span = 0; span < narrowSpans && m_left->size() > 1; ++span)
+        TRY(measureNextSpan(store, nullptr));
+    return {};
+}
+
+std::jthread measureBesideCount(Surveyor& store, ThresholdMeter& meter, qsizetype slices)
+{
+    const Ledger& ledger = store.ledger();
+    const bool takesAScan = store.table() && ledger.table.rangeColumn().isEmpty() && !ledger.table.hasPlaces;
+    if (ledger.thresholds.complete || !ledger.readersOverlap || (slices <= 2 && !takesAScan))
+        return {};
+    return std::jthread([&meter, ledger, opener = store.opener()](const std::stop_token& abandoned) mutable {
+        std::stop_source either;
+        const auto passOn = [&] { either.request_stop(); };
+        const std::stop_callback whenAbandoned(abandoned, passOn);
+        const std::stop_callback whenStopped(std::exchange(opener.stop, either.get_token()), passOn);
+        (void)meter.measureNewest(*openStore(ledger, opener));
+    });
+}
+
+Result<> measureThresholds(Surveyor& store, const std::optional<QSet<QString>>& workflows, bool afresh)
+{
+    const bool readsRecent = afresh && store.ledger().mapping.recordsDurations();
+    const Thresholds known =
+        readsRecent ? thresholdsOfRecent(store, TRY(store.recent(recentRuns))) : store.ledger().thresholds;
+    return ThresholdMeter(known).measure(store, workflows);
 }
 
 Result<> measureThresholdsFor(Surveyor& store, const Filter& filter, bool afresh)
 {
     if (!filter.admits(State::Pending) || (store.ledger().thresholds.complete && !afresh))
         return {};
-    ThresholdQuery query{.afresh = afresh};
+    std::optional<QSet<QString>> workflows;
     if (filter.workflow) {
-        query.workflows = {*filter.workflow};
+        workflows = {*filter.workflow};
     } else if (!filter.keys.isEmpty() && filter.keys.size() <= recentRuns) {
         const PageQuery claims{.filter = {.states = {State::Pending}, .keys = filter.keys},
                                .limit = recentRuns * 10,
                                .withDuplicates = false};
-        query.workflows = setOf(TRY(store.page(claims)), &Run::workflow);
+        workflows = setOf(TRY(store.page(claims)), &Run::workflow);
     }
-    TRY(measureThresholds(store, query));
-    return {};
+    return measureThresholds(store, workflows, afresh);
 }
 
 } // namespace ledgerdesk

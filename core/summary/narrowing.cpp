@@ -7,9 +7,7 @@ namespace ledgerdesk {
 Result<QStringList> indexAdvice(Surveyor& store, const Summary& summary)
 {
     constexpr qint64 large = 500'000;
-    qint64 rows = 0;
-    summary.each(summary.scope, [&](const Slice&, const Tally& tally) { rows += tally.rows; });
-    return rows < large || !store.table() ? QStringList() : store.table()->helpfulIndexes();
+    return summary.rows(summary.scope) < large || !store.table() ? QStringList() : store.table()->helpfulIndexes();
 }
 
 QList<IdSpan> spansHoldingDuplicates(const Summary& whole, Filter filter)

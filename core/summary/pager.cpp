@@ -1,29 +1,71 @@
 #include "core/summary/pager.h"
 
+#include "core/store/ranges.h"
 #include "core/store/read_in_parts.h"
+#include "core/summary/measure_thresholds.h"
 #include "core/summary/summary_counter.h"
 
 namespace ledgerdesk {
 
 namespace {
 
-/// With no ids to bound a read, those of the stuck claims spare it a scan. Nothing unless the summary has them all.
+/// With no ids to bound a read, those of the claims spare it a scan. Nothing unless the summary has them all.
 std::optional<QList<Row>> identitiesOfClaims(const Summary& summary, const PageQuery& query)
 {
     constexpr qsizetype mostNamed = 5000;
-    if (!query.filter.stuck || query.afresh || summary.bounded || !summary.isComplete() || summary.scope != Filter())
+    // A claim that is newer than the summary is not stuck yet.
+    const bool isOfKnownClaims = query.filter.stuck || (query.mayLag && query.filter.states == QList{State::Pending});
+    const Filter pending{.states = {State::Pending}};
+    if (!isOfKnownClaims || query.afresh || summary.bounded || !summary.isComplete() || summary.scope != Filter() ||
+        summary.rows({}) <= fewRows || summary.rows(pending) > mostNamed)
         return std::nullopt;
-    qint64 runs = 0;
-    summary.each({}, [&](const Slice&, const Tally& tally) { runs += tally.rows; });
     QList<Row> identities;
-    qint64 claims = 0;
-    summary.each({.states = {State::Pending}}, [&](const Slice& slice, const Tally& claim) {
-        claims += claim.rows;
-        if (slice.identities.contains(claim.ids.low) && claims <= mostNamed)
+    summary.each(pending, [&](const Slice& slice, const Tally& claim) {
+        if (slice.identities.contains(claim.ids.low))
             identities << slice.identities[claim.ids.low];
     });
-    const bool isWorthIt = runs > CountSizes().sliceRows / 2;
-    return isWorthIt && identities.size() == claims ? std::optional(identities) : std::nullopt;
+    return identities.size() == summary.rows(pending) ? std::optional(identities) : std::nullopt;
+}
+
+/// Before any count, the runs that opening found to be the newest. Nothing if some have gone.
+Result<Runs> readNewestAtOpening(Surveyor& store, PageQuery query)
+{
+    const QList<Row>& newest = store.ledger().newest;
+    if (!query.mayLag || query.after || query.filter != Filter() || newest.size() < query.limit)
+        return Runs();
+    query.filter.found = newest.first(query.limit);
+    const Runs runs = TRY(store.page(query));
+    return runs.size() == query.limit ? runs : Runs();
+}
+
+/// From where the summary has those runs, if they are all still there, and otherwise by a scan.
+Result<Runs> readWhereCounted(Surveyor& store, const Summary& summary, PageQuery query)
+{
+    Filter counted = query.filter;
+    counted.since = std::max(counted.since, query.notBefore);
+    if (query.after) {
+        const Instant end = *summary.widened({.until = query.after->bucket + 1ms}).until;
+        counted.until = std::min(counted.until.value_or(end), end);
+    }
+    counted = summary.widened(counted);
+    const std::optional<IdSpan> places = summary.placesHolding(counted);
+    if (query.mayLag && places && counted.since && !counted.judgesClaims() && summary.isComplete()) {
+        query.whereabouts = Whereabouts{counted, *places, summary.rows(counted)};
+        if (Runs runs = TRY(store.page(query)); !runs.isEmpty())
+            return runs;
+        query.whereabouts.reset();
+    }
+    return store.page(query);
+}
+
+QSet<QString> workflowsOfClaims(const Runs& runs)
+{
+    QSet<QString> workflows;
+    for (const Run& run : runs) {
+        if (run.state == State::Pending)
+            workflows << run.workflow;
+    }
+    return workflows;
 }
 
 Result<Runs> readUnfinishedFirst(Surveyor& store, const Summary& summary, PageQuery query)
@@ -66,6 +108,8 @@ Result<Runs> readPage(Surveyor& store, const Summary& summary, PageQuery query)
         summary.each(unfinished, [&](const Slice&, const Tally& tally) { tallies << tally; });
         query.within = query.filter.admits(State::Duplicate) ? std::nullopt : std::optional(spansOf(tallies));
     }
+    if (Runs newest = summary.slices.isEmpty() ? TRY(readNewestAtOpening(store, query)) : Runs(); !newest.isEmpty())
+        return newest;
     if (summary.slices.isEmpty() || query.filter.isSearch() || (query.after && query.after->bucket == undated))
         return store.page(query);
 
@@ -94,10 +138,10 @@ Result<Runs> readPage(Surveyor& store, const Summary& summary, PageQuery query)
             // Some of the position's own bucket has been passed already.
             rows += query.after && bucket + summary.grain > query.after->bucket ? 0 : chunk.last().rows;
         }
-        if (summary.bounded) // Without ids it is still a scan, but one with next to nothing to sort.
+        if (summary.bounded) // Without ids it may still be a scan, but one with next to nothing to sort.
             query.within = spansOf(chunk);
         query.notBefore = tallies.isEmpty() ? std::nullopt : std::optional(bucket);
-        runs << TRY(store.page(query));
+        runs << TRY(summary.bounded ? store.page(query) : readWhereCounted(store, summary, query));
         if (runs.size() >= limit || tallies.isEmpty())
             return runs;
         query.limit = limit - runs.size();
@@ -110,9 +154,15 @@ Result<> eachPage(Surveyor& store, PageQuery query, const std::function<void(con
 {
     const bool ranged = !store.ledger().table.rangeColumn().isEmpty();
     SummaryCounter counter({}, grainFor({}, store.ledger().naiveZone));
+    if (query.filter.judgesClaims())
+        TRY(measureThresholdsFor(store, query.filter));
+    ThresholdMeter meter(store.ledger().thresholds);
     for (qint64 left = query.limit; left > 0; left -= query.limit) {
         query.limit = std::min<qint64>(left, ranged ? 5'000 : 50'000);
         const Runs runs = TRY(readPage(store, counter.summary(), query));
+        if (const QSet<QString> workflows = workflowsOfClaims(runs);
+            !query.filter.judgesClaims() && !workflows.isEmpty())
+            TRY(meter.measure(store, workflows));
         if (query.detail != Detail::Bounded)
             take(runs);
         else

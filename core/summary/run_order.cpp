@@ -81,10 +81,7 @@ Result<Runs> readSorted(Surveyor& store, const Summary& summary, PageQuery query
             Error::Kind::Refused,
             tr("More than %1 match, which is too many to sort. Narrow the filter first.").arg(countedRuns(mostSorted)));
     };
-    qint64 counted = 0;
-    if (!query.filter.looksAtText() && !query.filter.judgesClaims())
-        summary.each(query.filter, [&](const Slice&, const Tally& tally) { counted += tally.rows; });
-    if (counted > mostSorted)
+    if (!query.filter.looksAtText() && !query.filter.judgesClaims() && summary.rows(query.filter) > mostSorted)
         return tooMany();
 
     const Instant now = TRY(store.now());

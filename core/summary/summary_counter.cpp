@@ -5,9 +5,11 @@
 #include "core/summary/measure_thresholds.h"
 
 #include <QMutex>
+#include <QScopeGuard>
 #include <QSet>
 
 #include <atomic>
+#include <latch>
 #include <vector>
 
 namespace ledgerdesk {
@@ -16,12 +18,12 @@ namespace {
 
 qint64 rowsIn(const Slice& slice)
 {
-    qint64 rows = 0;
-    for (const QList<Tally>* tallies : {&slice.settled, &slice.claims}) {
-        for (const Tally& tally : *tallies)
-            rows += tally.rows;
-    }
-    return rows;
+    return rowsIn(slice.settled) + rowsIn(slice.claims);
+}
+
+bool isFullOfClaims(const Slice& slice)
+{
+    return rowsIn(slice.claims) * 20 > rowsIn(slice);
 }
 
 /// The runs that were first seen from `start` on, or all the others.
@@ -32,6 +34,7 @@ std::shared_ptr<const Slice> partOf(Slice slice, Instant start, bool isLater)
         slice.identities.remove(claim.ids.low);
     slice.claims.removeIf(isOfOtherPart);
     slice.settled.removeIf(isOfOtherPart);
+    slice.places.removeIf([&](const auto& bucket) { return (bucket.key() >= start) != isLater; });
     return std::make_shared<Slice>(std::move(slice));
 }
 
@@ -81,6 +84,11 @@ Instant SummaryCounter::tailStartAt(Instant now) const
     return start - start.time_since_epoch() % m_summary.grain;
 }
 
+bool SummaryCounter::isLarge(const Slice& slice) const
+{
+    return rowsIn(slice) > std::min(m_sizes.sliceRows / 2, fewRows);
+}
+
 bool SummaryCounter::follows(const Slice& slice, const Tally& claim) const
 {
     // Claims that share a tally, and those of a narrowed count, wait for their slice's recount.
@@ -113,14 +121,19 @@ Result<> SummaryCounter::countAfresh(Surveyor& store, const Progress& progress)
     if (!isWhole)
         TRY(measureThresholds(store));
     const Instant now = TRY(store.recentClock());
-    QList<IdSpan> spans = TRY(divideIds(store, m_summary.scope, m_sizes.sliceRows, m_sizes.tailRows));
+    // Where a read holds up the workers, each is kept shorter still.
+    const qint64 sliceRows =
+        store.ledger().readersOverlap ? m_sizes.sliceRows : std::min(m_sizes.sliceRows, fewRows * 2);
+    QList<IdSpan> spans = TRY(divideIds(store, m_summary.scope, sliceRows, m_sizes.tailRows));
+    ThresholdMeter meter(store.ledger().thresholds);
+    std::jthread measuring = measureBesideCount(store, meter, spans.size());
     m_hasIds = !store.ledger().table.rangeColumn().isEmpty();
     if (m_tailStart) {
         m_tailStart = tailStartAt(now);
         spans << IdSpan();
     }
     m_summary = TRY(countSpans(store, spans, now, progress));
-    const bool isTooLarge = !m_hasIds && !m_tailStart && rowsIn(*m_summary.slices.first()) > m_sizes.sliceRows / 2;
+    const bool isTooLarge = !m_hasIds && !m_tailStart && isLarge(*m_summary.slices.first());
     m_lacksTail = isTooLarge && isWhole && store.table() && store.ledger().mapping.firstSeen();
     // Only a whole count finds new rows here. With an empty tail, a refresh can still follow the claims.
     if (isTooLarge && !m_lacksTail) {
@@ -128,8 +141,10 @@ Result<> SummaryCounter::countAfresh(Surveyor& store, const Progress& progress)
         m_summary.findsNewRuns = false;
     }
     // Only now is it known where a workflow that the newest rows do not show has its done runs.
-    const Thresholds counted =
-        std::exchange(m_summary.thresholds, TRY(measureThresholds(store, {.whole = &m_summary})));
+    if (measuring.joinable())
+        measuring.join();
+    TRY(meter.measure(store, {}, &m_summary));
+    const Thresholds counted = std::exchange(m_summary.thresholds, meter.thresholds());
     return counted.agreesWith(m_summary.thresholds) ? Result<>() : judgeClaimsAgain(store);
 }
 
@@ -161,9 +176,19 @@ Result<Summary> SummaryCounter::countSpans(Surveyor& store, const QList<IdSpan>&
                     .source = store.ledger().mapping.duplicates.source};
     QMutex mutex;
     std::vector<std::shared_ptr<const Slice>> counted(spans.size());
+    std::latch newestCounted(1);
     std::atomic<bool> split = true;
+    std::atomic<bool> hasManyClaims =
+        std::ranges::any_of(m_summary.slices, [](const auto& old) { return isFullOfClaims(*old); });
     TRY(onTwoConnections(store, spans.size(), [&](Surveyor& worker, qsizetype index) -> Result<> {
+        const auto ending = qScopeGuard([&] {
+            if (index == 0)
+                newestCounted.count_down();
+        });
+        if (index > 0) // The first rows come sooner for it, and it shows what the others are like.
+            newestCounted.wait();
         CountQuery query = sliceQuery(index, spans[index], spans.size(), split);
+        query.expectsManyClaims = hasManyClaims;
         if (progress && spans.size() == 1)
             query.progress = [&](double share) {
                 progress({.scope = summary.scope, .grain = summary.grain, .progress = std::min(share, 0.99)});
@@ -171,6 +196,7 @@ Result<Summary> SummaryCounter::countSpans(Surveyor& store, const QList<IdSpan>&
         Slice slice = TRY(worker.count(query));
         if (slice.byWorkflow)
             split = false;
+        hasManyClaims = isFullOfClaims(slice);
         const QMutexLocker lock(&mutex);
         counted[index] = std::make_shared<Slice>(std::move(slice));
         // Only an unbroken run of the newest slices is shown.
@@ -189,8 +215,9 @@ Result<Summary> SummaryCounter::countSpans(Surveyor& store, const QList<IdSpan>&
 Result<> SummaryCounter::recountSlice(Surveyor& store, qsizetype index)
 {
     const std::shared_ptr<const Slice> old = m_summary.slices[index];
-    m_summary.slices[index] = std::make_shared<Slice>(
-        TRY(store.count(sliceQuery(index, old->ids, m_hasIds ? m_summary.slices.size() : 1, !old->byWorkflow))));
+    CountQuery query = sliceQuery(index, old->ids, m_hasIds ? m_summary.slices.size() : 1, !old->byWorkflow);
+    query.expectsManyClaims = isFullOfClaims(*old);
+    m_summary.slices[index] = std::make_shared<Slice>(TRY(store.count(query)));
     return {};
 }
 
@@ -225,7 +252,7 @@ Result<> SummaryCounter::refreshTail(Surveyor& store)
     if (!m_summary.findsNewRuns)
         return {};
     const std::shared_ptr<const Slice> tail = m_summary.slices.first();
-    if (rowsIn(*tail) > (m_summary.bounded ? m_sizes.tailRows * 4 : m_sizes.sliceRows / 2)) {
+    if (m_summary.bounded ? rowsIn(*tail) > m_sizes.tailRows * 4 : isLarge(*tail)) {
         const std::optional<IdLayout> layout =
             store.table() ? TRY(store.table()->idLayout(m_sizes.tailRows)) : std::nullopt;
         if (layout && layout->tailStart && *layout->tailStart > tail->ids.low) {

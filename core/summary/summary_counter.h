@@ -5,10 +5,10 @@
 namespace ledgerdesk {
 
 struct CountSizes {
-    qint64 sliceRows = 200'000; ///< Keeps each read to a fraction of a second.
+    qint64 sliceRows = 500'000; ///< Keeps each read to a fraction of a second.
     qint64 tailRows = 5'000;    ///< The newest rows, which every refresh counts again.
     qint64 mostTallies = 250'000;
-    qint64 mostClaims = 100'000;
+    qint64 mostClaims = 100'000; ///< That have a tally each, shared out among the slices.
 };
 
 /// Makes a summary and keeps it fresh. Its calls block, and all must come from the thread of their store.
@@ -39,6 +39,8 @@ private:
     /// For the slice at that index, which is told from the others by time if not by its ids.
     CountQuery sliceQuery(qsizetype index, IdSpan ids, qsizetype parts, bool splitByWorkflow) const;
     Instant tailStartAt(Instant now) const;
+    /// Whether counting it anew at each refresh would cost too much.
+    bool isLarge(const Slice& slice) const;
     /// Whether a refresh looks at what became of this claim.
     bool follows(const Slice& slice, const Tally& claim) const;
     Result<Summary> countSpans(Surveyor& store, const QList<IdSpan>& spans, Instant now,

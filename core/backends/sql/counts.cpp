@@ -1,23 +1,13 @@
 #include "core/backends/sql/counts.h"
 
-#include "core/backends/sql/run_reader.h"
+#include "core/backends/sql/slice_builder.h"
 #include "core/backends/sql/survey.h"
 #include "core/base/lists.h"
 #include "core/base/text.h"
-#include "core/store/tallier.h"
 
 namespace ledgerdesk {
 
 namespace {
-
-/// What a grouped query counts, and from where.
-struct Grouping {
-    QString source;
-    QString where;
-    QString rows = "count(*)";
-    QString duplicates;
-    std::optional<TimeTerm> time; ///< By default, when each run was first seen.
-};
 
 Filter withoutRange(Filter filter)
 {
@@ -34,122 +24,6 @@ TimeTerm lastArrival(const LedgerSql& sql)
              last.column.type},
             last.format};
 }
-
-/// Builds one slice from grouped rows and single runs.
-class SliceBuilder {
-public:
-    SliceBuilder(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
-        : m_connection(connection), m_sql(sql), m_query(query), m_now(now), m_slice{.ids = query.ids, .countedAt = now},
-          m_tallier(sql.ledger(), m_slice, query.mostClaims)
-    {
-    }
-
-    Result<> group(const Grouping& grouping)
-    {
-        if (m_query.mostTallies > 0) {
-            m_slice.settled = TRY(tallies(grouping, true, true, " LIMIT " + QString::number(m_query.mostTallies + 1)));
-            if (m_slice.settled.size() <= m_query.mostTallies)
-                return {};
-        }
-        m_slice.settled = TRY(tallies(grouping, true, false, {}));
-        m_slice.byWorkflow = TRY(tallies(grouping, false, true, {}));
-        return {};
-    }
-
-    /// Replaces the groups of pending rows by the rows themselves. It is the last read of its snapshot.
-    Result<> readClaims(const QString& where)
-    {
-        const auto isPending = [](const Tally& tally) { return tally.state == State::Pending; };
-        const auto groups = m_slice.settled | std::views::filter(isPending) | std::ranges::to<QList>();
-        if (groups.isEmpty())
-            return {};
-        m_slice.settled.removeIf(isPending);
-        if (m_slice.byWorkflow)
-            m_slice.byWorkflow->removeIf(isPending);
-
-        const bool ranged = !m_sql.ledger().table.rangeColumn().isEmpty();
-        m_connection.endSnapshotWithNext();
-        return readRows(allOf(
-            {ranged ? m_sql.within(spansOf(groups)) : QString(), where, m_sql.stateIsOneOf({State::Pending}, m_now)}));
-    }
-
-    Result<> readRows(const QString& where)
-    {
-        // Where an open transaction holds up the workers, n8n is asked only after it.
-        const bool defers = m_sql.holders().areLinked() && !m_sql.ledger().readersOverlap;
-        RunReader reader(m_sql, {Detail::Brief}, m_now, m_sql.order().first(1));
-        if (!defers)
-            reader.withHolders();
-        return reader.each(m_connection, m_sql.table() + " WHERE " + where, false, [&](const Run& run) {
-            defers ? m_unasked.append(run) : add(run);
-            return Result<>();
-        });
-    }
-
-    Slice take()
-    {
-        m_sql.holders().lookUp(m_unasked, Holders::Freshness::Recent, m_connection.stop());
-        for (const Run& run : std::as_const(m_unasked))
-            add(run);
-        m_slice.stateWords.removeDuplicates();
-        m_slice.settled.squeeze();
-        m_slice.claims.squeeze();
-        return std::move(m_slice);
-    }
-
-private:
-    void add(const Run& run) { m_tallier.add(run, m_sql.bucketOf(run.position.values.first(), m_query.grain)); }
-
-    Result<QList<Tally>> tallies(const Grouping& grouping, bool byTime, bool byWorkflow, const QString& limit)
-    {
-        const Ledger& ledger = m_sql.ledger();
-        const Dialect& dialect = m_sql.dialect();
-        const std::optional<TimeTerm> time = grouping.time.or_else([&] { return m_sql.firstSeen(); });
-        const BucketSql bucket = byTime && time ? m_sql.bucket(*time, m_query.grain) : BucketSql{{}, "NULL"};
-        const QString workflow = byWorkflow ? m_sql.workflow() : QString();
-        const QString word = ledger.mapping.wordColumn();
-        const QString range = ledger.table.rangeColumn();
-        const auto ofIds = [&](const QString& function) {
-            return range.isEmpty() ? QString("0") : function + '(' + dialect.quote(range) + ')';
-        };
-        QStringList groups = QStringList{bucket.group, workflow} + m_sql.stateInputs(m_now);
-        groups.removeAll(QString());
-
-        const QString query =
-            dialect.groupingPreamble(m_query.ids != IdSpan()) + "SELECT " +
-            selectList({bucket.startSeconds, workflow.isEmpty() ? "NULL" : workflow, m_sql.state(m_now), grouping.rows,
-                        grouping.duplicates.isEmpty() ? "0" : "sum(" + grouping.duplicates + ')', ofIds("min"),
-                        ofIds("max"), word.isEmpty() ? "NULL" : dialect.asText(m_sql.column(word))}) +
-            " FROM " + grouping.source + " WHERE " + grouping.where +
-            (groups.isEmpty() ? QString() : " GROUP BY " + groups.join(", ")) + limit;
-        QList<Tally> found;
-        TRY(m_connection.each(query, true, [&](const Row& row) {
-            // With no GROUP BY, even no rows make a group.
-            if (groups.isEmpty() && row[3].integer() == 0 && row[4].integer() == 0)
-                return Result<>();
-            found << Tally{.bucket = time ? m_sql.bucketAt(row[0], time->format) : undated,
-                           .rows = row[3].integer(),
-                           .duplicates = qRound64(row[4].text.toDouble()),
-                           .ids = {row[5].integer(), row[6].integer()},
-                           .workflow = byWorkflow ? m_tallier.indexOf(row[1].text) : Tally::anyWorkflow,
-                           .state = static_cast<State>(row[2].integer())};
-            constexpr qsizetype mostWords = 100;
-            const bool hasWord = !row[7].isNull() || (!word.isEmpty() && found.last().state == State::Other);
-            if (hasWord && m_slice.stateWords.size() < mostWords && !m_slice.stateWords.contains(row[7].text))
-                m_slice.stateWords << row[7].text;
-            return Result<>();
-        }));
-        return found;
-    }
-
-    Connection& m_connection;
-    const LedgerSql& m_sql;
-    const CountQuery& m_query;
-    Instant m_now;
-    Slice m_slice;
-    Tallier m_tallier;
-    Runs m_unasked;
-};
 
 /// The table whose rows stand for deliveries, and its columns that hold the last parts of the key, as text.
 struct Log {
@@ -245,22 +119,21 @@ Result<std::optional<IdLayout>> readIdLayout(Connection& connection, const Ledge
 Result<Slice> countSlice(Connection& connection, const LedgerSql& sql, const CountQuery& query, Instant now)
 {
     SliceBuilder builder(connection, sql, query, now);
-    const QString part = allOf({sql.within({query.ids}), query.since ? sql.seenSince(*query.since) : QString(),
-                                query.notSince ? '(' + sql.seenSince(*query.notSince) + ") IS NOT TRUE" : QString()});
+    const QString ofItsTime =
+        allOf({query.since ? sql.seenSince(*query.since) : QString(),
+               query.notSince ? '(' + sql.seenSince(*query.notSince) + ") IS NOT TRUE" : QString()});
     SliceBuilder arrivals(connection, sql, query, now);
     const bool hasArrivals =
         sql.ledger().duplicateTiming() == DuplicateTiming::LastArrival && !query.scope.judgesClaims();
     // One snapshot, or a run that finished between the two reads would be counted twice or not at all.
     TRY(connection.transaction([&]() -> Result<> {
-        TRY(builder.group({.source = sql.table(),
-                           .where = allOf({part, sql.matches(query.scope, now)}),
-                           .duplicates = sql.counterDuplicates()}));
+        TRY(builder.groupRuns(ofItsTime));
         if (hasArrivals) {
             Grouping grouping = countedDuplicates(sql, query.scope, now);
-            grouping.where = allOf({part, grouping.where});
+            grouping.where = allOf({sql.within({query.ids}), ofItsTime, grouping.where});
             TRY(arrivals.group(grouping));
         }
-        return builder.readClaims(allOf({part, sql.matches(query.scope, now)}));
+        return builder.readClaims(ofItsTime);
     }));
     Slice slice = builder.take();
     if (hasArrivals)

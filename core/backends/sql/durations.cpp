@@ -40,13 +40,15 @@ Result<DurationsByWorkflow> readBy(Connection& connection, const LedgerSql& sql,
                    : '(' + dialect.isOneOf(sql.column(column), values) + ") IS NOT TRUE";
     };
     const QString workflowColumn = ledger.mapping.fields.value(Field::Workflow);
-    const QString where = allOf({sql.within(query.ids), isNoneOf(workflowColumn, query.exceptWorkflows),
+    const QString where = allOf({sql.within(query.ids), query.places ? sql.isAt({*query.places}) : QString(),
+                                 sql.matches(query.filter, now), isNoneOf(workflowColumn, query.exceptWorkflows),
                                  !workflowColumn.isEmpty() && query.exceptWorkflows.contains(QString())
                                      ? sql.column(workflowColumn).sql + " IS NOT NULL"
                                      : QString(),
-                                 sql.stateIsOneOf({State::Done}, now), sql.matches(query.filter, now)});
-    // A limit keeps the server from working each duration out anew wherever the fine classes name it.
-    const QString once = query.isFine ? " LIMIT " + QString::number(std::numeric_limits<qint64>::max()) : QString();
+                                 sql.stateIsOneOf({State::Done}, now)});
+    // A limit keeps the server from working each duration out anew wherever it is named.
+    const QString once =
+        query.isFine || query.places ? " LIMIT " + QString::number(std::numeric_limits<qint64>::max()) : QString();
 
     const auto read = [&](const QStringList& exceptKeys) -> Result<DurationsByWorkflow> {
         DurationsByWorkflow took;

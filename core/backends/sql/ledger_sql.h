@@ -44,6 +44,10 @@ public:
     QString latest(const Heartbeat& heartbeat, Instant now) const;
     std::optional<Instant> readLatest(const Heartbeat& heartbeat, Cell latest) const;
 
+    /// A claim's last sign of life, where RunMaker would find just that and no running lease, and otherwise NULL.
+    /// Absent if that takes more than the row's own times, or they are unlike each other.
+    std::optional<TimeTerm> lastSign(Instant now) const;
+
     /// Absent if the ledger records no times.
     std::optional<TimeTerm> firstSeen() const;
     BucketSql bucket(const TimeTerm& time, Duration grain) const;
@@ -59,6 +63,9 @@ public:
     /// All of the filter but Ledger::passesClaimTests and RowSearch::passes.
     QString matches(const Filter& filter, Instant now) const;
     QString within(const QList<IdSpan>& spans) const;
+    /// Whether rows are found by their places, for want of ids.
+    bool goesByPlaces() const { return m_ledger.table.hasPlaces && m_ledger.table.rangeColumn().isEmpty(); }
+    QString isAt(const QList<IdSpan>& places) const { return m_sql.isAt(m_ledger.table.name, places); }
     /// What runs are ordered by, all descending: the time, then whatever tells them apart.
     QList<Term> order() const;
     bool orderIsTotal() const;

@@ -6,12 +6,12 @@
 #include "core/backends/sql/current_runs.h"
 #include "core/backends/sql/delivery_log.h"
 #include "core/backends/sql/durations.h"
+#include "core/backends/sql/pages.h"
 #include "core/backends/sql/related_rows.h"
 #include "core/backends/sql/run_reader.h"
 #include "core/backends/sql/scratch/sql_scratch.h"
 #include "core/backends/sql/survey.h"
 #include "core/base/text.h"
-#include "core/model/row_search.h"
 #include "core/store/read_in_parts.h"
 
 namespace ledgerdesk {
@@ -50,60 +50,18 @@ public:
 
     Result<Runs> page(const PageQuery& query) override
     {
-        if (query.after || query.notBefore || query.take || query.filter != Filter())
-            return readPage(query);
-        return newest(query.limit, [&](std::optional<Instant> since) {
+        if (query.after || query.notBefore || query.whereabouts || query.take || query.filter != Filter())
+            return readRunPage(m_reader, m_sql, query, TRY(recentClock()));
+        return newest(query.limit, [&](std::optional<Instant> since) -> Result<Runs> {
             PageQuery bounded = query;
             bounded.notBefore = since;
-            return readPage(bounded);
+            return readRunPage(m_reader, m_sql, bounded, TRY(recentClock()));
         });
     }
 
     Result<> each(const Filter& filter, IdSpan ids, const std::function<Result<>(const Run&)>& take) override
     {
-        const Instant time = TRY(recentClock());
-        const QList<Term> order =
-            m_sql.orderIsTotal() ? m_sql.order().sliced(m_ledger.mapping.firstSeen() ? 1 : 0) : QList<Term>();
-
-        const QString where = allOf({m_sql.within({ids}), m_sql.matches(filter, time)});
-        const RowSearch search = TRY(RowSearch::of(m_ledger, {.filter = filter}));
-        const auto offer = [&](const Run& run) {
-            return m_ledger.passesClaimTests(filter, run, time) && search.admits(run.row) ? take(run) : Result<>();
-        };
-        if (order.isEmpty())
-            return RunReader(m_sql, {Detail::Whole}, time)
-                .withHolders()
-                .each(m_reader, m_sql.table() + " WHERE " + where, false, offer);
-
-        constexpr qint64 charactersABatch = 4'000'000;
-        constexpr qint64 mostABatch = 20'000;
-        Row last;
-        for (qint64 limit = 100;;) {
-            qint64 read = 0;
-            qint64 characters = 1;
-            const QString rest =
-                allOf({where, last.isEmpty() ? QString() : m_sql.after(order, last, false)}) + m_sql.orderBy(order);
-            const auto handOn = [&](const Run& run) {
-                ++read;
-                characters += charactersIn(run.row);
-                last = run.position.values;
-                return offer(run);
-            };
-            Runs waiting; // From the first that was cut, to keep their order.
-            TRY(RunReader(m_sql, {Detail::Bounded, limit}, time, order)
-                    .withHolders()
-                    .each(m_reader, m_sql.table() + " WHERE " + rest + " LIMIT " + QString::number(limit), true,
-                          [&](Run& run) {
-                              if (waiting.isEmpty() && !run.isCut())
-                                  return handOn(run);
-                              waiting << std::move(run);
-                              return Result<>();
-                          }));
-            TRY(eachUncut(*this, waiting, handOn));
-            if (read < limit)
-                return {};
-            limit = std::clamp<qint64>(limit * charactersABatch / characters, 1, std::min(limit * 8, mostABatch));
-        }
+        return eachRunIn(*this, m_reader, m_sql, {filter, ids, m_batch}, TRY(recentClock()), take);
     }
 
     Result<bool> hasRun(const Filter& filter) override
@@ -283,62 +241,13 @@ public:
     }
 
 private:
-    Result<Runs> readPage(const PageQuery& query)
-    {
-        const Instant time = TRY(recentClock());
-        const QList<Term> order = m_sql.order();
-        const RowSearch search = TRY(RowSearch::of(m_ledger, query));
-        const RunReader reader = RunReader(m_sql, {search.isNeeded() ? Detail::Whole : query.detail, query.limit}, time,
-                                           order, query.alsoColumns)
-                                     .withHolders(query.afresh ? Holders::Freshness::Now : Holders::Freshness::Recent);
-        const QString where =
-            allOf({query.within ? m_sql.within(*query.within) : QString(),
-                   query.notBefore ? m_sql.seenSince(*query.notBefore) : QString(), m_sql.matches(query.filter, time)});
-        const bool total = m_sql.orderIsTotal();
-        // Live claims are the newest, and are passed over on the way to the stuck ones.
-        const qint64 wanted = query.limit + (query.filter.judgesClaims() || query.filter.looksInRows() ? 500 : 0);
-        // The client library holds a whole result, so whole rows come in batches that follow their size.
-        constexpr qint64 mostABatch = 50'000;
-        qint64 batch = std::min(wanted, search.isNeeded() ? 1000 : mostABatch);
-        Runs runs;
-        qint64 taken = 0;
-        std::optional<Position> after = query.after;
-        for (bool hasMore = true; hasMore && taken < query.limit;) {
-            qint64 read = 0;
-            qint64 characters = 1;
-            const QString rest = allOf({where, after ? m_sql.after(order, after->values, !total) : QString()});
-            TRY(reader.each(
-                m_reader, reader.first(rest, batch, after && !total ? after->equals : 0), true, [&](Run& run) {
-                    ++read;
-                    characters += charactersIn(run.row);
-                    run.position.equals = after && after->values == run.position.values ? after->equals + 1 : 1;
-                    run.position.bucket = m_sql.bucketOf(run.position.values.first(), 15min);
-                    after = run.position;
-                    if (taken == query.limit || !m_ledger.passesClaimTests(query.filter, run, time) ||
-                        !search.passes(run))
-                        return Result<>();
-                    ++taken;
-                    if (search.isNeeded() && query.detail == Detail::Brief)
-                        abridge(run, m_ledger);
-                    query.take ? query.take(run) : runs.append(std::move(run));
-                    return Result<>();
-                }));
-            hasMore = read == batch;
-            if (search.isNeeded())
-                batch = std::clamp<qint64>(batch * charactersAtOnce / characters, 100, std::min(batch * 8, mostABatch));
-        }
-        if (query.withDuplicates)
-            TRY(fillLoggedDuplicates(m_reader, m_sql, runs, time));
-        return runs;
-    }
-
     /// With no ids the newest rows take a scan, and most of its cost is sorting. So the last week is tried first.
     Result<Runs> newest(qint64 limit, const std::function<Result<Runs>(std::optional<Instant>)>& read)
     {
         constexpr qint64 mostTried = 1000;
         if (m_ledger.table.rangeColumn().isEmpty() && m_ledger.mapping.firstSeen() && limit <= mostTried &&
             !m_isQuiet) {
-            Runs runs = TRY(read(TRY(recentClock()) - 7 * 24h));
+            Runs runs = TRY(read(TRY(recentClock()) - lastWeek));
             m_isQuiet = runs.size() < limit;
             if (!m_isQuiet)
                 return runs;
@@ -401,7 +310,8 @@ private:
     Connection& m_reader;
     Connection m_writer;
     LedgerSql m_sql;
-    AuditTable m_audit;     ///< For reading.
+    AuditTable m_audit; ///< For reading.
+    qint64 m_batch = 100;
     bool m_isQuiet = false; ///< Its last week did not fill a page.
 
     QString m_preparedFor;

@@ -3,6 +3,7 @@
 #include "core/base/time.h"
 #include "core/model/cell.h"
 #include "core/model/table.h"
+#include "core/model/tally.h"
 
 namespace ledgerdesk {
 
@@ -84,6 +85,22 @@ public:
     virtual QString descending(const Term& term) const { return term.sql + " DESC"; } ///< With NULLs last.
     /// Goes before a query that gathers many rows into few groups. `oneOfMany` if it reads one range of a larger count.
     virtual QString groupingPreamble(bool /*oneOfMany*/) const { return {}; }
+    /// What to group by in place of that text of the term, where something else tells as much apart for less.
+    virtual QString groupKey(const Term& /*term*/, const QString& text) const { return text; }
+    /// Exact up to 2^53.
+    virtual QString sum(const QString& number) const { return "sum(" + number + ')'; }
+    /// Where GROUP BY must sort: an aggregate that does its work without. See sqlite/gathering.h. Or else empty.
+    virtual QString gathering() const { return {}; }
+    /// Of two or more, none of which is NULL.
+    virtual QString greatest(const QStringList& values) const { return "greatest(" + values.join(", ") + ')'; }
+
+    /// A table that has places, as the source of a query that groups its rows.
+    virtual QString withPlaces(const TableName& name) const { return table(name); }
+    /// In such a query, the "min" or "max" of a group's places, as a number.
+    virtual QString placeBy(const QString& /*aggregate*/) const { return {}; }
+    /// True for the rows at those places.
+    virtual QString isAt(const TableName& /*in*/, const QList<IdSpan>& /*places*/) const { return {}; }
+
     /// Ends a SELECT that locks its rows and passes over those that others hold. Empty if the transaction locks them
     /// all.
     virtual QString lockingClause() const { return " FOR UPDATE SKIP LOCKED"; }

@@ -98,11 +98,12 @@ public:
 
     BucketSql timeBucket(const Term& term, qint64 seconds) const override
     {
-        // A TIMESTAMP is stored as this very number, so reading it converts nothing.
-        const QString group =
-            (term.type == ColumnType::ZonedTime ? "UNIX_TIMESTAMP("
-                                                : "TIMESTAMPDIFF(SECOND, TIMESTAMP '1970-01-01 00:00:00', ") +
-            term.sql + ") DIV " + QString::number(seconds);
+        // A TIMESTAMP is stored as this very number, so reading it converts nothing. With a fraction it is a decimal,
+        // which is slow to divide as one.
+        const QString group = term.type == ColumnType::ZonedTime
+                                  ? "FLOOR(UNIX_TIMESTAMP(" + term.sql + ") / " + QString::number(seconds) + "e0)"
+                                  : "TIMESTAMPDIFF(SECOND, TIMESTAMP '1970-01-01 00:00:00', " + term.sql + ") DIV " +
+                                        QString::number(seconds);
         return {group, group + " * " + QString::number(seconds)};
     }
 
@@ -117,6 +118,13 @@ public:
     {
         return "SET tmp_table_size = 134217728, max_heap_table_size = 134217728; ";
     }
+
+    // Hashing by a collation is slow, and so is adding decimals.
+    QString groupKey(const Term& term, const QString& text) const override
+    {
+        return term.type == ColumnType::Text ? "CAST(" + term.sql + " AS BINARY)" : text;
+    }
+    QString sum(const QString& number) const override { return "sum((" + number + ") + 0e0)"; }
 
     QString excludeNewRows(const TableName& in, const QString& condition) const override
     {

@@ -49,7 +49,11 @@ class PostgresCatalogue : public Catalogue {
 public:
     Result<QList<Table>> tables(SqlSession& connection, const QString& name) const override
     {
-        const QString relations = "WITH r AS (SELECT c.oid, n.nspname, c.relname, c.relkind FROM pg_class c JOIN "
+        // Extensions that keep rows elsewhere do so in child tables, by other access methods or on other servers.
+        const QString hasPlaces = "c.relkind = 'r' AND NOT c.relhassubclass AND c.relam = 2 AND c.relpages > 0 AND "
+                                  "has_table_privilege(c.oid, 'SELECT') AND to_regclass('pg_dist_partition') IS NULL";
+        const QString relations = "WITH r AS (SELECT c.oid, n.nspname, c.relname, c.relkind, " + hasPlaces +
+                                  " AS placed FROM pg_class c JOIN "
                                   "pg_namespace n ON n.oid = c.relnamespace "
                                   "WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND n.nspname <> 'information_schema' "
                                   "AND n.nspname !~ '^pg_' AND " +
@@ -68,7 +72,7 @@ public:
                         "CASE WHEN t.typname IN ('int2', 'int4', 'int8') THEN EXISTS (SELECT FROM pg_depend p "
                         "JOIN pg_sequence s ON s.seqrelid = p.objid "
                         "WHERE p.classid = 'pg_class'::regclass AND p.refclassid = p.classid AND p.refobjid = "
-                        "r.oid AND p.refobjsubid = a.attnum AND s.seqincrement = 1)::text END "
+                        "r.oid AND p.refobjsubid = a.attnum AND s.seqincrement = 1)::text END, r.placed::text "
                         "FROM r JOIN pg_attribute a ON a.attrelid = r.oid AND a.attnum > 0 AND NOT a.attisdropped "
                         "JOIN pg_type declared ON declared.oid = a.atttypid JOIN pg_type t ON t.oid = "
                         "coalesce(nullif(declared.typbasetype, 0), declared.oid) "
@@ -91,8 +95,10 @@ public:
         for (const Row& row : answers[0]) {
             if (!byOid.contains(row[0].text)) {
                 byOid[row[0].text] = found.size();
-                found << Table{
-                    .name = {row[1].text, row[2].text}, .isView = row[3].isTrue(), .hidesRows = row[4].isTrue()};
+                found << Table{.name = {row[1].text, row[2].text},
+                               .isView = row[3].isTrue(),
+                               .hidesRows = row[4].isTrue(),
+                               .hasPlaces = row[12].isTrue()};
             }
             found.last().columns << Column{.name = row[5].text,
                                            .type = typeOf(row[6].text, !row[10].isNull()),

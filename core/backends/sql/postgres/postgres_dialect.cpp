@@ -4,6 +4,8 @@ namespace ledgerdesk {
 
 namespace {
 
+constexpr qint64 placesInBlock = 65'536;
+
 class PostgresDialect : public Dialect {
 public:
     QString quote(const QString& name) const override { return '"' + QString(name).replace('"', "\"\"") + '"'; }
@@ -104,7 +106,41 @@ public:
     QString groupingPreamble(bool oneOfMany) const override
     {
         return QString("SET LOCAL enable_sort = off; SET LOCAL work_mem = '32MB'; ") +
-               (oneOfMany ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "");
+               (oneOfMany ? "SET LOCAL max_parallel_workers_per_gather = 0; " : "SET LOCAL parallel_tuple_cost = 0; ");
+    }
+
+    // The union hides the columns' statistics. Knowing that each row has a time of its own, the planner would expect a
+    // group for each, and so would never let its workers share the grouping.
+    QString withPlaces(const TableName& name) const override
+    {
+        return QString("(SELECT *, ctid FROM %1 UNION ALL SELECT *, ctid FROM %1 WHERE false) ld_placed")
+            .arg(table(name));
+    }
+
+    QString placeBy(const QString& aggregate) const override
+    {
+        return QString("(%1(ctid)::text::point)[0]::bigint * %2 + (%1(ctid)::text::point)[1]::bigint")
+            .arg(aggregate, QString::number(placesInBlock));
+    }
+
+    // The planner reads one range of places directly, or a list of them, but scans the table for one range or another.
+    QString isAt(const TableName& in, const QList<IdSpan>& places) const override
+    {
+        const auto tid = [](qint64 place) {
+            return QString("'(%1,%2)'").arg(place / placesInBlock).arg(place % placesInBlock);
+        };
+        const auto between = [&](IdSpan span) { return "ctid BETWEEN " + tid(span.low) + " AND " + tid(span.high); };
+        if (places.size() == 1)
+            return between(places.first());
+        QStringList points;
+        QString ranges;
+        for (const IdSpan& span : places) {
+            if (span.low == span.high)
+                points << tid(span.low);
+            else
+                ranges += " || ARRAY(SELECT ctid FROM " + table(in) + " WHERE " + between(span) + ')';
+        }
+        return "ctid = ANY (ARRAY[" + points.join(", ") + "]::tid[]" + ranges + ')';
     }
 
     QString createIndex(const TableName& on, const QString& name, const Term& column) const override

@@ -1,3 +1,4 @@
+#include "core/backends/sql/sqlite/gathering.h"
 #include "core/backends/sql/sqlite/sqlite.h"
 
 namespace ledgerdesk {
@@ -89,6 +90,9 @@ public:
         const QString group = "CAST(" + number + " AS INTEGER) / " + QString::number(seconds * unitsPerSecond);
         return {group, group + " * " + QString::number(seconds)};
     }
+
+    QString gathering() const override { return gatheringFunction; }
+    QString greatest(const QStringList& values) const override { return "max(" + values.join(", ") + ')'; }
 
     QString lockingClause() const override { return {}; }
     QString excludeNewRows(const TableName& /*in*/, const QString& /*condition*/) const override { return {}; }

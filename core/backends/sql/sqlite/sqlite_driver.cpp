@@ -1,4 +1,5 @@
 #include "core/backends/sql/engine/qt_driver.h"
+#include "core/backends/sql/sqlite/gathering.h"
 #include "core/backends/sql/sqlite/side_files.h"
 #include "core/backends/sql/sqlite/sqlite.h"
 #include "core/base/text.h"
@@ -80,6 +81,7 @@ public:
         }
         TRY(readable);
         sqlite3_limit(nativeOf(database), SQLITE_LIMIT_LENGTH, longestValueInBytes);
+        addGathering(nativeOf(database));
         info.interrupt = [native = nativeOf(database)] { sqlite3_interrupt(native); };
         return info;
     }
