@@ -30,7 +30,16 @@ target_link_libraries(window_driver PUBLIC test_support ledgerdesk_ui Qt6::Test)
 ledgerdesk_test_program(ui_tests SOURCES ui/*.cpp LIBRARIES window_driver Qt6::DBus ${RAPIDCHECK_LIBRARY})
 add_test(NAME ui COMMAND ui_tests)
 
-ledgerdesk_test_program(ledgerdesk_bench SOURCES bench/*.cpp LIBRARIES window_driver)
+# The linker keeps the first copy of each template, so the program's optimised ones must come before any of the tests'.
+ledgerdesk_sources(sources bench/*.cpp)
+add_library(bench_steps STATIC ${sources})
+target_link_libraries(bench_steps PRIVATE window_driver)
+file(GENERATE OUTPUT bench.cpp CONTENT "")
+add_executable(ledgerdesk_bench ${CMAKE_CURRENT_BINARY_DIR}/bench.cpp)
+get_target_property(layers ledgerdesk_core INTERFACE_LINK_LIBRARIES)
+list(TRANSFORM layers REPLACE ".+" "$<TARGET_FILE:\\0>")
+target_link_libraries(ledgerdesk_bench PRIVATE ledgerdesk_ui ${layers} bench_steps)
+add_dependencies(ledgerdesk_bench ledgerdesk)
 
 ledgerdesk_test_program(n8n_tests SOURCES n8n/*.cpp ui/main.cpp LIBRARIES window_driver Qt6::Network)
 

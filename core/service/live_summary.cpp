@@ -4,10 +4,24 @@
 #include "core/summary/summary_counter.h"
 
 #include <QElapsedTimer>
+#include <QSemaphore>
 
 #include <mutex>
 
 namespace ledgerdesk {
+
+namespace {
+
+/// On a small computer a scan would take the processor from a window that is being built.
+void waitForWindow(const Job& job)
+{
+    constexpr int longestMillis = 200;
+    const auto isIdle = std::make_shared<QSemaphore>();
+    job.post([isIdle] { isIdle->release(); });
+    isIdle->tryAcquire(1, longestMillis);
+}
+
+} // namespace
 
 struct LiveSummary::Counter : SummaryCounter {
     using SummaryCounter::SummaryCounter;
@@ -22,9 +36,7 @@ LiveSummary::LiveSummary(Scheduler& scheduler, const Filter& scope, Duration gra
 {
     connect(&m_timer, &QTimer::timeout, this, &LiveSummary::tick);
     m_timer.start(250ms);
-    // Not at once: on a small computer the count would take the processor from the window that is being built.
-    m_counting = 0;
-    QTimer::singleShot(0, this, &LiveSummary::countAll);
+    countAll();
 }
 
 void LiveSummary::run(JobQueue& jobs, std::function<Result<>(Counter&, Job&)> work)
@@ -54,11 +66,15 @@ void LiveSummary::countAll()
     m_recounts.drop();
     m_counting = 0;
     run(m_refreshes, [this](Counter& counter, Job& job) {
+        if (counter.store->ledger().table.rangeColumn().isEmpty()) // Or else the newest rows can be counted first.
+            waitForWindow(job);
         QElapsedTimer shown;
         return counter.countAll(*counter.store, [&](const Summary& partial) {
             constexpr qint64 everyMillis = 200;
             if (shown.isValid() && shown.elapsed() < everyMillis)
                 return;
+            if (!shown.isValid())
+                waitForWindow(job);
             shown.start();
             job.post([this, partial] {
                 m_counting = partial.progress;

@@ -93,7 +93,8 @@ void RunList::restart()
     if (m_hasMore)
         m_runs = m_newest;
     emit changed(true);
-    reload(pageSize);
+    if (m_loading) // Or else the timer does, unless the filter changes again first.
+        reload(pageSize);
 }
 
 bool RunList::startsWithNewest() const

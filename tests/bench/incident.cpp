@@ -31,23 +31,6 @@ struct Seen {
     Instant now;
 };
 
-/// Measures the longest time for which the event loop did not turn.
-class StallWatch : public QTimer {
-public:
-    StallWatch()
-    {
-        setTimerType(Qt::PreciseTimer);
-        callOnTimeout([this] { longest = std::max(longest, static_cast<double>(m_since.restart()) / 1000); });
-        m_since.start();
-        start(2ms);
-    }
-
-    double longest = 0;
-
-private:
-    QElapsedTimer m_since;
-};
-
 /// The processor time of the process or thread in that folder of /proc, and if asked of its children, dead or alive.
 double processorSeconds(const QString& folder, bool withChildren)
 {
@@ -243,6 +226,8 @@ StepTime findByPayload(const Database& db, int repeats)
     for (int round = 0; round < repeats && !key.isEmpty(); ++round) {
         WindowDriver driver;
         driver.window.open(Definition{.address = db.address});
+        driver.settle();
+        QTest::qWait(1500); // A claim with a result is a doubt, for which the view is built anew.
         driver.settle();
         seconds << timeOf(1, [&] {
             driver.type("search", "ada.byron@");

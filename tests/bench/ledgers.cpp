@@ -31,7 +31,7 @@ void buildLedger(const Database& db, Variant variant, qint64 rows)
     const QString result = variant == Variant::Payloads
                                ? joined({R"('{"body": "')", filler, R"('"}')"})
                                : joined({R"('{"charge_id": "ch_')", "h", R"('", "amount": ')", "(h % 50000)", "'}'"});
-    const QStringList values{
+    QStringList values{
         uuid ? db.pick("lower(hex(randomblob(16)))", "gen_random_uuid()", "md5(i)") : "i",
         joined({"'ORD-'", padded("i * 48271 % 2147483647", 10)}),
         joined({"'workflow-'", variant == Variant::Workflows
@@ -47,19 +47,23 @@ void buildLedger(const Database& db, Variant variant, qint64 rows)
     const QString numbers =
         db.pick("SELECT value AS i FROM generate_series(1, ROWS)", "SELECT i FROM generate_series(1::bigint, ROWS) i",
                 "SELECT seq AS i FROM seq_1_to_ROWS");
-    const QString pending =
-        variant == Variant::Pending ? QString::number(std::max<qint64>(rows / 1'000'000, 2)) : "2003";
+    const bool isOutage = variant == Variant::Outage;
+    const qint64 oneIn = variant == Variant::Pending ? std::max<qint64>(rows / 1'000'000, 2) : 2003;
+    const QString isPending = isOutage ? "(i - 1) * 20 DIV ROWS = 10" : "h % " + QString::number(oneIn) + " = 0";
+    if (isOutage)
+        values << joined(
+            {R"('{"email": "c')", "i", R"('@example.com", "currency": "eur", "amount": ')", "(h % 900)", "'}'"});
 
     QString script =
         db.pick("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF; PRAGMA cache_size = -1000000;",
                 "SET maintenance_work_mem = '1GB';", "") +
         QString("CREATE TABLE run_ledger (id %1, idempotency_key %2 NOT NULL, workflow_name %2 NOT NULL, status %2 NOT "
                 "NULL, execution_id %2, "
-                "duplicate_count integer NOT NULL DEFAULT 0, result %3, error text, created_at %4, updated_at %4);")
-            .arg(id, word, db.pick("TEXT", "jsonb", "json"), moment) +
+                "duplicate_count integer NOT NULL DEFAULT 0, result %3, error text, created_at %4, updated_at %4%5);")
+            .arg(id, word, db.pick("TEXT", "jsonb", "json"), moment, isOutage ? ", payload text" : "") +
         "INSERT INTO run_ledger SELECT " + values.join(", ") +
-        " FROM (SELECT i, h, (ROWS - i) * 7776000 DIV ROWS AS ago, CASE WHEN h % " + pending +
-        " = 0 THEN 'pending' WHEN h % 97 = 0 THEN 'failed' ELSE 'done' END AS state FROM (SELECT i, (i * i % "
+        " FROM (SELECT i, h, (ROWS - i) * 7776000 DIV ROWS AS ago, CASE WHEN " + isPending +
+        " THEN 'pending' WHEN h % 97 = 0 THEN 'failed' ELSE 'done' END AS state FROM (SELECT i, (i * i % "
         "2147483647 * 48271 + i) % 2147483647 AS h FROM (" +
         numbers + ") numbered) hashed) runs;" + db.pick("", "ALTER TABLE run_ledger ADD PRIMARY KEY (id);", "") +
         "CREATE UNIQUE INDEX by_key ON run_ledger (idempotency_key);";

@@ -3,6 +3,7 @@
 #include "tests/bench/ledgers.h"
 #include "tests/bench/neighbours.h"
 #include "tests/bench/other_commands.h"
+#include "tests/bench/runbook.h"
 #include "tests/bench/timing.h"
 #include "tests/support/relay.h"
 #include "tests/support/sandbox.h"
@@ -42,6 +43,8 @@ void bench(Engine engine, Variant variant, qint64 rows, int repeats, bool isBrie
         sharedServer(engine).restart({"--innodb-buffer-pool-size=6G", "--innodb-log-file-size=2G"});
     const Database db(engine);
     buildLedger(db, variant, rows);
+    if (variant == Variant::Outage)
+        return benchRunbook(db);
     std::optional<Relay> relay;
     if (variant == Variant::Latency && engine != Engine::Sqlite)
         relay.emplace(db.address, 50ms);

@@ -2,10 +2,28 @@
 
 #include <QElapsedTimer>
 #include <QStringList>
+#include <QTimer>
 
 #include <functional>
 
 namespace ledgerdesk {
+
+/// Measures the longest time for which the event loop did not turn.
+class StallWatch : public QTimer {
+public:
+    StallWatch()
+    {
+        setTimerType(Qt::PreciseTimer);
+        callOnTimeout([this] { longest = std::max(longest, static_cast<double>(m_since.restart()) / 1000); });
+        m_since.start();
+        start(std::chrono::milliseconds(2));
+    }
+
+    double longest = 0;
+
+private:
+    QElapsedTimer m_since;
+};
 
 double secondsSince(const QElapsedTimer& timer);
 double median(QList<double> values);

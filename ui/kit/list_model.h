@@ -62,8 +62,9 @@ public:
             if (end == first)
                 continue;
             beginInsertRows({}, first, end - 1);
-            m_items = items.first(end) + m_items.sliced(first);
-            m_keys = keys.first(end) + m_keys.sliced(first);
+            const bool endsBoth = first == rowCount() && end == items.size(); // Then no item need be copied.
+            m_items = endsBoth ? items : items.first(end) + m_items.sliced(first);
+            m_keys = endsBoth ? keys : keys.first(end) + m_keys.sliced(first);
             endInsertRows();
             first = end;
         }
@@ -100,7 +101,10 @@ private:
     void remove(int first, int last)
     {
         beginRemoveRows({}, first, last);
-        m_items.remove(first, last - first + 1);
+        if (last - first + 1 == rowCount())
+            m_items = {};
+        else
+            m_items.remove(first, last - first + 1);
         m_keys.remove(first, last - first + 1);
         endRemoveRows();
     }

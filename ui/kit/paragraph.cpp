@@ -19,8 +19,13 @@ QRect Paragraph::boundsAt(int width, Qt::TextFlag wrapping) const
 
 int Paragraph::heightForWidth(int width) const
 {
-    const int usual = QLabel::heightForWidth(width);
-    return overflows(width) ? std::max(usual, boundsAt(width, Qt::TextWrapAnywhere).height()) : usual;
+    if (const std::tuple now{text(), font(), contentsMargins()}; std::exchange(m_measured, now) != now)
+        m_heights.clear();
+    if (!m_heights.contains(width)) {
+        const int usual = QLabel::heightForWidth(width);
+        m_heights[width] = overflows(width) ? std::max(usual, boundsAt(width, Qt::TextWrapAnywhere).height()) : usual;
+    }
+    return m_heights[width];
 }
 
 void Paragraph::paintEvent(QPaintEvent* event)

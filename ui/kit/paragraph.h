@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QHash>
 #include <QLabel>
 
 namespace ledgerdesk {
@@ -17,6 +18,10 @@ protected:
 private:
     QRect boundsAt(int width, Qt::TextFlag wrapping) const;
     bool overflows(int width) const { return boundsAt(width, Qt::TextWordWrap).width() > width; }
+
+    /// Layouts ask again and again, and each answer takes laying the text out.
+    mutable QHash<int, int> m_heights;
+    mutable std::tuple<QString, QFont, QMargins> m_measured;
 };
 
 /// Lines of our own words, in which a name in Arabic or Hebrew neither turns the line round nor takes the figures that
