@@ -1,5 +1,6 @@
 #include "core/repair/history.h"
 
+#include "core/base/lists.h"
 #include "core/model/row_snapshot.h"
 #include "core/model/rules/undo_rules.h"
 #include "core/model/stored_time.h"
@@ -95,8 +96,9 @@ Result<> addWhatRowsHide(Reader& store, History& history)
                    std::views::transform([](HistoryEntry& item) { return &item; }) | std::ranges::to<QList>();
     if (waiting.isEmpty() || store.ledger().definition.holds != Holds::Runs)
         return {};
+    const QStringList keys = listOf(waiting, [](const HistoryEntry* item) { return item->entry.bareKey; });
     QHash<QString, Instant> closed;
-    for (const AuditEntry& entry : TRY(store.audit({.withSnapshots = false, .actions = {Action::Close}})))
+    for (const AuditEntry& entry : TRY(store.audit({.keys = keys, .withSnapshots = false, .actions = {Action::Close}})))
         closed[entry.key] = std::max(closed.value(entry.key), entry.at);
     QHash<QString, bool> remembers; // By repair.
     for (HistoryEntry* item : waiting) {

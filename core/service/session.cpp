@@ -1,5 +1,6 @@
 #include "core/service/session.h"
 
+#include "core/base/discard.h"
 #include "core/base/lists.h"
 #include "core/base/text.h"
 #include "core/service/counting.h"
@@ -86,7 +87,8 @@ void Session::lookForIncidents()
     m_following.replace(
         this, [ledger = m_ledger](Job& job) { return job.on(ledger).openIncidents(); },
         [this](const Result<QList<Incident>>& incidents) {
-            m_incidents = incidents.value_or(m_incidents);
+            if (incidents)
+                discardInBackground(std::exchange(m_incidents, *incidents));
             emit incidentsChanged();
         });
 }

@@ -1,5 +1,6 @@
 #include "ui/repairs/incident_card.h"
 
+#include "core/base/discard.h"
 #include "core/base/text.h"
 #include "ui/kit/kit.h"
 
@@ -57,7 +58,10 @@ void IncidentCard::count()
         return;
     m_jobs.replace(
         this, [repair = m_repair, table = m_table](Job& job) { return job.on(table).incident(repair); },
-        [this](const Result<Incident>& incident) { present(incident); });
+        [this](Result<Incident> incident) {
+            present(incident);
+            discardInBackground(std::move(incident));
+        });
 }
 
 void IncidentCard::present(const Result<Incident>& counted)

@@ -143,8 +143,8 @@ void RepairDialog::showAdvice()
         m_message->say(Banner::Tone::Warning, oddities.join('\n'));
     if (!m_plan.destination)
         return;
-    const qint64 sentBefore =
-        std::ranges::count(m_plan.steps, Reason::AlreadySent, [](const Step& step) { return step.verdict.reason; });
+    const qint64 sentBefore = std::ranges::count(std::as_const(m_plan.steps), Reason::AlreadySent,
+                                                 [](const Step& step) { return step.verdict.reason; });
     if (m_plan.destination->signing != Signing::None && m_plan.destination->secret.isEmpty())
         m_message->say(Banner::Tone::Warning, tr("No signing secret is saved for this URL."), tr("Give it…"),
                        [this] { m_setup->click(); });

@@ -1,6 +1,7 @@
 #include "ui/repairs/step_model.h"
 
 #include "core/base/csv.h"
+#include "core/base/discard.h"
 #include "core/base/text.h"
 #include "ui/kit/glyph.h"
 #include "ui/kit/kit.h"
@@ -17,11 +18,16 @@ constexpr int atOnce = 200;
 
 } // namespace
 
+StepModel::~StepModel()
+{
+    discardInBackground(std::move(m_plan));
+}
+
 void StepModel::show(const Plan& plan, const std::optional<RepairResult>& report)
 {
     const QScopedValueRollback changing(m_changing, true);
     beginResetModel();
-    m_plan = plan;
+    discardInBackground(std::exchange(m_plan, plan));
     m_applied = report.has_value();
     m_groups.clear();
     if (report) {

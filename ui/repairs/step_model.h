@@ -11,6 +11,7 @@ namespace ledgerdesk {
 class StepModel : public QAbstractItemModel {
 public:
     using QAbstractItemModel::QAbstractItemModel;
+    ~StepModel() override;
 
     void show(const Plan& plan, const std::optional<RepairResult>& report = {});
 

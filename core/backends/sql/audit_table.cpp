@@ -116,7 +116,11 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
         conditions << "a.repaired_at >= " + sql.text(auditTime(*query.since));
     if (query.until)
         conditions << "a.repaired_at < " + sql.text(auditTime(*query.until));
-    if (query.after)
+    // A repair's entries are numbered in the order of their making, and its key has them in that order.
+    const bool isOfOneRepair = !query.repair.isEmpty();
+    if (query.after && isOfOneRepair)
+        conditions << "a.entry < " + QString::number(query.after->number);
+    else if (query.after)
         conditions << QString("a.repaired_at <= %1 AND (a.repaired_at, a.repair_id, a.entry) < (%1, %2, %3)")
                           .arg(sql.text(auditTime(query.after->at)), sql.text(query.after->repair.id),
                                QString::number(query.after->number));
@@ -134,9 +138,13 @@ Result<AuditEntries> AuditTable::read(const AuditQuery& query)
     selected << "(SELECT u.repair_id FROM " + sql.table(m_name) +
                     " u WHERE u.undoes_repair = a.repair_id AND u.undoes_entry = a.entry)"
              << (query.withSnapshots ? size : "0");
-    const Result<QList<Row>> rows = m_connection.query(
-        "SELECT " + selected.join(", ") + " FROM " + sql.table(m_name) + " a WHERE " + allOf(conditions) +
-        " ORDER BY a.repaired_at DESC, a.repair_id DESC, a.entry DESC LIMIT " + QString::number(query.limit));
+    // Just after a large repair the planner takes the audit to be small, and would sort it all for each page.
+    const bool readsOn = query.after && query.keys.isEmpty() && query.search.isEmpty();
+    const Result<QList<Row>> rows =
+        m_connection.query((readsOn ? sql.groupingPreamble(true) : QString()) + "SELECT " + selected.join(", ") +
+                           " FROM " + sql.table(m_name) + " a WHERE " + allOf(conditions) +
+                           (isOfOneRepair ? " ORDER BY" : " ORDER BY a.repaired_at DESC, a.repair_id DESC,") +
+                           " a.entry DESC LIMIT " + QString::number(query.limit));
     if (!rows && rows.error().kind == Kind::Missing)
         return AuditEntries();
     if (!rows && rows.error().kind == Kind::Denied)

@@ -120,7 +120,8 @@ Result<QList<CurrentRun>> readCurrentRuns(Connection& connection, const LedgerSq
     // Looking for many keys as well takes the server far longer, and finds no more if each is still its run's alone.
     constexpr qsizetype many = 500;
     const Ledger& ledger = sql.ledger();
-    const bool triesWithout = query.withSiblings && runs.size() > many && query.purpose != Purpose::Restore &&
+    const bool triesWithout = query.withSiblings && runs.size() > many &&
+                              (query.purpose == Purpose::Delete || query.purpose == Purpose::Update) &&
                               ledger.table.isUnique(ledger.mapping.key) && ledger.identity() != ledger.mapping.key;
     Found found{TRY(read(query.withSiblings && !triesWithout))};
     if (triesWithout && !areAllAmong(runs, found.runs))
