@@ -48,6 +48,13 @@ TEST_P(WrongKey, EachWorkflowIsMeasuredOnItsOwnDoneRunsWhereverTheyLie)
     for (const QJsonValue workflow : summary["workflows"].toArray())
         EXPECT_NEAR(workflow["stuck_after_seconds"].toInt(), workflow["name"] == "quick" ? 900 : 7200, 2);
     EXPECT_EQ(run("list", {"--stuck"}).json().array().size(), 2);
+    // These two measure a workflow only once they meet one of its claims.
+    const QJsonArray listed = run("list", {"--state", "pending"}).json().array();
+    EXPECT_EQ(std::ranges::count_if(listed, [](const QJsonValue& claim) { return claim["stuck"].toBool(); }), 2);
+    run("export", {"--output", scratchPath("all.csv")});
+    EXPECT_THAT(readFile(scratchPath("all.csv")),
+                testing::AllOf(Mentions("slow live,pending,false"), Mentions("new live,pending,false"),
+                               Mentions("slow dead,pending,true"), Mentions("quick dead,pending,true")));
     EXPECT_THAT(refusalOf(release({"--key", "slow live"}), "slow live"), Mentions("Not stuck"));
     EXPECT_EQ(release({"--stuck"}).json()["changed"].toInt(), 2);
     EXPECT_EQ(db.status("slow live") + db.status("new live") + db.status("quick dead"), "pendingpending");

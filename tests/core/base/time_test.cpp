@@ -43,6 +43,26 @@ TEST(Zones, ARepeatedHourIsReadAsTheLaterOne)
     EXPECT_THAT(errorOf(Zone::named("Berlin5")), Mentions("not a time zone"));
 }
 
+TEST(Times, AreReadOnlyIfTheyExistAndThenAsQtReadsThem)
+{
+    checkProperty(2000, [] {
+        const auto digits = [](int end, int width) {
+            return QString::number(*rc::gen::resize(100, rc::gen::inRange(0, end))).rightJustified(width, '0');
+        };
+        const QString date = digits(3000, 4) + '-' + digits(14, 2) + '-' + digits(33, 2);
+        const QString clock =
+            digits(24, 2) + ':' + digits(62, 2) + ':' + digits(62, 2) + '.' + digits(1000, *rc::gen::inRange(1, 4));
+        const QDateTime expected = QDateTime::fromString(date + 'T' + clock + 'Z', Qt::ISODateWithMs);
+        const std::optional<ParsedTime> read = parseIsoTime(QString(date + ' ' + clock));
+        RC_ASSERT(read.has_value() == expected.isValid());
+        if (read)
+            RC_ASSERT(millis(read->wall) == expected.toMSecsSinceEpoch());
+    });
+    for (const QString text : {"2027-01-02 24:00:00", "2027-01-02 3:04", "2027-01-02 03:04:", "2027-01-02 03:04:05.",
+                               "2027-01-02 03:04:05x1", "2027-01-0"})
+        EXPECT_FALSE(parseIsoTime(text)) << qPrintable(text);
+}
+
 TEST(Times, AreReadAsPeopleAndServersWriteThem)
 {
     for (const QString text : {"2027-01-02T03:04:05.678Z", "2027-01-02 03:04:05.678999+00",
