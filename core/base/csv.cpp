@@ -38,7 +38,8 @@ void appendField(QByteArray& out, QStringView text, char separator)
         const char16_t code = c.unicode();
         allBits |= code;
 
-        quoted |= code == separator || code == '"' || code == ';' || code == '\n' || code == '\r' || code == '\t';
+        quoted |=
+            c == QLatin1Char(separator) || code == '"' || code == ';' || code == '\n' || code == '\r' || code == '\t';
     }
     const qsizetype start = out.size();
     out.resize(start + text.size() * 3 + 3);

@@ -84,7 +84,8 @@ void LedgerMonitor::note(Watched& watched, const Result<LedgerStatus>& status, D
 
     if (!status && wasRead)
         emit lost(entry.ledger.name, status.error().message);
-    if (const qint64 claims = status ? watched.alarm.note(status->stuckIds, entry.readAt) : 0; claims > 0)
+    if (const qint64 claims = status ? watched.alarm.note(status->stuckIds, status->total.stuck, entry.readAt) : 0;
+        claims > 0)
         emit newlyStuck(entry.ledger.name, claims, status->total.stuck);
     emit changed();
     QTimer::singleShot(0, this, &LedgerMonitor::startDue);

@@ -66,7 +66,8 @@ Session::Session(const Ledger& ledger, Zone zone) : m_ledger(ledger), m_schedule
 
 void Session::addUpMoney()
 {
-    const std::pair of{m_view->stuckIds, m_filter.workflow};
+    const std::pair of{m_view->stuckIds + QList{m_view->stuckInLedger},
+                       m_filter.workflow}; // Claims may share an id there.
     if (!m_ledger.definition.integrations.amount || !m_view->complete || std::exchange(m_addedUp, of) == of)
         return;
     m_adding.replace(
@@ -226,7 +227,9 @@ void Session::computeView()
         [this](FilterFigures view) {
             m_view = std::move(view);
             emit viewChanged();
-            if (const qint64 claims = m_view->complete ? m_alarm.note(m_view->stuckIds, localNow()) : 0; claims > 0)
+            if (const qint64 claims =
+                    m_view->complete ? m_alarm.note(m_view->stuckIds, m_view->stuckInLedger, localNow()) : 0;
+                claims > 0)
                 emit newlyStuck(claims);
         });
 }

@@ -8,11 +8,13 @@ namespace ledgerdesk {
 /// stuck from the start.
 class StuckAlarm {
 public:
-    /// `stuck` are the ids of all that are stuck now, in order. Returns how many to announce, which is mostly none.
-    qint64 note(const QList<qint64>& stuck, Instant now);
+    /// `ids` are in order, and stand for all that are stuck now: of claims that share a tally, only one has its id
+    /// there. Returns how many to announce, which is mostly none.
+    qint64 note(const QList<qint64>& ids, qint64 stuck, Instant now);
 
 private:
     std::optional<QList<qint64>> m_known;
+    qint64 m_knownCount = 0;
     qint64 m_unannounced = 0;
     Instant m_lastArrival;
     Instant m_lastAnnouncement;

@@ -273,18 +273,28 @@ TEST(HealthOfPostgres, GrowthAndAMissingIndexAreNotesThatNeedNoAttention)
     EXPECT_EQ(must(healthOf(*store, summary)).findings.size(), 1);
 }
 
+TEST(StuckAlarms, CountClaimsThatShareATallyOnlyWhenTheyAreNew)
+{
+    StuckAlarm alarm;
+    const Instant start = localNow();
+    alarm.note({1}, 4, start);
+    EXPECT_EQ(alarm.note({1, 2, 3, 4}, 4, start + 1h), 0);
+    EXPECT_EQ(alarm.note({1}, 4, start + 2h), 0);
+    EXPECT_EQ(alarm.note({1, 5}, 9, start + 3h), 5);
+}
+
 TEST(StuckAlarms, SpeakOnceForABurstAndNotOfWhatWasStuckAlready)
 {
     StuckAlarm alarm;
     const Instant start = instantAt(1'800'000'000'000);
-    EXPECT_EQ(alarm.note({1, 2}, start), 0);
-    EXPECT_EQ(alarm.note({2, 3, 4}, start + 2s), 2);
-    EXPECT_EQ(alarm.note({2, 3, 4, 5}, start + 30s), 0);
-    EXPECT_EQ(alarm.note({2, 3, 4, 5}, start + 10min), 0);
-    EXPECT_EQ(alarm.note({6}, start + 11min), 1);
+    EXPECT_EQ(alarm.note({1, 2}, 2, start), 0);
+    EXPECT_EQ(alarm.note({2, 3, 4}, 3, start + 2s), 2);
+    EXPECT_EQ(alarm.note({2, 3, 4, 5}, 4, start + 30s), 0);
+    EXPECT_EQ(alarm.note({2, 3, 4, 5}, 4, start + 10min), 0);
+    EXPECT_EQ(alarm.note({6}, 1, start + 11min), 1);
     qint64 announcements = 0;
     for (int minute = 12; minute < 45; ++minute)
-        announcements += alarm.note({100 + minute}, start + 1min * minute) > 0 ? 1 : 0;
+        announcements += alarm.note({100 + minute}, 1, start + 1min * minute) > 0 ? 1 : 0;
     EXPECT_EQ(announcements, 1);
 }
 
