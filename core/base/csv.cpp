@@ -32,15 +32,11 @@ QString tabSeparated(const QList<QStringList>& rows)
 void appendField(QByteArray& out, QStringView text, char separator)
 {
     // Semicolons too: where they are the separator, what follows one would begin a cell.
-    bool quoted = false;
-    char16_t allBits = 0;
-    for (const QChar c : text) {
+    const bool quoted = std::ranges::any_of(text, [&](QChar c) {
         const char16_t code = c.unicode();
-        allBits |= code;
-
-        quoted |=
-            c == QLatin1Char(separator) || code == '"' || code == ';' || code == '\n' || code == '\r' || code == '\t';
-    }
+        return c == QLatin1Char(separator) || code == '"' || code == ';' ||
+               (code < ' ' && (code == '\n' || code == '\r' || code == '\t'));
+    });
     const qsizetype start = out.size();
     out.resize(start + text.size() * 3 + 3);
     char* end = out.data() + start;
@@ -48,18 +44,13 @@ void appendField(QByteArray& out, QStringView text, char separator)
         *end++ = '"';
     if (readsAsFormula(text))
         *end++ = '\'';
-    const auto put = [&](QStringView part) {
-        if (allBits < 0x80)
-            end = std::ranges::transform(part, end, [](QChar c) { return static_cast<char>(c.unicode()); }).out;
-        else
-            end = QStringEncoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless).appendToBuffer(end, part);
-    };
+    QStringEncoder encoder(QStringEncoder::Utf8, QStringEncoder::Flag::Stateless);
     for (qsizetype quote = quoted ? text.indexOf('"') : -1; quote >= 0; quote = text.indexOf('"')) {
-        put(text.first(quote + 1));
+        end = encoder.appendToBuffer(end, text.first(quote + 1));
         *end++ = '"';
         text = text.sliced(quote + 1);
     }
-    put(text);
+    end = encoder.appendToBuffer(end, text);
     if (quoted)
         *end++ = '"';
     out.resize(end - out.constData());

@@ -16,15 +16,17 @@ std::optional<QList<Row>> identitiesOfClaims(const Summary& summary, const PageQ
     // A claim that is newer than the summary is not stuck yet.
     const bool isOfKnownClaims = query.filter.stuck || (query.mayLag && query.filter.states == QList{State::Pending});
     const Filter pending{.states = {State::Pending}};
-    if (!isOfKnownClaims || query.afresh || summary.bounded || !summary.isComplete() || summary.scope != Filter() ||
-        summary.rows({}) <= fewRows || summary.rows(pending) > mostNamed)
+    if (!isOfKnownClaims || query.afresh || summary.bounded || !summary.isComplete() || summary.scope != Filter())
+        return std::nullopt;
+    const qint64 claims = summary.rows(pending);
+    if (claims > mostNamed || summary.rows({}) <= fewRows)
         return std::nullopt;
     QList<Row> identities;
     summary.each(pending, [&](const Slice& slice, const Tally& claim) {
         if (slice.identities.contains(claim.ids.low))
             identities << slice.identities[claim.ids.low];
     });
-    return identities.size() == summary.rows(pending) ? std::optional(identities) : std::nullopt;
+    return identities.size() == claims ? std::optional(identities) : std::nullopt;
 }
 
 /// Before any count, the runs that opening found to be the newest. Nothing if some have gone.
